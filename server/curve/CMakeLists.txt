@@ -1,0 +1,1 @@
+camrail_library(curve SOURCES cubic.cpp PUBLIC glm::glm)

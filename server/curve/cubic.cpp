@@ -1,0 +1,1 @@
+#include "camrail/curve/vec.hpp"

@@ -1,0 +1,1 @@
+camrail_library(rail SOURCES rail.cpp PUBLIC camrail::curve PRIVATE fmt::fmt)

@@ -1,0 +1,1 @@
+#include "camrail/rail/rail.hpp"

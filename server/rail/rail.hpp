@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "camrail/rail/pose.hpp"
+#include "camrail/rail/spec.hpp"
+#include "camrail/rail/warning.hpp"
+
+namespace camrail {
+
+struct PolylineVertex {
+  Vec3 position{};
+  double distance_m = 0;
+};
+
+/// A baked rail. Immutable, so any thread may sample it; a copy shares the baked data.
+/// Every answer is in Blender's space: see `pose_in` and `position_in`.
+class Rail {
+ public:
+  /// Validates and bakes. Throws `InvalidInput`, naming the field and the rule.
+  explicit Rail(const RailSpec& spec);
+
+  /// Constant time, no allocation, no memory of earlier calls.
+  Pose sample(Playhead playhead) const noexcept;
+
+  /// The position alone, for a finite distance. Constant time, no allocation.
+  Vec3 position_at(double distance_m) const noexcept;
+
+  /// The space that the rail was written in.
+  Space space() const noexcept;
+  bool closed() const noexcept;
+  double length_m() const noexcept;
+  double duration_s() const noexcept;
+  /// The largest bank either way, as a magnitude.
+  double peak_bank_deg() const noexcept;
+  /// In order of distance.
+  std::span<const Warning> warnings() const noexcept;
+  /// The memory that the baked data holds.
+  std::size_t memory_bytes() const noexcept;
+
+  std::size_t segment_count() const noexcept;
+
+  /// The control points of one segment as a cubic Bezier.
+  std::array<Vec3, 4> bezier(std::size_t segment) const noexcept;
+
+  /// One segment as a polyline, both ends included, from which the curve is nowhere further than
+  /// `tolerance_m` (positive). Empty if that takes more than `max_vertices`.
+  std::optional<std::vector<PolylineVertex>> flatten(std::size_t segment, double tolerance_m,
+                                                     std::size_t max_vertices) const;
+
+ private:
+  struct Baked;
+  std::shared_ptr<const Baked> baked_;
+};
+
+}  // namespace camrail
