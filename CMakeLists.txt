@@ -19,6 +19,8 @@ include(cmake/targets.cmake)
 # Each folder depends only on those before it.
 add_subdirectory(server/curve)
 add_subdirectory(server/rail)
+add_subdirectory(proto)
+add_subdirectory(server/wire)
 
 if(CAMRAIL_BUILD_TESTS)
   enable_testing()

@@ -23,3 +23,21 @@ function(camrail_library name)
   target_link_libraries(camrail_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   camrail_compile_rules(camrail_${name})
 endfunction()
+
+# camrail_protobuf_library(<target> <root> <schema>...) compiles schemas, given relative to <root>.
+function(camrail_protobuf_library target root)
+  list(TRANSFORM ARGN PREPEND ${root}/ OUTPUT_VARIABLE inputs)
+  list(TRANSFORM ARGN PREPEND ${CAMRAIL_INCLUDE_DIR}/ OUTPUT_VARIABLE stems)
+  list(TRANSFORM stems REPLACE "\\.proto$" ".pb.cc" OUTPUT_VARIABLE sources)
+  list(TRANSFORM stems REPLACE "\\.proto$" ".pb.h" OUTPUT_VARIABLE headers)
+  add_custom_command(
+    OUTPUT ${sources} ${headers}
+    COMMAND protobuf::protoc -I ${root} --cpp_out ${CAMRAIL_INCLUDE_DIR} ${inputs}
+    DEPENDS ${inputs})
+  add_library(${target} STATIC ${sources})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE -O2 -fno-semantic-interposition)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CAMRAIL_INCLUDE_DIR}>)
+  target_link_libraries(${target} PUBLIC protobuf::libprotobuf)
+endfunction()

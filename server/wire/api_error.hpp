@@ -1,0 +1,55 @@
+#pragma once
+
+#include <exception>
+#include <string>
+#include <string_view>
+
+#include "camrail/v1/error.pb.h"
+
+namespace camrail {
+
+/// A stable word for programs, with its status code. docs/protocol.md lists them all.
+struct Reason {
+  v1::Code code;
+  const char* word;
+};
+
+namespace reason {
+inline constexpr Reason kMalformedMessage{v1::CODE_INVALID_ARGUMENT, "MALFORMED_MESSAGE"};
+inline constexpr Reason kInvalidField{v1::CODE_INVALID_ARGUMENT, "INVALID_FIELD"};
+inline constexpr Reason kUnknownRequest{v1::CODE_UNIMPLEMENTED, "UNKNOWN_REQUEST"};
+inline constexpr Reason kRailNotFound{v1::CODE_NOT_FOUND, "RAIL_NOT_FOUND"};
+inline constexpr Reason kRevisionNotFound{v1::CODE_NOT_FOUND, "REVISION_NOT_FOUND"};
+inline constexpr Reason kRevisionConflict{v1::CODE_ABORTED, "REVISION_CONFLICT"};
+inline constexpr Reason kMessageTooLarge{v1::CODE_RESOURCE_EXHAUSTED, "MESSAGE_TOO_LARGE"};
+inline constexpr Reason kLimitExceeded{v1::CODE_RESOURCE_EXHAUSTED, "LIMIT_EXCEEDED"};
+inline constexpr Reason kTooManyConnections{v1::CODE_RESOURCE_EXHAUSTED, "TOO_MANY_CONNECTIONS"};
+inline constexpr Reason kStorageFailed{v1::CODE_INTERNAL, "STORAGE_FAILED"};
+inline constexpr Reason kInternal{v1::CODE_INTERNAL, "INTERNAL"};
+inline constexpr Reason kShuttingDown{v1::CODE_UNAVAILABLE, "SHUTTING_DOWN"};
+// The client library's own.
+inline constexpr Reason kConnectionFailed{v1::CODE_UNAVAILABLE, "CONNECTION_FAILED"};
+inline constexpr Reason kTimedOut{v1::CODE_DEADLINE_EXCEEDED, "TIMED_OUT"};
+}  // namespace reason
+
+/// The API's `Error` as an exception, on either side of the wire.
+class ApiError : public std::exception {
+ public:
+  ApiError(Reason reason, std::string message, std::string field = {});
+  explicit ApiError(v1::Error error);
+
+  const v1::Error& error() const noexcept { return error_; }
+  bool is(Reason reason) const noexcept { return error_.reason() == reason.word; }
+  const char* what() const noexcept override { return error_.message().c_str(); }
+
+ private:
+  v1::Error error_;
+};
+
+/// Any failure as the API reports it: `InvalidInput` is the user's fault, the unforeseen is ours.
+v1::Error to_error(const std::exception& failure);
+
+/// A user's UTF-8 text in quotes, fit for a message or a log: escaped, and cut between characters if long.
+std::string in_quotes(std::string_view text);
+
+}  // namespace camrail

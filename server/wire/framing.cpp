@@ -1,0 +1,52 @@
+#include "camrail/wire/framing.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/endian/conversion.hpp>
+#include <cstdint>
+
+#include "camrail/wire/api_error.hpp"
+
+namespace camrail {
+namespace {
+
+constexpr std::size_t kHeaderBytes = 4;
+/// Small, because every idle connection holds this much.
+constexpr std::size_t kIdleBufferBytes = 8192;
+
+}  // namespace
+
+void append_framed(std::string& stream, std::string_view message) {
+  const std::uint32_t length = boost::endian::native_to_big(static_cast<std::uint32_t>(message.size()));
+  stream.append(reinterpret_cast<const char*>(&length), kHeaderBytes);
+  stream.append(message);
+}
+
+std::span<char> FrameReader::room() {
+  if (begin_ > 0) {
+    std::copy(buffer_.data() + begin_, buffer_.data() + end_, buffer_.data());
+    end_ -= begin_;
+    begin_ = 0;
+  }
+  if (end_ == 0 && buffer_.size() != kIdleBufferBytes) buffer_ = std::vector<char>(kIdleBufferBytes);
+  if (end_ == buffer_.size()) buffer_.resize(2 * buffer_.size());
+  return std::span(buffer_).subspan(end_);
+}
+
+std::optional<std::string_view> FrameReader::next() {
+  if (end_ - begin_ < kHeaderBytes) return std::nullopt;
+  const char* header = buffer_.data() + begin_;
+  const std::size_t length = boost::endian::load_big_u32(reinterpret_cast<const unsigned char*>(header));
+  if (length > max_message_bytes_) {
+    throw ApiError(reason::kMessageTooLarge,
+                   fmt::format("a message of {} bytes is over the limit of {} (on TCP, each message follows "
+                               "its length as 4 bytes, big-endian)",
+                               length, max_message_bytes_));
+  }
+  if (end_ - begin_ < kHeaderBytes + length) return std::nullopt;
+  begin_ += kHeaderBytes + length;
+  return std::string_view(header + kHeaderBytes, length);
+}
+
+}  // namespace camrail

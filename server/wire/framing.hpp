@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace camrail {
+
+// On TCP each message follows its length as 4 bytes, big-endian.
+
+/// Appends `message` and its length to `stream`.
+void append_framed(std::string& stream, std::string_view message);
+
+/// Cuts a byte stream into messages. Memory follows the bytes that have come, not those announced.
+class FrameReader {
+ public:
+  explicit FrameReader(std::size_t max_message_bytes) : max_message_bytes_(max_message_bytes) {}
+
+  /// Room to read into; never empty. Ends the life of every view that `next` gave.
+  std::span<char> room();
+
+  /// Says that `count` bytes of `room()` are filled.
+  void filled(std::size_t count) noexcept { end_ += count; }
+
+  /// The next whole message, if one has come. Throws `ApiError` at a length over the limit, after
+  /// which the stream cannot be followed.
+  std::optional<std::string_view> next();
+
+  /// Whether part of a message is waiting for the rest.
+  bool mid_message() const noexcept { return begin_ != end_; }
+
+ private:
+  std::size_t max_message_bytes_;
+  std::vector<char> buffer_;
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+};
+
+}  // namespace camrail

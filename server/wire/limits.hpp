@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+
+namespace camrail {
+
+/// What a daemon accepts. Past any of these it refuses at once.
+struct Limits {
+  std::size_t message_bytes = std::size_t{16} << 20U;
+  std::size_t json_bytes = std::size_t{64} << 20U;
+  std::size_t points_per_rail = 100'000;
+  std::size_t rails = 10'000;
+  std::size_t rail_memory_bytes = std::size_t{2} << 30U;
+  std::size_t playheads_per_request = 4096;
+  std::size_t connections = 4096;
+  /// A connection with this much unsent is not read from until it has caught up.
+  std::size_t unsent_bytes = std::size_t{1} << 20U;
+};
+
+}  // namespace camrail

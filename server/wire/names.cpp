@@ -1,0 +1,51 @@
+#include "camrail/wire/names.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/locale/utf.hpp>
+
+#include "camrail/rail/invalid_input.hpp"
+#include "camrail/wire/api_error.hpp"
+
+namespace camrail {
+namespace {
+
+namespace utf = boost::locale::utf;
+
+constexpr std::size_t kMaxNameBytes = 128;
+
+bool allowed(utf::code_point c, bool first) {
+  constexpr utf::code_point kLastControl = 0x9F;
+  if (c > kLastControl) return utf::is_valid_codepoint(c);
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-' ||
+         (c == '.' && !first);
+}
+
+}  // namespace
+
+void check_name(std::string_view name, const std::string& field) {
+  if (name.empty()) throw InvalidInput(field, "is missing");
+  if (name.size() > kMaxNameBytes) {
+    throw InvalidInput(field, fmt::format("has {} bytes; the limit is {}", name.size(), kMaxNameBytes));
+  }
+  if (const std::string allowed_name = name_from_stem(name); allowed_name != name) {
+    throw InvalidInput(field,
+                       fmt::format("{} may hold only letters, digits, \"_\", \"-\" and \".\" (not first); "
+                                   "try {}",
+                                   in_quotes(name), in_quotes(allowed_name)));
+  }
+}
+
+std::string name_from_stem(std::string_view stem) {
+  std::string name;
+  for (const auto* next = stem.begin(); next != stem.end();) {
+    const auto* start = next;
+    const utf::code_point c = utf::utf_traits<char>::decode(next, stem.end());
+    const std::string_view character = allowed(c, name.empty()) ? std::string_view(start, next) : "_";
+    if (name.size() + character.size() > kMaxNameBytes) break;
+    name += character;
+  }
+  return name;
+}
+
+}  // namespace camrail
