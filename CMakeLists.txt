@@ -21,6 +21,7 @@ add_subdirectory(server/curve)
 add_subdirectory(server/rail)
 add_subdirectory(proto)
 add_subdirectory(server/wire)
+add_subdirectory(client)
 
 if(CAMRAIL_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,157 @@
+#include "camrail/client/client.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "camrail/client/transport.hpp"
+
+namespace camrail {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Stands for any longer timeout, such as `max()`, which would overflow the clock.
+constexpr std::chrono::hours kLongestWait{24 * 365};
+
+template <typename Duration>
+Deadline after(Duration timeout) {
+  return Clock::now() + std::clamp<Duration>(timeout, Duration::zero(), kLongestWait);
+}
+
+bool is_unasked_error(const v1::ServerMessage& message) { return message.id() == 0 && message.has_error(); }
+
+}  // namespace
+
+Client::Client(std::string_view address, ClientOptions options)
+    : address_(address), options_(options), inbox_(std::make_unique<std::deque<v1::ServerMessage>>()) {
+  const Address parsed = Address::parse(address);
+  const Deadline deadline = after(options_.connect_timeout);
+  transport_ =
+      parsed.door == Address::Door::kTcp ? connect_tcp(parsed, deadline) : connect_grpc(parsed, deadline);
+}
+
+Client::Client(Client&& other) noexcept = default;
+Client& Client::operator=(Client&& other) noexcept = default;
+Client::~Client() = default;
+
+v1::HelloResponse Client::hello() {
+  v1::ClientMessage request;
+  request.mutable_hello();
+  return call(std::move(request)).hello();
+}
+
+v1::RailInfo Client::put(v1::Rail rail, std::optional<std::uint64_t> expected_revision) {
+  v1::ClientMessage request;
+  *request.mutable_put_rail()->mutable_rail() = std::move(rail);
+  if (expected_revision) request.mutable_put_rail()->set_expected_revision(*expected_revision);
+  return call(std::move(request)).put_rail().info();
+}
+
+std::vector<v1::RailInfo> Client::list() {
+  std::vector<v1::RailInfo> rails;
+  v1::ClientMessage request;
+  v1::ListRailsRequest& list = *request.mutable_list_rails();
+  do {
+    v1::ListRailsResponse page = std::move(*call(request).mutable_list_rails());
+    std::move(page.mutable_rails()->begin(), page.mutable_rails()->end(), std::back_inserter(rails));
+    list.set_page_token(page.next_page_token());
+  } while (!list.page_token().empty());
+  return rails;
+}
+
+void Client::remove(const std::string& name, std::optional<std::uint64_t> expected_revision) {
+  v1::ClientMessage request;
+  request.mutable_delete_rail()->set_name(name);
+  if (expected_revision) request.mutable_delete_rail()->set_expected_revision(*expected_revision);
+  call(std::move(request));
+}
+
+std::uint64_t Client::send(v1::ClientMessage request) {
+  if (!transport_) throw ApiError(*cause_);
+  request.set_id(++last_id_);
+  const Deadline deadline = after(options_.call_timeout);
+  transport_->start_write(request.SerializeAsString());
+  while (transport_->writing()) {
+    advance(deadline);
+    if (transport_ && transport_->writing() && Clock::now() >= deadline) {
+      // Half a message is on the wire, so nothing can follow it.
+      end(ApiError(reason::kTimedOut, fmt::format("timed out sending to {}", address_)).error());
+    }
+    if (!transport_) throw ApiError(*cause_);
+  }
+  return last_id_;
+}
+
+std::optional<v1::ServerMessage> Client::receive(std::chrono::nanoseconds timeout) {
+  const Deadline deadline = after(timeout);
+  while (inbox_->empty()) {
+    if (!advance(deadline)) return std::nullopt;
+  }
+  v1::ServerMessage message = std::move(inbox_->front());
+  inbox_->pop_front();
+  return message;
+}
+
+v1::ServerMessage Client::call(v1::ClientMessage request) {
+  const int field_number = request.request_case();
+  std::size_t next = inbox_->size();
+  const std::uint64_t id = send(std::move(request));
+  const Deadline deadline = after(options_.call_timeout);
+  for (bool late = false;; late = Clock::now() >= deadline) {
+    const auto found =
+        std::find_if(inbox_->begin() + static_cast<std::ptrdiff_t>(next), inbox_->end(),
+                     [&](const auto& message) { return message.id() == id || is_unasked_error(message); });
+    if (found != inbox_->end()) {
+      v1::ServerMessage answer = std::move(*found);
+      inbox_->erase(found);
+      if (answer.has_error()) throw ApiError(answer.error());
+      if (answer.answer_case() == field_number) return answer;
+      throw ApiError(reason::kMalformedMessage, fmt::format("{} gave an answer of the wrong kind", address_));
+    }
+    if (late) {
+      throw ApiError(reason::kTimedOut,
+                     fmt::format("no answer from {} within {} ms", address_, options_.call_timeout.count()));
+    }
+    next = inbox_->size();
+    advance(deadline);
+  }
+}
+
+std::size_t Client::playheads_per_request() {
+  if (playheads_per_request_ == 0) {
+    playheads_per_request_ = std::max(hello().limits().playheads_per_request(), 1U);
+  }
+  return playheads_per_request_;
+}
+
+/// Handles one event, if there is one by `deadline`. The end of the connection is an event; only the
+/// call after it throws, so that what came before the end is delivered first.
+bool Client::advance(Deadline deadline) {
+  if (!transport_) throw ApiError(*cause_);
+  try {
+    std::vector<std::string> arrived;
+    if (!transport_->advance(deadline, arrived)) return false;
+    for (const std::string& bytes : arrived) {
+      v1::ServerMessage message;
+      if (!message.ParseFromString(bytes)) {
+        throw ApiError(reason::kMalformedMessage,
+                       fmt::format("{} sent what is not a ServerMessage", address_));
+      }
+      cause_ = is_unasked_error(message) ? std::optional(message.error()) : std::nullopt;
+      inbox_->push_back(std::move(message));
+    }
+  } catch (const ApiError& failure) {
+    end(failure.error());
+  }
+  return true;
+}
+
+void Client::end(const v1::Error& cause) {
+  if (!cause_) cause_ = cause;
+  transport_.reset();
+}
+
+}  // namespace camrail

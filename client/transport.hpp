@@ -1,0 +1,51 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "camrail/client/address.hpp"
+#include "camrail/wire/api_error.hpp"
+
+namespace camrail {
+
+using Deadline = std::chrono::steady_clock::time_point;
+
+/// Carries whole messages to and from one door. Private to `Client`.
+class Transport {
+ public:
+  virtual ~Transport() = default;
+
+  /// Requires `!writing()`.
+  virtual void start_write(std::string_view message) = 0;
+
+  /// A write that fails stays in progress, so that the caller reads on and learns why.
+  virtual bool writing() const noexcept = 0;
+
+  /// Handles one event, and appends any messages that it completes. Returns false if there was none by
+  /// `deadline`. Throws `ApiError` once the connection has ended and all before that is delivered.
+  virtual bool advance(Deadline deadline, std::vector<std::string>& messages) = 0;
+};
+
+// These throw `ApiError`.
+std::unique_ptr<Transport> connect_tcp(const Address& address, Deadline deadline);
+std::unique_ptr<Transport> connect_grpc(const Address& address, Deadline deadline);
+
+// Both doors fail in the same words.
+
+inline ApiError cannot_connect(const Address& address, const std::string& cause) {
+  return {reason::kConnectionFailed,
+          "cannot connect to " + address.text() + " (is `camrail serve` running there?): " + cause};
+}
+
+inline ApiError connect_timed_out(const Address& address) {
+  return {reason::kTimedOut, "timed out connecting to " + address.text()};
+}
+
+inline ApiError connection_lost(const Address& address, const std::string& cause) {
+  return {reason::kConnectionFailed, "lost the connection to " + address.text() + ": " + cause};
+}
+
+}  // namespace camrail
