@@ -4,8 +4,14 @@ camrail_library(wire
     baked_rail.cpp
     convert.cpp
     framing.cpp
+    json_builder.cpp
+    json_scalar.cpp
+    json_text.cpp
+    json_words.cpp
+    json_writer.cpp
     names.cpp
     pages.cpp
+    rail_file.cpp
     sampling.cpp
     unknown_fields.cpp
   PUBLIC camrail::proto camrail::rail
