@@ -1,0 +1,108 @@
+#include "camrail/store/format.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/crc.hpp>
+#include <system_error>
+
+#include "camrail/store/store.hpp"
+
+namespace camrail {
+namespace {
+
+/// "CAMR", in the file's header.
+constexpr std::int64_t kApplicationId = 0x43414D52;
+
+// A row of `names` outlives a delete, so that a name's revisions never repeat.
+constexpr std::string_view kTables = R"sql(
+CREATE TABLE names (
+  name TEXT PRIMARY KEY NOT NULL,
+  revision INTEGER NOT NULL,
+  deleted INTEGER NOT NULL
+) STRICT;
+CREATE TABLE revisions (
+  name TEXT NOT NULL REFERENCES names,
+  revision INTEGER NOT NULL,
+  kind INTEGER NOT NULL,
+  checksum INTEGER NOT NULL,
+  body BLOB NOT NULL,
+  PRIMARY KEY (name, revision)
+) STRICT;
+)sql";
+
+bool has_content(const std::filesystem::path& file) {
+  std::error_code missing;
+  return std::filesystem::file_size(file, missing) > 0 && !missing;
+}
+
+bool is_blank(const Database& database) {
+  return database.integer("PRAGMA application_id") == 0 && database.integer("PRAGMA user_version") == 0 &&
+         database.integer("SELECT count(*) FROM sqlite_schema") == 0;
+}
+
+void check_version(const Database& database) {
+  if (database.integer("PRAGMA application_id") != kApplicationId) throw StoreError("it is not camrail's");
+  const std::int64_t version = database.integer("PRAGMA user_version");
+  if (version > Store::kFormatVersion) {
+    throw StoreError(fmt::format("a newer camrail wrote it (format {}; this one reads up to {})", version,
+                                 Store::kFormatVersion));
+  }
+}
+
+void check_contents(const Database& database) {
+  Statement structure = database.query("PRAGMA integrity_check(1)");
+  if (structure.step() && structure.bytes(0) != "ok") {
+    throw StoreError(fmt::format("it is damaged ({:?})", structure.bytes(0)));
+  }
+  for (Statement row = database.query("SELECT name, revision, checksum, body FROM revisions"); row.step();) {
+    if (row.integer(2) != checksum(row.bytes(3))) {
+      throw StoreError(fmt::format("it is damaged (revision {} of {:?} fails its checksum)", row.integer(1),
+                                   row.bytes(0)));
+    }
+  }
+  Statement lost = database.query(
+      "SELECT name FROM names LEFT JOIN revisions USING (name, revision) WHERE NOT deleted AND kind IS NULL");
+  if (lost.step()) throw StoreError(fmt::format("it is damaged ({:?} is missing)", lost.bytes(0)));
+}
+
+Database open(const std::filesystem::path& file) {
+  const bool has_log = has_content(file.string() + "-wal");
+  // SQLite would delete such a log.
+  if (has_log && !has_content(file)) throw StoreError("it is damaged (only its write-ahead log remains)");
+  Database database(file);
+  database.set_checkpoint_on_close(!has_log);
+  const bool blank = is_blank(database);
+  if (!blank) {
+    check_version(database);
+    check_contents(database);
+  }
+  database.set_checkpoint_on_close(true);
+  // With NORMAL, a power cut could take a commit that was acknowledged.
+  database.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+  if (blank) {
+    database.transact([&] {
+      database.run_script(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}", kTables,
+                                      kApplicationId, Store::kFormatVersion));
+    });
+  }
+  return database;
+}
+
+}  // namespace
+
+Database open_checked(const std::filesystem::path& file) {
+  try {
+    return open(file);
+  } catch (const StoreError& error) {
+    throw StoreError(
+        fmt::format("cannot use the database {}: {}; it is left as it was", file.string(), error.what()));
+  }
+}
+
+std::int64_t checksum(std::string_view body) {
+  boost::crc_32_type crc;
+  crc.process_bytes(body.data(), body.size());
+  return crc.checksum();
+}
+
+}  // namespace camrail
