@@ -2,6 +2,7 @@ camrail_library(wire
   SOURCES
     api_error.cpp
     baked_rail.cpp
+    binary.cpp
     convert.cpp
     framing.cpp
     json_builder.cpp

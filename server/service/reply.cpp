@@ -1,0 +1,28 @@
+#include "camrail/service/reply.hpp"
+
+#include "camrail/service/log.hpp"
+#include "camrail/service/session.hpp"
+#include "camrail/store/sqlite.hpp"
+#include "camrail/wire/api_error.hpp"
+
+namespace camrail {
+
+void Reply::send(v1::ServerMessage answer) const {
+  answer.set_id(id_);
+  session_->complete(answer);
+}
+
+void Reply::fail(const std::exception& failure) const {
+  v1::ServerMessage answer;
+  *answer.mutable_error() = to_error(failure);
+  if (dynamic_cast<const StoreError*>(&failure) != nullptr) {
+    *answer.mutable_error() =
+        ApiError(reason::kStorageFailed,
+                 fmt::format("the database failed, and nothing was changed: {}", failure.what()))
+            .error();
+  }
+  if (answer.error().code() == v1::CODE_INTERNAL) log_error("{}", answer.error().message());
+  send(std::move(answer));
+}
+
+}  // namespace camrail

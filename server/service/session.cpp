@@ -1,0 +1,96 @@
+#include "camrail/service/session.hpp"
+
+#include <google/protobuf/arena.h>
+
+#include <array>
+#include <utility>
+
+#include "camrail/service/reply.hpp"
+#include "camrail/service/service.hpp"
+#include "camrail/wire/api_error.hpp"
+
+namespace camrail {
+namespace {
+
+using google::protobuf::Arena;
+
+/// A longer request is parsed by a worker.
+constexpr std::size_t kLargeRequestBytes = 32768;
+constexpr std::size_t kMostHeldBytes = 65536;
+
+std::size_t footprint(const std::string& request) { return sizeof(std::string) + request.size(); }
+
+}  // namespace
+
+Session::Session(Service& service, const Codec& codec, std::function<void()> wake)
+    : service_(service), codec_(codec), outbox_(std::move(wake)), slot_(service.admit()) {}
+
+void Session::receive(std::string_view bytes) {
+  if (held_.empty() && may_start()) return start(bytes);
+  held_bytes_ += footprint(held_.emplace_back(bytes));
+}
+
+void Session::resume() {
+  while (can_resume()) {
+    const std::string bytes = std::move(held_.front());
+    held_.pop_front();
+    held_bytes_ -= footprint(bytes);
+    start(bytes);
+  }
+}
+
+bool Session::may_start() const { return !busy_ && outbox_.unsent_bytes() < service_.limits().unsent_bytes; }
+
+bool Session::wants_input() const {
+  return held_bytes_ < kMostHeldBytes && outbox_.unsent_bytes() < service_.limits().unsent_bytes;
+}
+
+bool Session::settled() const { return !busy_ && held_.empty() && outbox_.empty(); }
+
+void Session::close() {
+  outbox_.close();
+  held_.clear();
+  slot_.reset();
+}
+
+void Session::complete(const v1::ServerMessage& answer) {
+  outbox_.add(codec_.encode(answer));
+  busy_ = false;
+  outbox_.wake();
+}
+
+void Session::start(std::string_view bytes) {
+  if (bytes.size() > kLargeRequestBytes) return start_large(std::string(bytes));
+  // A playhead and its frame fit in this, and so cost no allocation.
+  alignas(std::max_align_t) std::array<char, 2048> block;
+  Arena arena(block.data(), block.size());
+  auto& request = *Arena::CreateMessage<v1::ClientMessage>(&arena);
+  auto& answer = *Arena::CreateMessage<v1::ServerMessage>(&arena);
+  try {
+    codec_.decode(bytes, service_.limits(), request);
+    if (!service_.answer_now(request, answer)) {
+      busy_ = true;
+      return service_.answer_later(request, Reply(shared_from_this(), request.id()));
+    }
+  } catch (const std::exception& failure) {
+    *answer.mutable_error() = to_error(failure);
+  }
+  answer.set_id(request.id());
+  outbox_.add(codec_.encode(answer));
+}
+
+void Session::start_large(std::string bytes) {
+  busy_ = true;
+  service_.workers().post([this, self = shared_from_this(), bytes = std::move(bytes)] {
+    v1::ClientMessage request;
+    try {
+      codec_.decode(bytes, service_.limits(), request);
+    } catch (const std::exception& failure) {
+      return Reply(self, request.id()).fail(failure);
+    }
+    const Reply reply(self, request.id());
+    service_.answer_later(std::move(request), reply);
+  });
+}
+
+}  // namespace camrail
