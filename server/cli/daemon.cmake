@@ -1,0 +1,3 @@
+add_library(camrail_daemon STATIC daemon.cpp)
+camrail_compile_rules(camrail_daemon)
+target_link_libraries(camrail_daemon PRIVATE camrail::net)

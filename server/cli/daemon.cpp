@@ -1,0 +1,117 @@
+#include "camrail/cli/daemon.hpp"
+
+#include <sys/resource.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <stdexcept>
+
+#include "camrail/net/grpc_door.hpp"
+#include "camrail/net/listener.hpp"
+#include "camrail/net/tcp_connection.hpp"
+#include "camrail/service/log.hpp"
+#include "camrail/service/service.hpp"
+#include "camrail/wire/api_error.hpp"
+#include "camrail/wire/rail_file.hpp"
+
+// After the project's own Asio header, which prepares for it.
+#include <boost/asio/signal_set.hpp>
+
+namespace camrail {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path default_data_folder() {
+  // The XDG specification says to ignore a relative path.
+  const char* xdg = std::getenv("XDG_DATA_HOME");
+  if (xdg != nullptr && fs::path(xdg).is_absolute()) return fs::path(xdg) / "camrail";
+  const char* home = std::getenv("HOME");
+  if (home == nullptr || *home == '\0')
+    throw std::runtime_error("HOME is not set, so --data must name a folder");
+  return fs::path(home) / ".local/share/camrail";
+}
+
+asio::ip::address listen_address(const DaemonOptions& options) {
+  ErrorCode error;
+  auto address = asio::ip::make_address(options.listen == "localhost" ? "127.0.0.1" : options.listen, error);
+  if (error) {
+    throw std::runtime_error(fmt::format(
+        "--listen takes an IP address with no port, such as 127.0.0.1; not {}", in_quotes(options.listen)));
+  }
+  if (!address.is_loopback() && !options.insecure) {
+    throw std::runtime_error(fmt::format(
+        "--listen {} is beyond loopback, where anyone who can reach it could change or delete rails; "
+        "add --insecure if you trust that network",
+        options.listen));
+  }
+  return address;
+}
+
+/// Takes all the descriptors that the process may have, and returns how many connections they allow.
+std::size_t raise_descriptor_limit() {
+  constexpr rlim_t kForOtherUses = 48;
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit raised{limit.rlim_max, limit.rlim_max};
+  if (::setrlimit(RLIMIT_NOFILE, &raised) == 0) limit = raised;
+  return std::max(limit.rlim_cur, kForOtherUses + 1) - kForOtherUses;
+}
+
+/// By name. A bad file stops the daemon before it has changed anything.
+std::map<std::string, BakedRail> bake_files(const std::vector<fs::path>& files, const Limits& limits) {
+  std::map<std::string, BakedRail> rails;
+  for (const fs::path& file : files) {
+    v1::Rail source = read_rail_file(file);
+    const std::string name = source.name();
+    try {
+      if (rails.contains(name))
+        throw std::runtime_error("an earlier file has the name " + in_quotes(name) + " too");
+      rails.emplace(name, bake(std::move(source), limits));
+    } catch (const std::exception& failure) {
+      throw std::runtime_error(fmt::format("{}: {}", file.string(), failure.what()));
+    }
+  }
+  return rails;
+}
+
+}  // namespace
+
+void run_daemon(const DaemonOptions& options) {
+  const auto address = listen_address(options);
+  Limits limits;
+  limits.connections = std::min(limits.connections, raise_descriptor_limit());
+  auto files = bake_files(options.files, limits);
+
+  std::signal(SIGPIPE, SIG_IGN);
+  // Protobuf would write a line to standard error for each message with bad text.
+  google::protobuf::SetLogHandler(nullptr);
+  const LogSink log;
+  const fs::path data = options.data.empty() ? default_data_folder() : options.data;
+  Store store(data);
+  Service service(store, limits);
+  GrpcDoor grpc_door(service);
+
+  asio::io_context loop(1);
+  Listener tcp(loop, {address, options.tcp_port}, "--tcp-port",
+               [&](Socket socket) { serve_tcp(std::move(socket), service); });
+  Listener grpc(loop, {address, options.grpc_port}, "--grpc-port",
+                [&](Socket socket) { grpc_door.adopt(socket.release()); });
+  asio::signal_set signals(loop, SIGINT, SIGTERM);
+  signals.async_wait([&](ErrorCode, int) { loop.stop(); });
+
+  for (auto& [name, rail] : files) {
+    if (!options.keep_stored || !service.catalog().find(name)) service.preload(std::move(rail));
+  }
+  files.clear();
+  log_info("serving {} rails from {}", service.catalog().size(), in_quotes(data.string()));
+  fmt::print("{{\"tcp\":\"{}\",\"grpc\":\"{}\"}}\n", tcp.address(), grpc.address());
+  std::fflush(stdout);
+  loop.run();
+  log_info("stopping");
+  service.stop();
+}
+
+}  // namespace camrail

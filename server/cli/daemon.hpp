@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace camrail {
+
+struct DaemonOptions {
+  std::string listen = "127.0.0.1";
+  std::uint16_t tcp_port = 7450;
+  std::uint16_t grpc_port = 7451;
+  /// Empty for camrail's folder in the user's XDG data folder.
+  std::filesystem::path data;
+  bool insecure = false;
+  /// Rail files to store at the start.
+  std::vector<std::filesystem::path> files;
+  /// Skip a file whose rail is already stored.
+  bool keep_stored = false;
+};
+
+/// Wires the parts up, prints the doors' addresses, and serves until SIGINT or SIGTERM.
+/// Throws if it cannot start.
+void run_daemon(const DaemonOptions& options);
+
+}  // namespace camrail

@@ -1,0 +1,124 @@
+#include "camrail/net/grpc_call.hpp"
+
+#include <utility>
+
+#include "camrail/wire/api_error.hpp"
+
+namespace camrail {
+
+GrpcCall::GrpcCall(Service& service, const GrpcMethod& method, GrpcQueue& queue,
+                   std::function<void(GrpcCall*)> on_over)
+    : service_(service), method_(method), queue_(queue), on_over_(std::move(on_over)) {
+  context_.AsyncNotifyWhenDone(begin(done_));
+}
+
+GrpcQueue::Handler GrpcCall::handler(void (GrpcCall::*step)(bool)) {
+  return [this, step](bool ok) {
+    const auto self = shared_from_this();
+    (this->*step)(ok);
+    if (--operations_ == 0) on_over_(this);
+  };
+}
+
+void* GrpcCall::begin(GrpcQueue::Handler& operation) {
+  ++operations_;
+  return &operation;
+}
+
+void GrpcCall::start() {
+  const auto wake = [&queue = queue_, weak = weak_from_this()] {
+    queue.post([weak] {
+      const auto self = weak.lock();
+      if (!self || !self->session_) return;
+      self->session_->outbox().woken();
+      self->pump();
+    });
+  };
+  if (ending_) return;
+  try {
+    session_ = std::make_shared<Session>(service_, *method_.codec, wake);
+  } catch (const ApiError& refusal) {
+    return end(refusal.error());
+  }
+  // Some clients wait for the headers before they send on a stream.
+  if (method_.many_requests) {
+    writing_ = true;
+    stream_.SendInitialMetadata(begin(written_));
+  }
+  pump();
+}
+
+void GrpcCall::on_read(bool ok) {
+  reading_ = false;
+  if (!session_) return;
+  input_ended_ = !ok || !method_.many_requests;
+  grpc::Slice bytes;
+  if (ok && (input_.TrySingleSlice(&bytes).ok() || input_.DumpToSingleSlice(&bytes).ok())) {
+    input_.Clear();
+    session_->receive({reinterpret_cast<const char*>(bytes.begin()), bytes.size()});
+  } else if (!method_.many_requests) {
+    return end(ApiError(reason::kMalformedMessage, "the call ended without a request").error());
+  }
+  pump();
+}
+
+void GrpcCall::on_written(bool ok) {
+  writing_ = false;
+  if (final_status_) return finish(*std::exchange(final_status_, std::nullopt));
+  if (!ok) close_session();
+  pump();
+}
+
+void GrpcCall::on_done(bool /*ok*/) { close_session(); }
+
+void GrpcCall::pump() {
+  if (!session_) return;
+  session_->resume();
+  if (!writing_) {
+    if (const auto message = session_->outbox().take()) {
+      write(*message);
+    } else if (input_ended_ && session_->settled()) {
+      finish(grpc::Status::OK);
+    }
+  }
+  if (session_ && !reading_ && !input_ended_ && session_->wants_input()) {
+    reading_ = true;
+    stream_.Read(&input_, begin(read_));
+  }
+}
+
+void GrpcCall::write(const Outgoing& message) {
+  if (message.ends_in_error) {
+    v1::Error error;
+    error.ParseFromString(message.bytes);
+    return end(error);
+  }
+  const grpc::Slice slice(message.bytes);
+  const grpc::ByteBuffer buffer(&slice, 1);
+  writing_ = true;
+  if (method_.many_answers) return stream_.Write(buffer, begin(written_));
+  close_session();
+  stream_.WriteAndFinish(buffer, {}, grpc::Status::OK, begin(written_));
+}
+
+void GrpcCall::end(const v1::Error& error) {
+  if (ending_) return;
+  context_.AddTrailingMetadata("camrail-error-bin", error.SerializeAsString());
+  finish({static_cast<grpc::StatusCode>(error.code()), error.message()});
+}
+
+void GrpcCall::finish(const grpc::Status& status) {
+  close_session();
+  if (std::exchange(writing_, true)) {
+    final_status_ = status;
+  } else {
+    stream_.Finish(status, begin(written_));
+  }
+}
+
+void GrpcCall::close_session() {
+  ending_ = true;
+  if (session_) std::exchange(session_, nullptr)->close();
+}
+
+}  // namespace camrail

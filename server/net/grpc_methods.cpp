@@ -1,0 +1,86 @@
+#include "camrail/net/grpc_methods.hpp"
+
+#include <google/protobuf/descriptor.h>
+
+#include <stdexcept>
+
+#include "camrail/wire/binary.hpp"
+
+namespace camrail {
+namespace {
+
+namespace pb = google::protobuf;
+
+const pb::FieldDescriptor& field_of_type(const pb::Descriptor& envelope, const pb::Descriptor& type) {
+  for (int i = 0; i < envelope.field_count(); ++i) {
+    if (envelope.field(i)->message_type() == &type) return *envelope.field(i);
+  }
+  throw std::logic_error(envelope.name() + " has no field of type " + type.name());
+}
+
+/// A request and its answer without their envelopes.
+class BareCodec final : public Codec {
+ public:
+  explicit BareCodec(const pb::MethodDescriptor& method)
+      : request_(field_of_type(*v1::ClientMessage::descriptor(), *method.input_type())),
+        answer_(*v1::ServerMessage::descriptor()->FindFieldByNumber(request_.number())) {}
+
+  void decode(std::string_view bytes, const Limits& limits, v1::ClientMessage& request) const override {
+    read_binary(bytes, limits, *v1::ClientMessage::GetReflection()->MutableMessage(&request, &request_));
+  }
+
+  Outgoing encode(const v1::ServerMessage& answer) const override {
+    if (answer.has_error()) return {answer.error().SerializeAsString(), true};
+    return {v1::ServerMessage::GetReflection()->GetMessage(answer, &answer_).SerializeAsString()};
+  }
+
+ private:
+  const pb::FieldDescriptor& request_;
+  const pb::FieldDescriptor& answer_;
+};
+
+/// `StreamPlayheads`, whose answers are encoded exactly as their envelopes are.
+class PlayheadCodec final : public Codec {
+  static_assert(+v1::PlayheadAnswer::kIdFieldNumber == v1::ServerMessage::kIdFieldNumber &&
+                +v1::PlayheadAnswer::kErrorFieldNumber == v1::ServerMessage::kErrorFieldNumber &&
+                +v1::PlayheadAnswer::kFrameFieldNumber == v1::ServerMessage::kSampleFieldNumber);
+
+ public:
+  void decode(std::string_view bytes, const Limits& limits, v1::ClientMessage& request) const override {
+    v1::PlayheadUpdate update;
+    read_binary(bytes, limits, update);
+    request.set_id(update.id());
+    v1::SampleRequest& sample = *request.mutable_sample();
+    sample.set_rail(update.rail());
+    *sample.mutable_playhead() = update.playhead();
+    sample.set_space(update.space());
+    sample.set_revision(update.revision());
+  }
+
+  Outgoing encode(const v1::ServerMessage& answer) const override { return envelope_codec().encode(answer); }
+};
+
+std::shared_ptr<const Codec> codec_for(const pb::MethodDescriptor& method) {
+  if (method.input_type() == v1::ClientMessage::descriptor())
+    return {std::shared_ptr<void>(), &envelope_codec()};
+  if (method.input_type() == v1::PlayheadUpdate::descriptor()) return std::make_shared<PlayheadCodec>();
+  return std::make_shared<BareCodec>(method);
+}
+
+}  // namespace
+
+const std::vector<GrpcMethod>& grpc_methods() {
+  static const std::vector<GrpcMethod> methods = [] {
+    const pb::ServiceDescriptor& service = *v1::ClientMessage::descriptor()->file()->service(0);
+    std::vector<GrpcMethod> all;
+    for (int i = 0; i < service.method_count(); ++i) {
+      const pb::MethodDescriptor& method = *service.method(i);
+      all.push_back({"/" + service.full_name() + "/" + method.name(), method.client_streaming(),
+                     method.server_streaming(), codec_for(method)});
+    }
+    return all;
+  }();
+  return methods;
+}
+
+}  // namespace camrail

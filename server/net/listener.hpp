@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "camrail/net/asio.hpp"
+
+namespace camrail {
+
+/// "127.0.0.1:7450" or "[::1]:7450".
+std::string address_text(const Endpoint& endpoint);
+
+/// A listening port of any door. It outlives a shortage of descriptors. For the loop's thread only.
+class Listener {
+ public:
+  /// Binds at once, and throws naming `port_flag` if it cannot. While the loop runs, `on_accept` gets each
+  /// new socket, non-blocking and with Nagle's algorithm off.
+  Listener(asio::io_context& loop, const Endpoint& endpoint, const std::string& port_flag,
+           std::function<void(Socket)> on_accept);
+
+  /// With the port that was picked for 0.
+  std::string address() const;
+
+ private:
+  void accept();
+
+  asio::ip::tcp::acceptor acceptor_;
+  asio::steady_timer retry_;
+  std::function<void(Socket)> on_accept_;
+};
+
+}  // namespace camrail

@@ -1,0 +1,7 @@
+add_library(camrail_test_support STATIC daemon.cpp process.cpp temp_folder.cpp)
+camrail_compile_rules(camrail_test_support)
+target_include_directories(camrail_test_support PUBLIC ${PROJECT_SOURCE_DIR})
+set_source_files_properties(process.cpp PROPERTIES COMPILE_DEFINITIONS CAMRAIL_BINARY="${PROJECT_BINARY_DIR}/camrail")
+if(TARGET camrail)
+  add_dependencies(camrail_test_support camrail)
+endif()
