@@ -64,14 +64,11 @@ std::size_t raise_descriptor_limit() {
 std::map<std::string, BakedRail> bake_files(const std::vector<fs::path>& files, const Limits& limits) {
   std::map<std::string, BakedRail> rails;
   for (const fs::path& file : files) {
-    v1::Rail source = read_rail_file(file);
-    const std::string name = source.name();
-    try {
-      if (rails.contains(name))
-        throw std::runtime_error("an earlier file has the name " + in_quotes(name) + " too");
-      rails.emplace(name, bake(std::move(source), limits));
-    } catch (const std::exception& failure) {
-      throw std::runtime_error(fmt::format("{}: {}", file.string(), failure.what()));
+    BakedRail rail = bake_rail_file(file, limits);
+    const std::string name = rail.name();
+    if (!rails.emplace(name, std::move(rail)).second) {
+      throw std::runtime_error(
+          fmt::format("{}: an earlier file has the name {} too", file.string(), in_quotes(name)));
     }
   }
   return rails;
