@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# What the scripts share. Progress goes to standard error, which leaves standard output to results.
+
+root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd -P)
+build=$root/build
+
+say() {
+  printf 'camrail: %s\n' "$*" >&2
+}
+
+fail() {
+  say "$@"
+  exit 1
+}
+
+# Prints the packages of the groups given that are not installed.
+missing_packages() {
+  local group package
+  while read -r group package _; do
+    if [[ -n $package && " $* " == *" $group "* ]] &&
+      ! dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed; then
+      echo "$package"
+    fi
+  done <"$root/scripts/packages.txt"
+}
+
+# Installs what is missing from the groups given; see packages.txt.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    say "this system has no dpkg: install its equivalents of scripts/packages.txt ($*) yourself"
+    return
+  fi
+  local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]})) || return 0
+  if ((EUID == 0)); then
+    say "installing ${missing[*]}"
+  else
+    command -v sudo >/dev/null || fail "there is no sudo; as root, run: apt-get install ${missing[*]}"
+    say "installing, through sudo, ${missing[*]}"
+    apt=(sudo "${apt[@]}")
+  fi
+  # One unreachable source fails the update, though the packages may all come from another.
+  "${apt[@]}" update >&2 || say "apt-get update failed; trying the package lists at hand"
+  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2
+}
+
+# Prints the bytes of memory that are free, within a container's limit if there is one.
+available_memory() {
+  local bytes file limit
+  bytes=$(($(awk '$1 == "MemAvailable:" { print $2 }' /proc/meminfo) * 1024))
+  for file in /sys/fs/cgroup/memory.max /sys/fs/cgroup/memory/memory.limit_in_bytes; do
+    if [[ -r $file ]] && read -r limit <"$file" && [[ $limit != max ]] && ((limit < bytes)); then
+      bytes=$limit
+    fi
+  done
+  echo "$bytes"
+}
+
+# Prints how many jobs to run at once: one a core, as long as each has the memory of a heavy compile.
+job_count() {
+  local bytes_per_job=$((1536 * 1024 * 1024)) cores count
+  cores=$(nproc)
+  count=$(($(available_memory) / bytes_per_job))
+  echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((count < 1 ? 1 : count < cores ? count : cores))}"
+}
+
+# Configures build/, keeping every earlier setting that the arguments do not name.
+configure() {
+  cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING "$@" >&2
+}
+
+build_targets() {
+  ninja -C "$build" -j "$(job_count)" "$@" >&2
+}
+
+# Prints the files of the build, relative to build/, that match an extended regular expression.
+list_targets() {
+  ninja -C "$build" -t targets all | sed -En "s#^($1): .*#\\1#p"
+}
