@@ -28,5 +28,7 @@ add_subdirectory(server/net)
 
 if(CAMRAIL_BUILD_TESTS)
   enable_testing()
+  include(cmake/python.cmake)
+  add_subdirectory(client_examples)
   add_subdirectory(tests)
 endif()

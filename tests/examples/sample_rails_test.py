@@ -1,0 +1,53 @@
+"""The sample rails are what their comments say they are."""
+
+import csv
+import math
+import unittest
+
+from camrail.v1.camrail_pb2_grpc import CamrailStub
+from camrail.v1.rail_calls_pb2 import ListRailsRequest
+from tests.support.daemon import ROOT, TIMEOUT_S, Daemon
+
+FILES = sorted((ROOT / "client_examples/rails").glob("*.json"))
+
+
+class SampleRails(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.daemon = cls.enterClassContext(Daemon())
+        for file in FILES:
+            cls.daemon.camrail("put", file)
+
+    def sample(self, name, where):
+        rows = csv.DictReader(self.daemon.camrail("sample", name, where).splitlines())
+        columns = "x y z tx ty tz ux uy uz bank_deg speed_mps".split()
+        return [{column: float(row[column]) for column in columns} for row in rows]
+
+    def test_each_has_a_title_and_no_warning(self):
+        with self.daemon.channel() as channel:
+            rails = CamrailStub(channel).ListRails(ListRailsRequest(), timeout=TIMEOUT_S).rails
+        self.assertEqual([info.name for info in rails], [file.stem for file in FILES])
+        self.assertLessEqual({"dolly", "flythrough", "loop"}, {info.name for info in rails})
+        for info in rails:
+            with self.subTest(info.name):
+                self.assertTrue(info.title)
+                self.assertEqual(list(info.warnings), [])
+
+    def test_dolly_stays_upright_and_rests_at_both_ends(self):
+        frames = self.sample("dolly", "--count=100")
+        self.assertEqual({frame["bank_deg"] for frame in frames}, {0})
+        self.assertAlmostEqual(frames[0]["speed_mps"], 0)
+        self.assertAlmostEqual(frames[-1]["speed_mps"], 0)
+
+    def test_flythrough_banks_both_ways(self):
+        banks = [frame["bank_deg"] for frame in self.sample("flythrough", "--count=100")]
+        self.assertGreater(max(banks), 15)
+        self.assertLess(min(banks), -15)
+
+    def test_loop_has_no_step_at_its_seam(self):
+        before, after = self.sample("loop", "--distance=-0.0001,0.0001")
+        self.assertLess(math.dist(before.values(), after.values()), 0.001)
+
+
+if __name__ == "__main__":
+    unittest.main()

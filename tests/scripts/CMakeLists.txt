@@ -1,0 +1,1 @@
+camrail_python_test(scripts tidy_test.py)

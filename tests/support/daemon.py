@@ -1,0 +1,66 @@
+"""The real daemon, for Python tests. CTest says where the build is; see cmake/python.cmake."""
+
+import json
+import os
+import select
+import subprocess
+import tempfile
+from pathlib import Path
+
+import grpc
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CAMRAIL_BUILD_DIR", ROOT / "build"))
+# Only a hang should reach this, however loaded the machine.
+TIMEOUT_S = 60
+
+
+def run(*command):
+    """Runs a program to its end, and captures its output as text."""
+    return subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT_S)
+
+
+class Daemon:
+    """`camrail serve` on free loopback ports and an empty data folder, for the span of a `with`.
+
+    `addresses` maps each door to its "HOST:PORT". Leaving checks that the daemon stops cleanly.
+    """
+
+    def __init__(self, *arguments):
+        self._arguments = arguments
+
+    def __enter__(self):
+        self._data = tempfile.TemporaryDirectory()
+        command = [BUILD / "camrail", "serve", "--tcp-port=0", "--grpc-port=0", "--data", self._data.name]
+        self._process = subprocess.Popen([*command, *self._arguments], stdout=subprocess.PIPE)
+        ready, _, _ = select.select([self._process.stdout], [], [], TIMEOUT_S)
+        if not ready or not (line := self._process.stdout.readline()):
+            self._clean_up()
+            raise AssertionError("the daemon did not start")
+        self.addresses = json.loads(line)
+        return self
+
+    def __exit__(self, *_):
+        self._process.terminate()
+        try:
+            status = self._process.wait(TIMEOUT_S)
+        finally:
+            self._clean_up()
+        assert status == 0, f"the daemon ended with status {status}"
+
+    def _clean_up(self):
+        self._process.kill()
+        self._process.communicate()
+        self._data.cleanup()
+
+    def url(self, door):
+        return f"{door}://{self.addresses[door]}"
+
+    def channel(self):
+        return grpc.insecure_channel(self.addresses["grpc"], [("grpc.enable_http_proxy", 0)])
+
+    def camrail(self, command, *arguments):
+        """Runs a command against this daemon, and returns its standard output. It must succeed."""
+        result = run(BUILD / "camrail", command, "--server", self.url("tcp"), *arguments)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
