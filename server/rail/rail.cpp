@@ -1,1 +1,205 @@
 #include "camrail/rail/rail.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "camrail/curve/arc_length.hpp"
+#include "camrail/curve/flatten.hpp"
+#include "camrail/curve/monotone_keys.hpp"
+#include "camrail/curve/spline.hpp"
+#include "camrail/curve/table.hpp"
+#include "camrail/rail/bank.hpp"
+#include "camrail/rail/base_frame.hpp"
+#include "camrail/rail/find_warnings.hpp"
+#include "camrail/rail/invalid_input.hpp"
+#include "camrail/rail/timing.hpp"
+#include "camrail/rail/validate.hpp"
+
+namespace camrail {
+namespace {
+
+Spline spline_of(const RailSpec& spec) {
+  const auto converted = [&](const std::optional<Vec3>& tangent) {
+    return tangent ? std::optional(position_from(spec.space, *tangent)) : std::nullopt;
+  };
+  std::vector<ControlPoint> points;
+  points.reserve(spec.points.size());
+  for (const PointSpec& point : spec.points) {
+    points.push_back(
+        {position_from(spec.space, point.position), converted(point.tangent), converted(point.tangent_out)});
+  }
+  return make_spline(points, {spec.curve, spec.alpha, spec.tension, spec.closed});
+}
+
+PiecewiseCubic roll_curve_deg(const RailSpec& spec, const Spline& spline, const ArcLengthMap& curve) {
+  std::vector<Key> keys;
+  for (std::size_t i = 0; i < spec.points.size(); ++i) {
+    if (spec.points[i].roll_deg) keys.push_back({curve.knot_m(*spline.knots[i]), *spec.points[i].roll_deg});
+  }
+  return join_keys(std::move(keys), spec.closed ? std::optional(curve.length_m()) : std::nullopt);
+}
+
+/// A playhead's value brought within one pass of the rail.
+struct OnRail {
+  double value = 0;
+  bool odd_lap = false;
+};
+
+OnRail beyond_ends(double value, double end, bool closed) {
+  if (!closed) return {value > 0 ? end : 0};
+  OnRail on{std::fmod(value, 2 * end)};
+  if (std::abs(on.value) >= end) on = {on.value - std::copysign(end, on.value), true};
+  if (on.value < 0) on = {on.value + end, !on.odd_lap};
+  return {on.value + 0.0, on.odd_lap};
+}
+
+OnRail on_rail(double value, double end, bool closed) {
+  if (value > 0 && value <= end) [[likely]] {
+    return {value};
+  }
+  return beyond_ends(value, end, closed);
+}
+
+}  // namespace
+
+/// Each part is built from those above it.
+struct Rail::Baked {
+  Baked(const RailSpec& spec, Spline spline)
+      : space(spec.space),
+        closed(spec.closed),
+        curve(std::move(spline.segments)),
+        timing(spec.timing, curve.length_m()),
+        frame(curve, spec.frame, closed),
+        bank(spec.bank, curve, closed, frame, timing),
+        roll_deg(roll_curve_deg(spec, spline, curve)),
+        warnings(find_warnings(curve, spline.knots, closed)),
+        segments(static_cast<double>(curve.segments().size())) {}
+
+  /// The value of a playhead of this kind at the end of the rail.
+  double end_of(Playhead::Kind kind) const noexcept {
+    if (kind == Playhead::Kind::kDistance) return curve.length_m();
+    return kind == Playhead::Kind::kTime ? timing.duration_s() : 1;
+  }
+
+  CurvePoint at_parameter(double parameter) const noexcept {
+    double scaled = parameter * segments;
+    // The double nearest to k / n stands for that knot, even if the product rounds to just below k.
+    if (const double knot = std::round(scaled); knot / segments == parameter) scaled = knot;
+    const double segment = std::min(std::floor(scaled), segments - 1);
+    return curve.at_parameter(static_cast<std::size_t>(segment), scaled - segment);
+  }
+
+  /// Where and when a playhead within one pass is.
+  std::pair<CurvePoint, Moment> resolve(Playhead::Kind kind, double value) const noexcept {
+    if (kind == Playhead::Kind::kParameter) {
+      const CurvePoint point = at_parameter(value);
+      return {point, timing.at_distance(point.distance_m)};
+    }
+    if (kind == Playhead::Kind::kTime) {
+      const Moment moment = timing.at_time(value);
+      return {curve.locate(moment.distance_m), moment};
+    }
+    const double distance_m = kind == Playhead::Kind::kFraction ? value * curve.length_m() : value;
+    return {curve.locate(distance_m), timing.at_distance(distance_m)};
+  }
+
+  Space space;
+  bool closed;
+  ArcLengthMap curve;
+  Timing timing;
+  BaseFrame frame;
+  Bank bank;
+  PiecewiseCubic roll_deg;
+  std::vector<Warning> warnings;
+  double segments;
+};
+
+Rail::Rail(const RailSpec& spec) {
+  validate(spec);
+  Spline spline = spline_of(spec);
+  validate(spec, spline);
+  try {
+    baked_ = std::make_shared<const Baked>(spec, std::move(spline));
+  } catch (const TableFull&) {
+    throw InvalidInput("points", fmt::format("make too many tight turns to bake in {} table rows; smooth the "
+                                             "points or split the rail",
+                                             kMaxTableRows));
+  }
+}
+
+Pose Rail::sample(Playhead playhead) const noexcept {
+  const Baked& rail = *baked_;
+  const auto [value, odd_lap] = on_rail(playhead.value, rail.end_of(playhead.kind), rail.closed);
+  const auto [point, moment] = rail.resolve(playhead.kind, value);
+  const double bank_deg = rail.bank.at_deg(point.distance_m);
+  const double roll_deg = rail.roll_deg.at(point.distance_m);
+  const Piece& piece = rail.curve.piece(point);
+  const Motion motion = piece.motion(point.u);
+  const auto [basis, orientation] = rail.frame.at(point, motion.tangent, (bank_deg + roll_deg) * kRadPerDeg);
+  const double parameter = (piece.segment + (piece.origin + point.u)) / rail.segments;
+  return {
+      .distance_m = point.distance_m,
+      .fraction =
+          playhead.kind == Playhead::Kind::kFraction ? value : point.distance_m / rail.curve.length_m(),
+      .time_s = moment.time_s,
+      .parameter = playhead.kind == Playhead::Kind::kParameter ? value : parameter,
+      .position = rail.curve.position(point),
+      .tangent = basis.tangent,
+      .up = basis.up,
+      .right = basis.right,
+      .orientation = odd_lap && rail.frame.lap_changes_sign() ? -orientation : orientation,
+      .bank_deg = bank_deg,
+      .roll_deg = roll_deg,
+      .curvature_per_m = glm::length(glm::cross(motion.tangent, motion.bend_per_m)),
+      .speed_mps = moment.speed_mps,
+      .derivative_length_m = motion.speed * rail.segments,
+  };
+}
+
+Vec3 Rail::position_at(double distance_m) const noexcept {
+  const ArcLengthMap& curve = baked_->curve;
+  return curve.position(curve.locate(on_rail(distance_m, curve.length_m(), baked_->closed).value));
+}
+
+Space Rail::space() const noexcept { return baked_->space; }
+bool Rail::closed() const noexcept { return baked_->closed; }
+double Rail::length_m() const noexcept { return baked_->curve.length_m(); }
+double Rail::duration_s() const noexcept { return baked_->timing.duration_s(); }
+double Rail::peak_bank_deg() const noexcept { return baked_->bank.peak_deg(); }
+std::span<const Warning> Rail::warnings() const noexcept { return baked_->warnings; }
+std::size_t Rail::segment_count() const noexcept { return baked_->curve.segments().size(); }
+
+std::size_t Rail::memory_bytes() const noexcept {
+  const Baked& rail = *baked_;
+  std::size_t bytes = sizeof(Baked) + rail.curve.memory_bytes() + rail.frame.memory_bytes() +
+                      rail.bank.memory_bytes() + rail.roll_deg.memory_bytes() + table_bytes(rail.warnings);
+  for (const Warning& warning : rail.warnings) bytes += warning.message.capacity();
+  return bytes;
+}
+
+std::array<Vec3, 4> Rail::bezier(std::size_t segment) const noexcept {
+  return baked_->curve.segments()[segment].bezier();
+}
+
+std::optional<std::vector<PolylineVertex>> Rail::flatten(std::size_t segment, double tolerance_m,
+                                                         std::size_t max_vertices) const {
+  const ArcLengthMap& curve = baked_->curve;
+  const Segment& shape = curve.segments()[segment];
+  const auto parameters = camrail::flatten(shape, tolerance_m, max_vertices);
+  if (!parameters) return std::nullopt;
+  std::vector<PolylineVertex> vertices;
+  vertices.reserve(parameters->size());
+  for (const double t : *parameters) {
+    const CurvePoint point = curve.at_parameter(segment, t);
+    vertices.push_back({curve.position(point), point.distance_m});
+  }
+  // Neighbouring segments share their vertex to the last bit.
+  vertices.front() = {shape.start, curve.knot_m(segment)};
+  vertices.back() = {shape.end, curve.knot_m(segment + 1)};
+  return vertices;
+}
+
+}  // namespace camrail

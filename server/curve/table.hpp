@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <vector>
+
+namespace camrail {
+
+/// Bounds the memory of baking: no adaptive table grows past this many rows.
+constexpr std::size_t kMaxTableRows = 5'000'000;
+
+/// A table would need more than `kMaxTableRows` to reach its accuracy.
+class TableFull : public std::length_error {
+ public:
+  TableFull() : std::length_error("a baked table is full") {}
+};
+
+/// The heap memory that some vectors hold.
+template <typename... Row>
+std::size_t table_bytes(const std::vector<Row>&... tables) noexcept {
+  return ((tables.capacity() * sizeof(Row)) + ...);
+}
+
+}  // namespace camrail

@@ -1,0 +1,34 @@
+#include "camrail/rail/bank.hpp"
+
+#include "camrail/rail/smoothing.hpp"
+
+namespace camrail {
+namespace {
+
+constexpr double kGravityMps2 = 9.80665;
+/// Below this share of `max_deg` the bank is untouched.
+constexpr double kKneeShare = 0.8;
+
+}  // namespace
+
+Bank::Bank(const BankSpec& spec, const ArcLengthMap& curve, bool closed, const BaseFrame& frame,
+           const Timing& timing)
+    : gain_deg_per_rad_(spec.gain / kRadPerDeg),
+      knee_deg_(kKneeShare * spec.max_deg),
+      headroom_deg_(spec.max_deg - knee_deg_) {
+  if (spec.gain == 0 || spec.max_deg == 0) return;
+  const auto speed_mps = [&](double distance_m) {
+    return spec.speed_mps ? *spec.speed_mps : timing.at_distance(distance_m).speed_mps;
+  };
+  const auto balanced_rad = [&](const CurvePoint& point) {
+    const Motion motion = curve.motion(point);
+    const double curvature = glm::dot(motion.bend_per_m, frame.at(point, motion.tangent, 0).basis.right);
+    const double speed = speed_mps(point.distance_m);
+    return std::atan(speed * speed * curvature / kGravityMps2);
+  };
+  const auto window_m = [&](double distance_m) { return spec.smoothing_s * speed_mps(distance_m); };
+  smoothed_rad_ = smooth_angle(curve, closed, balanced_rad, window_m);
+  peak_deg_ = limited_deg(smoothed_rad_.peak(curve.length_m()));
+}
+
+}  // namespace camrail

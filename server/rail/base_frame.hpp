@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "camrail/curve/arc_length.hpp"
+#include "camrail/rail/basis.hpp"
+#include "camrail/rail/spec.hpp"
+
+namespace camrail {
+
+/// The camera's attitude before bank and roll: level, rotation-minimizing or Frenet. Immutable.
+class BaseFrame {
+ public:
+  /// `curve` must outlive this.
+  BaseFrame(const ArcLengthMap& curve, FrameKind kind, bool closed);
+
+  /// The frame at `point`, whose unit tangent is `tangent`, leaning right by `lean_rad`. Constant time, no
+  /// allocation. The orientation's sign is continuous along the curve.
+  Attitude at(const CurvePoint& point, const Vec3& tangent, double lean_rad) const noexcept;
+
+  /// Whether a lap of a closed curve ends on the negative of the orientation that it starts with.
+  bool lap_changes_sign() const noexcept { return lap_changes_sign_; }
+
+  std::size_t memory_bytes() const noexcept;
+
+ private:
+  static constexpr std::uint32_t kLevel = UINT32_MAX;
+
+  /// A span, or the part of one that is on one side of the steepness limit.
+  struct Leg {
+    /// The frame at the start, before its stretch's roll.
+    Quat orientation{1, 0, 0, 0};
+    double start_u = 0;
+    std::uint32_t span = 0;
+    /// `kLevel`, or the stretch through which this leg carries the frame.
+    std::uint32_t stretch = 0;
+  };
+
+  /// The roll that is added to a run of rotation-minimizing legs.
+  struct Stretch {
+    double start_m = 0;
+    double length_m = 0;
+    double start_rad = 0;
+    double change_rad = 0;
+    bool eased = false;
+
+    double roll_rad(double distance_m) const noexcept;
+  };
+
+  void cut_legs();
+  void bake_rotation_minimizing(bool closed);
+  void bake_level(bool closed);
+  void bake_steep_run(std::size_t first, bool closed);
+  void bake_frenet();
+  void align_signs(bool closed);
+  Basis carry_through(std::size_t leg, const Basis& entering);
+
+  CurvePoint leg_start(std::size_t leg) const noexcept;
+  CurvePoint leg_end(std::size_t leg) const noexcept;
+  Vec3 tangent_at(const CurvePoint& point) const noexcept { return curve_.motion(point).tangent; }
+  Attitude in_leg(std::size_t leg, const CurvePoint& point) const noexcept;
+  Attitude carried(const Leg& leg, const CurvePoint& point, const Vec3& tangent,
+                   double lean_rad) const noexcept;
+
+  const ArcLengthMap& curve_;
+  FrameKind kind_;
+  std::vector<Leg> legs_;
+  /// The first leg of each span, then the number of legs.
+  std::vector<std::uint32_t> first_legs_;
+  std::vector<Stretch> stretches_;
+  bool lap_changes_sign_ = false;
+};
+
+inline Attitude BaseFrame::at(const CurvePoint& point, const Vec3& tangent, double lean_rad) const noexcept {
+  std::size_t i = first_legs_[point.span];
+  while (i + 1 < first_legs_[point.span + 1] && legs_[i + 1].start_u <= point.u) ++i;
+  const Leg& leg = legs_[i];
+  if (leg.stretch != kLevel) return carried(leg, point, tangent, lean_rad);
+  const Basis basis = level_basis(tangent);
+  return rolled({basis, orientation_near(basis, leg.orientation)}, lean_rad);
+}
+
+}  // namespace camrail

@@ -1,0 +1,51 @@
+#include "camrail/rail/basis.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "camrail/curve/quadrature.hpp"
+
+namespace camrail {
+namespace {
+
+/// A turn this close to a half turn is one, so that rounding never picks the way round.
+constexpr double kHalfTurnSlackRad = 1e-6;
+
+}  // namespace
+
+Basis basis_towards(const Vec3& tangent, const Vec3& up) noexcept {
+  const Vec3 right = glm::normalize(glm::cross(tangent, up));
+  return {tangent, glm::cross(right, tangent), right};
+}
+
+Basis turned_to(const Basis& basis, const Vec3& tangent) noexcept {
+  const Vec3 between = basis.tangent + tangent;
+  const double squared = glm::dot(between, between);
+  if (squared < kHalfTurnSlackRad * kHalfTurnSlackRad) return basis_towards(tangent, basis.up);
+  return basis_towards(tangent, basis.up - (2 * glm::dot(basis.up, between) / squared) * between);
+}
+
+double twist_rad(const Heading& heading, const Vec3& first_tangent, double from, double to) noexcept {
+  const auto rate = [&](double u) {
+    const Vec3 ahead = heading.at(u);
+    const double size = glm::length(ahead);
+    const double divisor = size * (size + glm::dot(first_tangent, ahead));
+    return divisor > 0 ? glm::dot(first_tangent, glm::cross(ahead, heading.derivative(u))) / divisor : 0;
+  };
+  return integrate(rate, from, to);
+}
+
+double roll_to_rad(const Basis& basis, const Vec3& up) noexcept {
+  const double angle = std::atan2(glm::dot(up, basis.right), glm::dot(up, basis.up));
+  return angle < kHalfTurnSlackRad - std::numbers::pi ? angle + 2 * std::numbers::pi : angle;
+}
+
+Quat orientation_of(const Basis& basis) noexcept {
+  return glm::quat_cast(glm::dmat3(basis.right, basis.up, -basis.tangent));
+}
+
+Basis basis_of(const Quat& orientation) noexcept {
+  const glm::dmat3 axes = glm::mat3_cast(orientation);
+  return {-axes[2], axes[1], axes[0]};
+}
+
+}  // namespace camrail

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cmath>
+#include <numbers>
+
+#include "camrail/curve/piece.hpp"
+
+namespace camrail {
+
+constexpr double kRadPerDeg = std::numbers::pi / 180;
+
+/// Three unit vectors at right angles, with `right` = `tangent` × `up`.
+struct Basis {
+  Vec3 tangent{};
+  Vec3 up{};
+  Vec3 right{};
+};
+
+/// A basis and the camera orientation that matches it.
+struct Attitude {
+  Basis basis{};
+  Quat orientation{1, 0, 0, 0};
+};
+
+/// The basis whose up is nearest to `up`, which must not lie along the unit `tangent`.
+Basis basis_towards(const Vec3& tangent, const Vec3& up) noexcept;
+
+/// The upright basis with a level horizon. Straight up its `up` is −Y, and straight down +Y.
+inline Basis level_basis(const Vec3& tangent) noexcept {
+  // Nearer to the vertical than this, the heading is only rounding.
+  constexpr double kVerticalRad = 1e-9;
+  const double flat = std::sqrt(tangent.x * tangent.x + tangent.y * tangent.y);
+  if (flat < kVerticalRad) [[unlikely]] {
+    return basis_towards(tangent, {0, -tangent.z, 0});
+  }
+  const double x = tangent.x / flat;
+  const double y = tangent.y / flat;
+  return {tangent, {-x * tangent.z, -y * tangent.z, flat}, {y, -x, 0}};
+}
+
+/// `basis` after the smallest rotation that takes it to the unit `tangent`. A reversal keeps `up`.
+Basis turned_to(const Basis& basis, const Vec3& tangent) noexcept;
+
+/// The roll that makes `turned_to` rotation-minimizing along a heading, from `from`, where the unit tangent
+/// is `first_tangent`, to `to`. It is the area on the unit sphere between the tangent's path and the great
+/// circle back to `first_tangent`, so it adds up over parts of a span.
+double twist_rad(const Heading& heading, const Vec3& first_tangent, double from, double to) noexcept;
+
+/// The roll, the shorter way, that takes `basis` to `up`. A half turn goes right.
+double roll_to_rad(const Basis& basis, const Vec3& up) noexcept;
+
+/// The orientation of Blender's camera, of either sign, and back.
+Quat orientation_of(const Basis& basis) noexcept;
+Basis basis_of(const Quat& orientation) noexcept;
+
+/// The orientation of Blender's camera with the sign of `near`, which is well within a half turn of it.
+inline Quat orientation_near(const Basis& basis, const Quat& near) noexcept {
+  // The entries of 4·q·qᵀ are linear in the basis. Times `near` it is a multiple of q, with no branch.
+  const auto& [t, u, r] = basis;
+  const double wx = u.z + t.y;
+  const double wy = -t.x - r.z;
+  const double wz = r.y - u.x;
+  const double xy = r.y + u.x;
+  const double xz = r.z - t.x;
+  const double yz = u.z - t.y;
+  const double w = (1 + r.x + u.y - t.z) * near.w + wx * near.x + (wy * near.y + wz * near.z);
+  const double x = (1 + r.x - u.y + t.z) * near.x + wx * near.w + (xy * near.y + xz * near.z);
+  const double y = (1 - r.x + u.y + t.z) * near.y + wy * near.w + (xy * near.x + yz * near.z);
+  const double z = (1 - r.x - u.y - t.z) * near.z + wz * near.w + (xz * near.x + yz * near.y);
+  const double scale = 1 / std::sqrt((w * w + x * x) + (y * y + z * z));
+  return {w * scale, x * scale, y * scale, z * scale};
+}
+
+/// `attitude` leaning right by an angle. A whole turn changes the orientation's sign.
+inline Attitude rolled(const Attitude& attitude, double angle_rad) noexcept {
+  if (angle_rad == 0) return attitude;
+  const double s = std::sin(angle_rad / 2);
+  const double c = std::cos(angle_rad / 2);
+  const double sine = 2 * s * c;
+  const double cosine = 1 - 2 * s * s;
+  const auto& [tangent, up, right] = attitude.basis;
+  const Quat& q = attitude.orientation;
+  return {{tangent, cosine * up + sine * right, cosine * right - sine * up},
+          {c * q.w + s * q.z, c * q.x - s * q.y, c * q.y + s * q.x, c * q.z - s * q.w}};
+}
+
+}  // namespace camrail

@@ -1,0 +1,152 @@
+#include "camrail/rail/smoothing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "camrail/curve/table.hpp"
+
+namespace camrail {
+namespace {
+
+using Window = std::function<double(double)>;
+
+/// What each table may add to the error of the result: 0.006°.
+constexpr double kToleranceRad = 1e-4;
+
+/// A cell or a window below this share of the length would drown in the rounding of a distance.
+constexpr double kFinestShare = 1e-11;
+
+/// Builds a table of cubics from left to right, halving each cell until it fits.
+class Tabulator {
+ public:
+  /// `blur_m` gives the length over which this table will be averaged. In a cell much shorter than that, an
+  /// error is diluted and may be larger.
+  Tabulator(double length_m, Window blur_m)
+      : finest_m_(kFinestShare * length_m), blur_m_(std::move(blur_m)) {}
+
+  template <typename Function>
+  void append(const Function& f, double from, double to) {
+    const double third = (to - from) / 3;
+    const double blur_m = std::min(blur_m_(from), blur_m_(to));
+    if (to > from) refine(f, from, to, {f(from), f(from + third), f(to - third), f(to)}, blur_m);
+  }
+
+  PiecewiseCubic finish() && { return {std::move(starts_), std::move(cells_)}; }
+
+ private:
+  /// `y` holds the values at even steps from `from` to `to`.
+  template <typename Function>
+  void refine(const Function& f, double from, double to, const std::array<double, 4>& y, double blur_m) {
+    const double width = to - from;
+    if (width <= finest_m_) return add(from, {y[0], (y[3] - y[0]) / width});
+    const Polynomial<4> unit = interpolate<4>({0, 1, 2, 3}, y);
+    std::array<double, 3> between{};
+    double error = 0;
+    for (std::size_t i = 0; i < between.size(); ++i) {
+      const double step = static_cast<double>(i) + 0.5;
+      between[i] = f(from + width * step / 3);
+      error = std::max(error, std::abs(evaluate(unit, step) - between[i]));
+    }
+    if (error <= kToleranceRad * std::max(1.0, blur_m / width)) {
+      const double scale = 3 / width;
+      return add(from, {unit[0], unit[1] * scale, unit[2] * scale * scale, unit[3] * scale * scale * scale});
+    }
+    const double middle = from + width / 2;
+    refine(f, from, middle, {y[0], between[0], y[1], between[1]}, blur_m);
+    refine(f, middle, to, {between[1], y[2], between[2], y[3]}, blur_m);
+  }
+
+  void add(double start, const Polynomial<4>& cell) {
+    if (cells_.size() == kMaxTableRows) throw TableFull();
+    starts_.push_back(start);
+    cells_.push_back(cell);
+  }
+
+  double finest_m_;
+  Window blur_m_;
+  std::vector<double> starts_;
+  std::vector<Polynomial<4>> cells_;
+};
+
+/// Means of a table over any range, in constant time.
+class RunningMean {
+ public:
+  RunningMean(PiecewiseCubic table, double length_m, bool closed)
+      : table_(std::move(table)), length_m_(length_m), closed_(closed) {
+    areas_.reserve(table_.size());
+    for (std::size_t i = 0; i < table_.size(); ++i) {
+      areas_.push_back(total_);
+      total_ += area_in(i, std::min(table_.start(i + 1), length_m));
+    }
+  }
+
+  double around(double centre_m, double radius_m) const {
+    if (radius_m <= kFinestShare * length_m_) return table_.at(centre_m);
+    const double low = centre_m - radius_m;
+    const double high = centre_m + radius_m;
+    return (area_to(high) - area_to(low)) / (high - low);
+  }
+
+ private:
+  double area_in(std::size_t cell, double end_m) const {
+    const Polynomial<4>& c = table_.cell(cell);
+    const double x = end_m - table_.start(cell);
+    return x * evaluate<4>({c[0], c[1] / 2, c[2] * (1.0 / 3), c[3] / 4}, x);
+  }
+
+  double area_within(double end_m) const {
+    const std::size_t cell = table_.find(end_m);
+    return areas_[cell] + area_in(cell, end_m);
+  }
+
+  double area_to(double end_m) const {
+    if (end_m >= 0 && end_m <= length_m_) return area_within(end_m);
+    const double laps = std::floor(end_m / length_m_);
+    const double rest_m = std::clamp(end_m - laps * length_m_, 0.0, length_m_);
+    if (closed_ || std::fmod(laps, 2) == 0) return laps * total_ + area_within(rest_m);
+    return (laps + 1) * total_ - area_within(length_m_ - rest_m);
+  }
+
+  PiecewiseCubic table_;
+  double length_m_;
+  bool closed_;
+  std::vector<double> areas_;
+  double total_ = 0;
+};
+
+/// One pass of the average. Cells start from the spans, which crowd wherever the curve has detail, so none
+/// is overlooked; spans far shorter than the window are taken together.
+PiecewiseCubic average(const RunningMean& mean, const ArcLengthMap& curve, const Window& window_m,
+                       Window blur_m) {
+  constexpr double kCellsPerWindow = 4;
+  const auto averaged = [&](double distance_m) { return mean.around(distance_m, window_m(distance_m) / 4); };
+  Tabulator table(curve.length_m(), std::move(blur_m));
+  double from = 0;
+  for (std::size_t span = 0; span < curve.spans().size(); ++span) {
+    const double to = curve.span_end(span).distance_m;
+    const double next = span + 1 < curve.spans().size() ? curve.span_end(span + 1).distance_m : INFINITY;
+    if ((next - from) * kCellsPerWindow <= std::min(window_m(to), curve.length_m())) continue;
+    table.append(averaged, from, to);
+    from = to;
+  }
+  return std::move(table).finish();
+}
+
+}  // namespace
+
+PiecewiseCubic smooth_angle(const ArcLengthMap& curve, bool closed,
+                            const std::function<double(const CurvePoint&)>& angle_rad,
+                            const std::function<double(double distance_m)>& window_m) {
+  const double length_m = curve.length_m();
+  const Window blur_m = [&](double distance_m) { return std::min(window_m(distance_m), length_m) / 2; };
+  Tabulator raw(length_m, blur_m);
+  for (std::size_t span = 0; span < curve.spans().size(); ++span) {
+    raw.append([&](double distance_m) { return angle_rad(curve.locate_in(span, distance_m)); },
+               curve.span_start(span).distance_m, curve.span_end(span).distance_m);
+  }
+  PiecewiseCubic once = average({std::move(raw).finish(), length_m, closed}, curve, window_m, blur_m);
+  return average({std::move(once), length_m, closed}, curve, window_m, [](double) { return 0.0; });
+}
+
+}  // namespace camrail

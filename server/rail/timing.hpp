@@ -1,0 +1,35 @@
+#pragma once
+
+#include "camrail/rail/spec.hpp"
+
+namespace camrail {
+
+/// When the camera is where, and how fast it moves there.
+struct Moment {
+  double time_s = 0;
+  double distance_m = 0;
+  double speed_mps = 0;
+};
+
+/// Distance against time over one pass of a rail. Every query takes constant time.
+class Timing {
+ public:
+  /// `spec` is valid and `length_m` positive.
+  Timing(const TimingSpec& spec, double length_m) noexcept;
+
+  double duration_s() const noexcept { return duration_s_; }
+
+  /// `time_s` is from 0 to the duration.
+  Moment at_time(double time_s) const noexcept;
+
+  /// The earliest moment at a distance from 0 to the length.
+  Moment at_distance(double distance_m) const noexcept;
+
+ private:
+  Ease ease_;
+  double length_m_;
+  double mean_speed_mps_;
+  double duration_s_;
+};
+
+}  // namespace camrail
