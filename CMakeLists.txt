@@ -17,6 +17,7 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 # Each folder depends only on those before it.
+add_subdirectory(server/time)
 add_subdirectory(server/curve)
 add_subdirectory(server/rail)
 add_subdirectory(proto)
@@ -25,6 +26,7 @@ add_subdirectory(client)
 add_subdirectory(server/store)
 add_subdirectory(server/service)
 add_subdirectory(server/net)
+add_subdirectory(server/cli)
 
 if(CAMRAIL_BUILD_TESTS)
   enable_testing()

@@ -14,16 +14,15 @@ Request& address(Request& request, const std::string& name, const ReadOptions& o
   return request;
 }
 
-/// Merges what `fetch` gives as `request` is turned from page to page: lists join, and the rest repeats.
-template <typename Request, typename Fetch>
-auto join_pages(Request& request, Fetch fetch) {
-  auto whole = fetch();
-  while (!whole.next_page_token().empty()) {
-    request.set_page_token(whole.next_page_token());
-    whole.clear_next_page_token();
-    whole.MergeFrom(fetch());
-  }
-  return whole;
+/// Gives `take` each page that `fetch` returns, turning `request` to the next in between.
+template <typename Request, typename Fetch, typename Take>
+void for_each_page(Request& request, Fetch fetch, const Take& take) {
+  do {
+    auto page = fetch();
+    request.set_page_token(page.next_page_token());
+    page.clear_next_page_token();
+    take(page);
+  } while (!request.page_token().empty());
 }
 
 }  // namespace
@@ -33,12 +32,18 @@ v1::GetRailResponse RailReader::get(const std::string& name, std::uint64_t revis
   v1::GetRailRequest& request = *message.mutable_get_rail();
   request.set_name(name);
   request.set_revision(revision);
-  return join_pages(request, [&] {
-    v1::GetRailResponse page = std::move(*call(message).mutable_get_rail());
-    // Every page repeats the info, whose warnings must not join.
-    if (!request.page_token().empty()) page.clear_info();
-    return page;
-  });
+  v1::GetRailResponse whole;
+  for_each_page(
+      request, [&] { return std::move(*call(message).mutable_get_rail()); },
+      [&](const v1::GetRailResponse& page) {
+        // Every page repeats the settings and the info; only the points join.
+        if (whole.has_rail()) {
+          whole.mutable_rail()->mutable_points()->MergeFrom(page.rail().points());
+        } else {
+          whole = page;
+        }
+      });
+  return whole;
 }
 
 v1::RailInfo RailReader::info(const std::string& name, std::uint64_t revision) {
@@ -78,16 +83,28 @@ v1::SampleBatchResponse RailReader::sample_batch(const std::string& name,
 
 v1::FlattenRailResponse RailReader::flatten(const std::string& name, double tolerance_m,
                                             ReadOptions options) {
+  v1::FlattenRailResponse whole;
+  flatten_in_pages(name, tolerance_m, options, [&](const auto& page) { whole.MergeFrom(page); });
+  return whole;
+}
+
+void RailReader::flatten_in_pages(const std::string& name, double tolerance_m, ReadOptions options,
+                                  const std::function<void(const v1::FlattenRailResponse&)>& take) {
   v1::ClientMessage message;
   v1::FlattenRailRequest& request = address(*message.mutable_flatten_rail(), name, options);
   request.set_tolerance_m(tolerance_m);
-  return join_pages(request, [&] { return std::move(*call(message).mutable_flatten_rail()); });
+  for_each_page(
+      request, [&] { return std::move(*call(message).mutable_flatten_rail()); }, take);
 }
 
 v1::ExportBezierResponse RailReader::export_bezier(const std::string& name, ReadOptions options) {
   v1::ClientMessage message;
   v1::ExportBezierRequest& request = address(*message.mutable_export_bezier(), name, options);
-  return join_pages(request, [&] { return std::move(*call(message).mutable_export_bezier()); });
+  v1::ExportBezierResponse whole;
+  for_each_page(
+      request, [&] { return std::move(*call(message).mutable_export_bezier()); },
+      [&](const auto& page) { whole.MergeFrom(page); });
+  return whole;
 }
 
 }  // namespace camrail

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 
@@ -37,6 +38,10 @@ class RailReader {
 
   /// A polyline from which the curve is nowhere further than `tolerance_m`.
   v1::FlattenRailResponse flatten(const std::string& name, double tolerance_m, ReadOptions options = {});
+
+  /// The same in bounded memory, however fine the tolerance: `take` gets each page in turn.
+  void flatten_in_pages(const std::string& name, double tolerance_m, ReadOptions options,
+                        const std::function<void(const v1::FlattenRailResponse&)>& take);
 
   /// The 3k + 1 control points of the rail's k cubic segments.
   v1::ExportBezierResponse export_bezier(const std::string& name, ReadOptions options = {});

@@ -1,0 +1,29 @@
+include(daemon.cmake)
+
+camrail_library(cli
+  SOURCES
+    arguments.cpp
+    commands/bezier.cpp
+    commands/delete.cpp
+    commands/flatten.cpp
+    commands/get.cpp
+    commands/info.cpp
+    commands/list.cpp
+    commands/put.cpp
+    commands/sample.cpp
+    commands/serve.cpp
+    frame_printer.cpp
+    open_rail.cpp
+    options.cpp
+    output.cpp
+    parser.cpp
+  PUBLIC camrail::client camrail::time
+  PRIVATE camrail_daemon CLI11::CLI11 fmt::fmt)
+# It runs once, and optimising it would double its build time.
+set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(camrail main.cpp)
+camrail_compile_rules(camrail)
+target_compile_definitions(camrail PRIVATE CAMRAIL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(camrail PRIVATE camrail::cli)
+set_target_properties(camrail PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

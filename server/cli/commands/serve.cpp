@@ -1,0 +1,53 @@
+#include <cstdint>
+#include <limits>
+
+#include "camrail/cli/commands.hpp"
+#include "camrail/cli/daemon.hpp"
+
+namespace camrail::cli {
+namespace {
+
+constexpr Option kFiles{"FILE", "", "Rail files to put at the start", Option::Kind::kMany};
+constexpr Option kListen{"--listen", "ADDR", "The IP address to listen on; default 127.0.0.1"};
+constexpr Option kTcpPort{"--tcp-port", "N", "Default 7450; 0 picks a free port"};
+constexpr Option kGrpcPort{"--grpc-port", "N", "Default 7451; 0 picks a free port"};
+constexpr Option kData{"--data", "DIR", "Where rails are kept; default: camrail in the XDG data folder"};
+constexpr Option kInsecure{"--insecure", "",
+                           "Allow an address beyond loopback: anyone who reaches it can edit",
+                           Option::Kind::kSwitch};
+constexpr Option kKeepStored{"--keep-stored", "", "Skip a FILE whose rail's name is already stored",
+                             Option::Kind::kSwitch};
+
+std::uint16_t port(const Arguments& arguments, const Option& option, std::uint16_t fallback) {
+  return arguments.integer(option, 0, std::numeric_limits<std::uint16_t>::max()).value_or(fallback);
+}
+
+void serve(const Arguments& arguments) {
+  DaemonOptions options;
+  options.listen = arguments.text(kListen).value_or(options.listen);
+  options.tcp_port = port(arguments, kTcpPort, options.tcp_port);
+  options.grpc_port = port(arguments, kGrpcPort, options.grpc_port);
+  options.data = arguments.text(kData).value_or("");
+  // An unset shell variable must not lead to the user's real rails.
+  if (arguments.has(kData) && options.data.empty()) arguments.refuse(kData, "a folder");
+  options.insecure = arguments.has(kInsecure);
+  options.keep_stored = arguments.has(kKeepStored);
+  for (const std::string& file : arguments.all(kFiles)) options.files.emplace_back(file);
+  run_daemon(options);
+}
+
+}  // namespace
+
+Command serve_command() {
+  return {"serve",
+          "Run the daemon, which stores rails and answers playheads over TCP and gRPC",
+          {kFiles, kListen, kTcpPort, kGrpcPort, kData, kInsecure, kKeepStored},
+          R"(Once ready, it prints its addresses as one line of JSON. SIGINT or SIGTERM stops it.
+
+Examples:
+  camrail serve canyon.json
+  camrail serve --tcp-port 0 --grpc-port 0 --data ./scratch)",
+          serve};
+}
+
+}  // namespace camrail::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+
+#include "camrail/cli/command.hpp"
+#include "camrail/client/rail_reader.hpp"
+
+namespace camrail::cli {
+
+inline constexpr Option kRail{"RAIL", "", "A rail file, which needs no daemon, or a stored rail's name",
+                              Option::Kind::kRequired};
+
+/// One revision of a rail, from a file or a daemon alike.
+struct OpenRail {
+  std::unique_ptr<RailReader> reader;
+  v1::RailInfo info;
+
+  /// Reads of this revision only.
+  ReadOptions in(v1::Space space) const { return {space, info.revision()}; }
+};
+
+/// Opens `kRail`: a file if there is one of that name, or if it looks like a path; else a rail on `kServer`.
+OpenRail open_rail(const Arguments& arguments);
+
+}  // namespace camrail::cli

@@ -1,0 +1,1 @@
+camrail_library(time SOURCES frame_rate.cpp)
