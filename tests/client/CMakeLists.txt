@@ -1,0 +1,1 @@
+camrail_test(client SOURCES client_test.cpp failure_test.cpp LIBRARIES camrail::client camrail_test_support)

@@ -1,0 +1,1 @@
+camrail_test(time SOURCES frame_rate_test.cpp LIBRARIES camrail::time)
