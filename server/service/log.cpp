@@ -16,7 +16,7 @@ constexpr const char* kName = "camrail";
 LogSink::LogSink() {
   constexpr std::size_t kQueuedLines = 1024;
   spdlog::init_thread_pool(kQueuedLines, 1);
-  spdlog::stderr_color_mt<spdlog::async_factory_nonblock>(kName)->set_pattern(
+  spdlog::create_async_nb<spdlog::sinks::stderr_color_sink_mt>(kName)->set_pattern(
       "%Y-%m-%d %H:%M:%S.%e %^%l%$ %v");
 }
 
