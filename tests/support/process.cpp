@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -83,6 +84,11 @@ std::size_t Process::peak_memory_bytes() const {
   const std::string status = read_file("/proc/" + std::to_string(id_) + "/status");
   const std::string key = "VmHWM:";
   return 1024 * std::stoul(status.substr(status.find(key) + key.size()));
+}
+
+void Process::limit_descriptors(std::size_t count) const {
+  const rlimit limit{count, count};
+  if (::prlimit(id_, RLIMIT_NOFILE, &limit, nullptr) != 0) throw std::runtime_error("cannot set the limit");
 }
 
 std::vector<std::string> camrail_command(const std::vector<std::string>& arguments) {

@@ -49,6 +49,8 @@ class Process {
   /// The most memory that it has had resident.
   std::size_t peak_memory_bytes() const;
 
+  void limit_descriptors(std::size_t count) const;
+
  private:
   TempFolder output_;
   pid_t id_ = -1;
