@@ -23,6 +23,15 @@ Polynomial<N - 1> derivative(const Polynomial<N>& p) noexcept {
   return slope;
 }
 
+/// The same polynomial, by x − `origin`.
+template <std::size_t N>
+Polynomial<N> about(Polynomial<N> p, double origin) noexcept {
+  for (std::size_t done = 0; done + 1 < N; ++done) {
+    for (std::size_t i = N - 1; i > done; --i) p[i - 1] += origin * p[i];
+  }
+  return p;
+}
+
 /// The polynomial through the points (x[i], y[i]), by divided differences. The x must be distinct.
 template <std::size_t N>
 Polynomial<N> interpolate(const std::array<double, N>& x, std::array<double, N> y) noexcept {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "camrail/curve/table.hpp"
+#include "camrail/curve/triangular_mean.hpp"
 
 namespace camrail {
 namespace {
@@ -14,7 +15,7 @@ using Window = std::function<double(double)>;
 /// What each table may add to the error of the result: 0.006°.
 constexpr double kToleranceRad = 1e-4;
 
-/// A cell or a window below this share of the length would drown in the rounding of a distance.
+/// A cell below this share of the length would drown in the rounding of a distance.
 constexpr double kFinestShare = 1e-11;
 
 /// Builds a table of cubics from left to right, halving each cell until it fits.
@@ -69,68 +70,33 @@ class Tabulator {
   std::vector<Polynomial<4>> cells_;
 };
 
-/// Means of a table over any range, in constant time.
-class RunningMean {
- public:
-  RunningMean(PiecewiseCubic table, double length_m, bool closed)
-      : table_(std::move(table)), length_m_(length_m), closed_(closed) {
-    areas_.reserve(table_.size());
-    for (std::size_t i = 0; i < table_.size(); ++i) {
-      areas_.push_back(total_);
-      total_ += area_in(i, std::min(table_.start(i + 1), length_m));
-    }
-  }
-
-  double around(double centre_m, double radius_m) const {
-    if (radius_m <= kFinestShare * length_m_) return table_.at(centre_m);
-    const double low = centre_m - radius_m;
-    const double high = centre_m + radius_m;
-    return (area_to(high) - area_to(low)) / (high - low);
-  }
-
- private:
-  double area_in(std::size_t cell, double end_m) const {
-    const Polynomial<4>& c = table_.cell(cell);
-    const double x = end_m - table_.start(cell);
-    return x * evaluate<4>({c[0], c[1] / 2, c[2] * (1.0 / 3), c[3] / 4}, x);
-  }
-
-  double area_within(double end_m) const {
-    const std::size_t cell = table_.find(end_m);
-    return areas_[cell] + area_in(cell, end_m);
-  }
-
-  double area_to(double end_m) const {
-    if (end_m >= 0 && end_m <= length_m_) return area_within(end_m);
-    const double laps = std::floor(end_m / length_m_);
-    const double rest_m = std::clamp(end_m - laps * length_m_, 0.0, length_m_);
-    if (closed_ || std::fmod(laps, 2) == 0) return laps * total_ + area_within(rest_m);
-    return (laps + 1) * total_ - area_within(length_m_ - rest_m);
-  }
-
-  PiecewiseCubic table_;
-  double length_m_;
-  bool closed_;
-  std::vector<double> areas_;
-  double total_ = 0;
-};
-
-/// One pass of the average. Cells start from the spans, which crowd wherever the curve has detail, so none
-/// is overlooked; spans far shorter than the window are taken together.
-PiecewiseCubic average(const RunningMean& mean, const ArcLengthMap& curve, const Window& window_m,
-                       Window blur_m) {
-  constexpr double kCellsPerWindow = 4;
-  const auto averaged = [&](double distance_m) { return mean.around(distance_m, window_m(distance_m) / 4); };
-  Tabulator table(curve.length_m(), std::move(blur_m));
-  double from = 0;
+PiecewiseCubic tabulate(const ArcLengthMap& curve, const std::function<double(const CurvePoint&)>& angle_rad,
+                        const Window& window_m) {
+  const double length_m = curve.length_m();
+  Tabulator table(length_m, [&](double distance_m) { return std::min(window_m(distance_m), length_m) / 2; });
   for (std::size_t span = 0; span < curve.spans().size(); ++span) {
+    table.append([&](double distance_m) { return angle_rad(curve.locate_in(span, distance_m)); },
+                 curve.span_start(span).distance_m, curve.span_end(span).distance_m);
+  }
+  return std::move(table).finish();
+}
+
+/// Cells start from the spans, which crowd wherever the curve has detail, so none is overlooked. Spans far
+/// shorter than the window are taken together.
+Tabulator average(const TriangularMean& mean, const ArcLengthMap& curve, const Window& window_m) {
+  constexpr double kCellsPerWindow = 4;
+  const auto averaged = [&](double distance_m) { return mean.around(distance_m, window_m(distance_m) / 2); };
+  Tabulator table(curve.length_m(), [](double) { return 0.0; });
+  double from = 0;
+  for (std::size_t span = 0; span + 1 < curve.spans().size(); ++span) {
     const double to = curve.span_end(span).distance_m;
-    const double next = span + 1 < curve.spans().size() ? curve.span_end(span + 1).distance_m : INFINITY;
+    const double next = curve.span_end(span + 1).distance_m;
     if ((next - from) * kCellsPerWindow <= std::min(window_m(to), curve.length_m())) continue;
     table.append(averaged, from, to);
     from = to;
   }
-  return std::move(table).finish();
+  table.append(averaged, from, curve.length_m());
+  return table;
 }
 
 }  // namespace
@@ -138,15 +104,10 @@ PiecewiseCubic average(const RunningMean& mean, const ArcLengthMap& curve, const
 PiecewiseCubic smooth_angle(const ArcLengthMap& curve, bool closed,
                             const std::function<double(const CurvePoint&)>& angle_rad,
                             const std::function<double(double distance_m)>& window_m) {
-  const double length_m = curve.length_m();
-  const Window blur_m = [&](double distance_m) { return std::min(window_m(distance_m), length_m) / 2; };
-  Tabulator raw(length_m, blur_m);
-  for (std::size_t span = 0; span < curve.spans().size(); ++span) {
-    raw.append([&](double distance_m) { return angle_rad(curve.locate_in(span, distance_m)); },
-               curve.span_start(span).distance_m, curve.span_end(span).distance_m);
-  }
-  PiecewiseCubic once = average({std::move(raw).finish(), length_m, closed}, curve, window_m, blur_m);
-  return average({std::move(once), length_m, closed}, curve, window_m, [](double) { return 0.0; });
+  // Two statements, so that the unsmoothed table is freed before the result is indexed.
+  Tabulator table =
+      average({tabulate(curve, angle_rad, window_m), curve.length_m(), closed}, curve, window_m);
+  return std::move(table).finish();
 }
 
 }  // namespace camrail
