@@ -3,3 +3,5 @@ camrail_library(curve
           piecewise_cubic.cpp quadrature.cpp span_fit.cpp spline.cpp triangular_mean.cpp
   PUBLIC glm::glm
   PRIVATE Boost::boost)
+# Without this a GLM vector is made of unions, which GCC copies through memory and not in registers.
+target_compile_definitions(camrail_curve PUBLIC GLM_FORCE_XYZW_ONLY)

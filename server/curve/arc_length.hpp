@@ -55,13 +55,8 @@ class ArcLengthMap {
     if (span.stop_order != 0) [[unlikely]] {
       x = fit_variable(span.stop_order, std::abs(distance_m - origins_m_[span.piece]));
     }
-    x -= span.anchor;
-    // Estrin's scheme: half the latency of Horner's.
-    const Polynomial<8>& c = span.parameter;
-    const double x2 = x * x;
-    const double low = (c[0] + c[1] * x) + x2 * (c[2] + c[3] * x);
-    const double high = (c[4] + c[5] * x) + x2 * (c[6] + c[7] * x);
-    return {span_index, std::min(span.end_u, std::max(span.start_u, low + (x2 * x2) * high)), distance_m};
+    const double u = evaluate_in_pairs(span.parameter, x - span.anchor);
+    return {span_index, std::min(span.end_u, std::max(span.start_u, u)), distance_m};
   }
 
   /// The place at `t`, from 0 to 1, of a segment. It searches that segment's spans only.

@@ -26,6 +26,9 @@ struct Motion {
   Vec3 bend_per_m{};
   /// The length of the derivative by the segment's parameter.
   double speed = 0;
+  /// `tangent` before it was made unit, and its length then.
+  Vec3 ahead{1, 0, 0};
+  double ahead_size = 1;
 };
 
 /// Part of a segment, written about its slow end so that nothing cancels where the derivative is small.
@@ -57,7 +60,7 @@ struct Piece {
   /// Always finite.
   Motion motion(double u) const noexcept {
     // Far below any speed that rounding can tell from zero, and far above overflow in what follows.
-    constexpr double kStill = 1e-60;
+    constexpr double kStill = 1e-50;
     const Heading h = heading();
     const Vec3 ahead = h.at(u);
     const double size = glm::length(ahead);
@@ -65,7 +68,7 @@ struct Piece {
       return {{1, 0, 0}};
     }
     const double speed = size * stop_factor(u);
-    return {ahead / size, h.derivative(u) * (speed < kStill ? 0 : 1 / (size * speed)), speed};
+    return {ahead / size, h.derivative(u) * (speed < kStill ? 0 : 1 / (size * speed)), speed, ahead, size};
   }
 
   /// The arc length from `from` to `to`, by one Gauss rule: for a range within one span.

@@ -21,7 +21,7 @@ class PiecewiseCubic {
   double at(double x) const noexcept {
     if (cells_.empty()) return 0;
     const std::size_t i = index_.find(x);
-    return evaluate(cells_[i], x - index_.start(i));
+    return evaluate_in_pairs(cells_[i], x - index_.start(i));
   }
 
   std::size_t size() const noexcept { return cells_.size(); }

@@ -16,6 +16,19 @@ double evaluate(const Polynomial<N>& p, double x) noexcept {
   return sum;
 }
 
+/// Estrin's scheme: about half the latency of `evaluate`, for the sampling path.
+template <std::size_t N>
+inline double evaluate_in_pairs(const Polynomial<N>& p, double x) noexcept {
+  if constexpr (N == 1) {
+    return p[0];
+  } else {
+    Polynomial<(N + 1) / 2> pairs{};
+    for (std::size_t i = 0; i < pairs.size(); ++i)
+      pairs[i] = 2 * i + 1 < N ? p[2 * i] + p[2 * i + 1] * x : p[2 * i];
+    return evaluate_in_pairs(pairs, x * x);
+  }
+}
+
 template <std::size_t N>
 Polynomial<N - 1> derivative(const Polynomial<N>& p) noexcept {
   Polynomial<N - 1> slope{};

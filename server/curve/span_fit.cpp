@@ -70,7 +70,7 @@ class Fitter {
       const double allowed_m = allowed_error_m(near_u, far_u, length_m);
       for (std::size_t i = 1; i < kStations.size(); i += 2) {
         const double speed = glm::length(piece_.cubic.derivative(near_u + u[i]));
-        const bool close = std::abs(evaluate(parameter, x[i]) - u[i]) * speed <= allowed_m;
+        const bool close = std::abs(evaluate_in_pairs(parameter, x[i]) - u[i]) * speed <= allowed_m;
         if (!close) return false;
       }
     }

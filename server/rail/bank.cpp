@@ -1,5 +1,7 @@
 #include "camrail/rail/bank.hpp"
 
+#include <algorithm>
+
 #include "camrail/rail/smoothing.hpp"
 
 namespace camrail {
@@ -8,6 +10,13 @@ namespace {
 constexpr double kGravityMps2 = 9.80665;
 /// Below this share of `max_deg` the bank is untouched.
 constexpr double kKneeShare = 0.8;
+
+/// Less what rounding can make of a straight, which a high speed would magnify into a trembling bank.
+double curvature_towards(const Vec3& side, const Motion& motion) {
+  const double rounding = 1e-11 * glm::length(motion.bend_per_m);
+  const double curvature = glm::dot(motion.bend_per_m, side);
+  return curvature - std::clamp(curvature, -rounding, rounding);
+}
 
 }  // namespace
 
@@ -22,7 +31,7 @@ Bank::Bank(const BankSpec& spec, const ArcLengthMap& curve, bool closed, const B
   };
   const auto balanced_rad = [&](const CurvePoint& point) {
     const Motion motion = curve.motion(point);
-    const double curvature = glm::dot(motion.bend_per_m, frame.at(point, motion.tangent, 0).basis.right);
+    const double curvature = curvature_towards(frame.at(point, motion, 0).basis.right, motion);
     const double speed = speed_mps(point.distance_m);
     return std::atan(speed * speed * curvature / kGravityMps2);
   };

@@ -183,13 +183,16 @@ CurvePoint BaseFrame::leg_end(std::size_t leg) const noexcept {
 
 /// As `at`, but on a chosen side of the joint between two legs.
 Attitude BaseFrame::in_leg(std::size_t leg, const CurvePoint& point) const noexcept {
-  if (legs_[leg].stretch != kLevel) return carried(legs_[leg], point, tangent_at(point), 0);
-  const Basis basis = level_basis(tangent_at(point));
-  return {basis, orientation_near(basis, legs_[leg].orientation)};
+  return evaluate_leg(legs_[leg], point, tangent_at(point), 0);
 }
 
-Attitude BaseFrame::carried(const Leg& leg, const CurvePoint& point, const Vec3& tangent,
-                            double lean_rad) const noexcept {
+/// The general case of `at`.
+Attitude BaseFrame::evaluate_leg(const Leg& leg, const CurvePoint& point, const Vec3& tangent,
+                                 double lean_rad) const noexcept {
+  if (leg.stretch == kLevel) {
+    const Basis level = level_basis(tangent);
+    return rolled({level, orientation_near(level, leg.orientation)}, lean_rad);
+  }
   const Basis start = basis_of(leg.orientation);
   const Basis basis = turned_to(start, tangent);
   const Heading heading = curve_.piece(point).heading();

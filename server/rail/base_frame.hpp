@@ -16,9 +16,9 @@ class BaseFrame {
   /// `curve` must outlive this.
   BaseFrame(const ArcLengthMap& curve, FrameKind kind, bool closed);
 
-  /// The frame at `point`, whose unit tangent is `tangent`, leaning right by `lean_rad`. Constant time, no
+  /// The frame at `point`, where the curve has `motion`, leaning right by `lean_rad`. Constant time, no
   /// allocation. The orientation's sign is continuous along the curve.
-  Attitude at(const CurvePoint& point, const Vec3& tangent, double lean_rad) const noexcept;
+  Attitude at(const CurvePoint& point, const Motion& motion, double lean_rad) const noexcept;
 
   /// Whether a lap of a closed curve ends on the negative of the orientation that it starts with.
   bool lap_changes_sign() const noexcept { return lap_changes_sign_; }
@@ -61,8 +61,8 @@ class BaseFrame {
   CurvePoint leg_end(std::size_t leg) const noexcept;
   Vec3 tangent_at(const CurvePoint& point) const noexcept { return curve_.motion(point).tangent; }
   Attitude in_leg(std::size_t leg, const CurvePoint& point) const noexcept;
-  Attitude carried(const Leg& leg, const CurvePoint& point, const Vec3& tangent,
-                   double lean_rad) const noexcept;
+  Attitude evaluate_leg(const Leg& leg, const CurvePoint& point, const Vec3& tangent,
+                        double lean_rad) const noexcept;
 
   const ArcLengthMap& curve_;
   FrameKind kind_;
@@ -73,13 +73,17 @@ class BaseFrame {
   bool lap_changes_sign_ = false;
 };
 
-inline Attitude BaseFrame::at(const CurvePoint& point, const Vec3& tangent, double lean_rad) const noexcept {
+inline Attitude BaseFrame::at(const CurvePoint& point, const Motion& motion, double lean_rad) const noexcept {
   std::size_t i = first_legs_[point.span];
   while (i + 1 < first_legs_[point.span + 1] && legs_[i + 1].start_u <= point.u) ++i;
   const Leg& leg = legs_[i];
-  if (leg.stretch != kLevel) return carried(leg, point, tangent, lean_rad);
-  const Basis basis = level_basis(tangent);
-  return rolled({basis, orientation_near(basis, leg.orientation)}, lean_rad);
+  // A leg too short to resolve can be marked level and still hold a vertical tangent.
+  if (leg.stretch == kLevel && std::abs(motion.tangent.z) < 0.99) [[likely]] {
+    return rolled(level_attitude(motion, leg.orientation), lean_rad);
+  }
+  // Copies, so that the path above can keep the originals in registers.
+  const auto [basis, orientation] = evaluate_leg(leg, CurvePoint(point), Vec3(motion.tangent), lean_rad);
+  return {basis, orientation};
 }
 
 }  // namespace camrail

@@ -12,9 +12,11 @@ constexpr double kHalfTurnSlackRad = 1e-6;
 
 }  // namespace
 
-Basis basis_towards(const Vec3& tangent, const Vec3& up) noexcept {
-  const Vec3 right = glm::normalize(glm::cross(tangent, up));
-  return {tangent, glm::cross(right, tangent), right};
+Basis level_basis(const Vec3& tangent) noexcept {
+  // Nearer to the vertical than this, the heading is only rounding.
+  constexpr double kVerticalRad = 1e-9;
+  const bool vertical = std::abs(tangent.x) + std::abs(tangent.y) < kVerticalRad;
+  return basis_towards(tangent, vertical ? Vec3{0, -tangent.z, 0} : Vec3{0, 0, 1});
 }
 
 Basis turned_to(const Basis& basis, const Vec3& tangent) noexcept {

@@ -2,8 +2,10 @@
 
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "camrail/curve/piece.hpp"
+#include "camrail/curve/polynomial.hpp"
 
 namespace camrail {
 
@@ -23,19 +25,30 @@ struct Attitude {
 };
 
 /// The basis whose up is nearest to `up`, which must not lie along the unit `tangent`.
-Basis basis_towards(const Vec3& tangent, const Vec3& up) noexcept;
+inline Basis basis_towards(const Vec3& tangent, const Vec3& up) noexcept {
+  const Vec3 right = glm::normalize(glm::cross(tangent, up));
+  return {tangent, glm::cross(right, tangent), right};
+}
 
 /// The upright basis with a level horizon. Straight up its `up` is −Y, and straight down +Y.
-inline Basis level_basis(const Vec3& tangent) noexcept {
-  // Nearer to the vertical than this, the heading is only rounding.
-  constexpr double kVerticalRad = 1e-9;
-  const double flat = std::sqrt(tangent.x * tangent.x + tangent.y * tangent.y);
-  if (flat < kVerticalRad) [[unlikely]] {
-    return basis_towards(tangent, {0, -tangent.z, 0});
-  }
-  const double x = tangent.x / flat;
-  const double y = tangent.y / flat;
-  return {tangent, {-x * tangent.z, -y * tangent.z, flat}, {y, -x, 0}};
+Basis level_basis(const Vec3& tangent) noexcept;
+
+/// `level_basis`, well away from the vertical, and its orientation with the sign of `near`, which is level
+/// and within a half turn. It works from the raw heading so that its roots need not wait for one another.
+inline Attitude level_attitude(const Motion& motion, const Quat& near) noexcept {
+  const Vec3& h = motion.ahead;
+  const double flat = std::sqrt(h.x * h.x + h.y * h.y);
+  const double x = h.x / flat;
+  const double y = h.y / flat;
+  // Multiples of the cosine and sine of half the pan about Z, and of half the tilt about X.
+  const double pan_c = (flat + h.y) * near.w - h.x * near.z;
+  const double pan_s = (flat - h.y) * near.z - h.x * near.w;
+  const double tilt_c = flat + (motion.ahead_size - h.z);
+  const double tilt_s = flat + (motion.ahead_size + h.z);
+  const double scale = 1 / std::sqrt((pan_c * pan_c + pan_s * pan_s) * (tilt_c * tilt_c + tilt_s * tilt_s));
+  const Vec3& t = motion.tangent;
+  return {{t, {-x * t.z, -y * t.z, flat / motion.ahead_size}, {y, -x, 0}},
+          Quat(pan_c * tilt_c, pan_c * tilt_s, pan_s * tilt_s, pan_s * tilt_c) * scale};
 }
 
 /// `basis` after the smallest rotation that takes it to the unit `tangent`. A reversal keeps `up`.
@@ -71,11 +84,21 @@ inline Quat orientation_near(const Basis& basis, const Quat& near) noexcept {
   return {w * scale, x * scale, y * scale, z * scale};
 }
 
+/// For the small angles of a bank, Taylor's series is exact to rounding and spares a call on the hot path.
+inline std::pair<double, double> sine_and_cosine(double x) noexcept {
+  if (std::abs(x) > 0.3) [[unlikely]] {
+    return {std::sin(x), std::cos(x)};
+  }
+  constexpr Polynomial<6> kSine{1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800};
+  constexpr Polynomial<7> kCosine{1,           -0.5,           1.0 / 24,       -1.0 / 720,
+                                  1.0 / 40320, -1.0 / 3628800, 1.0 / 479001600};
+  return {x * evaluate_in_pairs(kSine, x * x), evaluate_in_pairs(kCosine, x * x)};
+}
+
 /// `attitude` leaning right by an angle. A whole turn changes the orientation's sign.
 inline Attitude rolled(const Attitude& attitude, double angle_rad) noexcept {
   if (angle_rad == 0) return attitude;
-  const double s = std::sin(angle_rad / 2);
-  const double c = std::cos(angle_rad / 2);
+  const auto [s, c] = sine_and_cosine(angle_rad / 2);
   const double sine = 2 * s * c;
   const double cosine = 1 - 2 * s * s;
   const auto& [tangent, up, right] = attitude.basis;

@@ -130,7 +130,8 @@ Rail::Rail(const RailSpec& spec) {
   }
 }
 
-Pose Rail::sample(Playhead playhead) const noexcept {
+// Inlining everything keeps the vectors in registers.
+[[gnu::flatten]] Pose Rail::sample(Playhead playhead) const noexcept {
   const Baked& rail = *baked_;
   const auto [value, odd_lap] = on_rail(playhead.value, rail.end_of(playhead.kind), rail.closed);
   const auto [point, moment] = rail.resolve(playhead.kind, value);
@@ -138,7 +139,7 @@ Pose Rail::sample(Playhead playhead) const noexcept {
   const double roll_deg = rail.roll_deg.at(point.distance_m);
   const Piece& piece = rail.curve.piece(point);
   const Motion motion = piece.motion(point.u);
-  const auto [basis, orientation] = rail.frame.at(point, motion.tangent, (bank_deg + roll_deg) * kRadPerDeg);
+  const auto [basis, orientation] = rail.frame.at(point, motion, (bank_deg + roll_deg) * kRadPerDeg);
   const double parameter = (piece.segment + (piece.origin + point.u)) / rail.segments;
   return {
       .distance_m = point.distance_m,

@@ -62,13 +62,9 @@ Moment Timing::at_time(double time_s) const noexcept {
   return {time_s, std::min(distance_m, length_m_), now.pace * mean_speed_mps_};
 }
 
-Moment Timing::at_distance(double distance_m) const noexcept {
-  if (ease_ == Ease::kLinear) {
-    const double time_s = distance_m < length_m_ ? distance_m / mean_speed_mps_ : duration_s_;
-    return {std::min(time_s, duration_s_), distance_m, mean_speed_mps_};
-  }
+std::pair<double, double> Timing::eased_time_and_speed(double distance_m) const noexcept {
   const double tau = time_share(ease_, distance_m / length_m_);
-  return {tau * duration_s_, distance_m, progress(ease_, tau).pace * mean_speed_mps_};
+  return {tau * duration_s_, progress(ease_, tau).pace * mean_speed_mps_};
 }
 
 }  // namespace camrail

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <utility>
+
 #include "camrail/rail/spec.hpp"
 
 namespace camrail {
@@ -23,9 +26,18 @@ class Timing {
   Moment at_time(double time_s) const noexcept;
 
   /// The earliest moment at a distance from 0 to the length.
-  Moment at_distance(double distance_m) const noexcept;
+  Moment at_distance(double distance_m) const noexcept {
+    if (ease_ != Ease::kLinear) {
+      const auto [time_s, speed_mps] = eased_time_and_speed(distance_m);
+      return {time_s, distance_m, speed_mps};
+    }
+    const double time_s = distance_m < length_m_ ? distance_m / mean_speed_mps_ : duration_s_;
+    return {std::min(time_s, duration_s_), distance_m, mean_speed_mps_};
+  }
 
  private:
+  std::pair<double, double> eased_time_and_speed(double distance_m) const noexcept;
+
   Ease ease_;
   double length_m_;
   double mean_speed_mps_;

@@ -1,0 +1,1 @@
+camrail_benchmark(rail SOURCES rail_bench.cpp LIBRARIES camrail::rail)
