@@ -120,7 +120,7 @@ TEST_P(ClientCalls, SendingMoreThanTheBuffersHoldDoesNotDeadlock) {
     *batch.mutable_sample_batch()->add_playheads() = playhead;
   std::set<std::uint64_t> waiting;
   for (int i = 0; i < 30; ++i) waiting.insert(client.send(batch));
-  waiting.insert(client.send(sample_request(std::string(15'000'000, 'x'), 0)));
+  waiting.insert(client.send(sample_request(std::string(15 << 20, 'x'), 0)));
   while (!waiting.empty()) ASSERT_EQ(waiting.erase(client.receive(test::kPatience).value().id()), 1);
 }
 
