@@ -61,8 +61,8 @@ struct Piece {
   Motion motion(double u) const noexcept {
     // Far below any speed that rounding can tell from zero, and far above overflow in what follows.
     constexpr double kStill = 1e-50;
-    const Heading h = heading();
-    const Vec3 ahead = h.at(u);
+    Heading h = heading();
+    Vec3 ahead = h.at(u);
     const double size = glm::length(ahead);
     if (size < kStill) [[unlikely]] {
       return {{1, 0, 0}};

@@ -82,7 +82,7 @@ inline Attitude BaseFrame::at(const CurvePoint& point, const Motion& motion, dou
     return rolled(level_attitude(motion, leg.orientation), lean_rad);
   }
   // Copies, so that the path above can keep the originals in registers.
-  const auto [basis, orientation] = evaluate_leg(leg, CurvePoint(point), Vec3(motion.tangent), lean_rad);
+  auto [basis, orientation] = evaluate_leg(leg, CurvePoint(point), Vec3(motion.tangent), lean_rad);
   return {basis, orientation};
 }
 

@@ -98,7 +98,7 @@ inline std::pair<double, double> sine_and_cosine(double x) noexcept {
 /// `attitude` leaning right by an angle. A whole turn changes the orientation's sign.
 inline Attitude rolled(const Attitude& attitude, double angle_rad) noexcept {
   if (angle_rad == 0) return attitude;
-  const auto [s, c] = sine_and_cosine(angle_rad / 2);
+  auto [s, c] = sine_and_cosine(angle_rad / 2);
   const double sine = 2 * s * c;
   const double cosine = 1 - 2 * s * s;
   const auto& [tangent, up, right] = attitude.basis;

@@ -130,16 +130,17 @@ Rail::Rail(const RailSpec& spec) {
   }
 }
 
-// Inlining everything keeps the vectors in registers.
+// Inlining everything keeps the vectors in registers. So does leaving `const` off the local structures on
+// this path: GCC 12 copies a constant one through memory.
 [[gnu::flatten]] Pose Rail::sample(Playhead playhead) const noexcept {
   const Baked& rail = *baked_;
-  const auto [value, odd_lap] = on_rail(playhead.value, rail.end_of(playhead.kind), rail.closed);
-  const auto [point, moment] = rail.resolve(playhead.kind, value);
+  auto [value, odd_lap] = on_rail(playhead.value, rail.end_of(playhead.kind), rail.closed);
+  auto [point, moment] = rail.resolve(playhead.kind, value);
   const double bank_deg = rail.bank.at_deg(point.distance_m);
   const double roll_deg = rail.roll_deg.at(point.distance_m);
   const Piece& piece = rail.curve.piece(point);
-  const Motion motion = piece.motion(point.u);
-  const auto [basis, orientation] = rail.frame.at(point, motion, (bank_deg + roll_deg) * kRadPerDeg);
+  Motion motion = piece.motion(point.u);
+  auto [basis, orientation] = rail.frame.at(point, motion, (bank_deg + roll_deg) * kRadPerDeg);
   const double parameter = (piece.segment + (piece.origin + point.u)) / rail.segments;
   return {
       .distance_m = point.distance_m,
