@@ -29,10 +29,10 @@ void check_name(std::string_view name, const std::string& field) {
     throw InvalidInput(field, fmt::format("has {} bytes; the limit is {}", name.size(), kMaxNameBytes));
   }
   if (const std::string allowed_name = name_from_stem(name); allowed_name != name) {
-    throw InvalidInput(field,
-                       fmt::format("{} may hold only letters, digits, \"_\", \"-\" and \".\" (not first); "
-                                   "try {}",
-                                   in_quotes(name), in_quotes(allowed_name)));
+    throw InvalidInput(
+        field, fmt::format("{} may hold no spaces, and no signs but \"_\", \"-\" and \".\" (not first); "
+                           "try {}",
+                           in_quotes(name), in_quotes(allowed_name)));
   }
 }
 
