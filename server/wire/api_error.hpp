@@ -20,6 +20,15 @@ inline constexpr Reason kInvalidField{v1::CODE_INVALID_ARGUMENT, "INVALID_FIELD"
 inline constexpr Reason kUnknownRequest{v1::CODE_UNIMPLEMENTED, "UNKNOWN_REQUEST"};
 inline constexpr Reason kRailNotFound{v1::CODE_NOT_FOUND, "RAIL_NOT_FOUND"};
 inline constexpr Reason kRevisionNotFound{v1::CODE_NOT_FOUND, "REVISION_NOT_FOUND"};
+inline constexpr Reason kSequenceNotFound{v1::CODE_NOT_FOUND, "SEQUENCE_NOT_FOUND"};
+inline constexpr Reason kPlaybackNotFound{v1::CODE_NOT_FOUND, "PLAYBACK_NOT_FOUND"};
+inline constexpr Reason kCommandNotFound{v1::CODE_NOT_FOUND, "COMMAND_NOT_FOUND"};
+inline constexpr Reason kSubscriptionNotFound{v1::CODE_NOT_FOUND, "SUBSCRIPTION_NOT_FOUND"};
+inline constexpr Reason kDeleted{v1::CODE_NOT_FOUND, "DELETED"};
+inline constexpr Reason kNameTaken{v1::CODE_ALREADY_EXISTS, "NAME_TAKEN"};
+inline constexpr Reason kRailInUse{v1::CODE_FAILED_PRECONDITION, "RAIL_IN_USE"};
+inline constexpr Reason kControlHeld{v1::CODE_FAILED_PRECONDITION, "CONTROL_HELD"};
+inline constexpr Reason kSlowClient{v1::CODE_RESOURCE_EXHAUSTED, "SLOW_CLIENT"};
 inline constexpr Reason kRevisionConflict{v1::CODE_ABORTED, "REVISION_CONFLICT"};
 inline constexpr Reason kMessageTooLarge{v1::CODE_RESOURCE_EXHAUSTED, "MESSAGE_TOO_LARGE"};
 inline constexpr Reason kLimitExceeded{v1::CODE_RESOURCE_EXHAUSTED, "LIMIT_EXCEEDED"};

@@ -13,6 +13,10 @@ struct Limits {
   std::size_t rail_memory_bytes = std::size_t{2} << 30U;
   std::size_t playheads_per_request = 4096;
   std::size_t connections = 4096;
+  std::size_t subscriptions_per_connection = 256;
+  /// Each of sequences and of created playbacks.
+  std::size_t sequences = 1000;
+  std::size_t playbacks = 1000;
   /// A connection with this much unsent is not read from until it has caught up.
   std::size_t unsent_bytes = std::size_t{1} << 20U;
 };

@@ -33,7 +33,7 @@ Playhead to_playhead(const v1::Playhead& playhead, Place place) {
       return Playhead::time(finite(playhead.time_s(), "time_s"));
     case v1::Playhead::kParameter:
       return Playhead::parameter(finite(playhead.parameter(), "parameter"));
-    case v1::Playhead::AT_NOT_SET:
+    default:
       break;
   }
   throw InvalidInput(place.path(), "is empty: set one of its fields, such as distance_m or time_s");
