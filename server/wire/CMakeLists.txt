@@ -4,6 +4,7 @@ camrail_library(wire
     baked_rail.cpp
     binary.cpp
     convert.cpp
+    cue_convert.cpp
     framing.cpp
     json_builder.cpp
     json_scalar.cpp
@@ -12,8 +13,11 @@ camrail_library(wire
     json_writer.cpp
     names.cpp
     pages.cpp
+    playback_convert.cpp
+    playback_frame.cpp
     rail_file.cpp
     sampling.cpp
+    source_convert.cpp
     unknown_fields.cpp
-  PUBLIC camrail::proto camrail::rail
+  PUBLIC camrail::playback camrail::proto
   PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)

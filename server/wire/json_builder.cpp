@@ -8,6 +8,7 @@
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/v1/rail.pb.h"
 #include "camrail/wire/api_error.hpp"
+#include "camrail/wire/cue_convert.hpp"
 #include "camrail/wire/json_words.hpp"
 
 namespace camrail {
@@ -19,6 +20,10 @@ namespace pb = google::protobuf;
 constexpr std::size_t kMaxDepth = 32;
 /// All lists together may hold as much as this many full ones, so that nesting cannot multiply the limit.
 constexpr std::size_t kMaxFullLists = 4;
+
+std::optional<FrameRate> rate_in(const JsonScalar& value) {
+  return FrameRate::parse(std::visit([](const auto& each) { return fmt::to_string(each); }, value));
+}
 
 }  // namespace
 
@@ -67,7 +72,15 @@ void JsonBuilder::start_array() {
 void JsonBuilder::scalar(const JsonScalar& value) {
   start_value();
   if (scopes_.empty() || wants_list()) refuse_type(describe_value(value));
-  if (const auto rule = store_scalar(*scopes_.back().message, *scopes_.back().field, value)) refuse(*rule);
+  if (wanted_message() == v1::FrameRate::descriptor()) {
+    const std::optional<FrameRate> rate = rate_in(value);
+    if (!rate)
+      refuse(fmt::format(R"(is {}; it must be a rate such as 24, 23.976 or "30000/1001")",
+                         describe_value(value)));
+    add_message()->CopyFrom(to_message(*rate));
+  } else if (const auto rule = store_scalar(*scopes_.back().message, *scopes_.back().field, value)) {
+    refuse(*rule);
+  }
   finish_value();
 }
 

@@ -5,54 +5,49 @@
 #include <cmath>
 #include <utility>
 
-#include "camrail/rail/invalid_input.hpp"
+#include "camrail/playback/checks.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/convert.hpp"
+#include "camrail/wire/cue_convert.hpp"
 
 namespace camrail {
 namespace {
 
-/// Which playhead of a request this is. It becomes text only in an error.
-struct Place {
-  int index = -1;
-
-  std::string path() const { return index < 0 ? "playhead" : fmt::format("playheads[{}]", index); }
-};
-
-Playhead to_playhead(const v1::Playhead& playhead, Place place) {
-  const auto finite = [&](double value, const char* field) {
-    if (!std::isfinite(value)) throw InvalidInput(place.path() + "." + field, "is not finite");
-    return value;
-  };
-  switch (playhead.at_case()) {
-    case v1::Playhead::kDistanceM:
-      return Playhead::distance(finite(playhead.distance_m(), "distance_m"));
-    case v1::Playhead::kFraction:
-      return Playhead::fraction(finite(playhead.fraction(), "fraction"));
-    case v1::Playhead::kTimeS:
-      return Playhead::time(finite(playhead.time_s(), "time_s"));
-    case v1::Playhead::kParameter:
-      return Playhead::parameter(finite(playhead.parameter(), "parameter"));
-    default:
-      break;
-  }
-  throw InvalidInput(place.path(), "is empty: set one of its fields, such as distance_m or time_s");
-}
-
-void write_frame(const BakedRail& baked, Playhead playhead, Space space, v1::Frame& out) {
+void write_pose(const BakedRail& baked, Playhead playhead, Space space, v1::Frame& out) {
   out.set_rail(baked.name());
   out.set_revision(baked.revision());
   write_message(baked.rail.sample(playhead), space, out);
 }
 
-}  // namespace
-
-void sample(const BakedRail& baked, const v1::Playhead& playhead, v1::Space space, v1::Frame& out) {
-  write_frame(baked, to_playhead(playhead, {}), to_space(space, baked.rail.space()), out);
+void write_pose(const Source& source, Playhead playhead, Space space, v1::Frame& out) {
+  const Rail* rail = source.rail();
+  write_message(
+      source, rail != nullptr ? SourcePose{rail->sample(playhead)} : source.sample(time_on(source, playhead)),
+      space, out);
 }
 
-void sample_batch(const BakedRail& baked, const v1::SampleBatchRequest& request, const Limits& limits,
-                  v1::SampleBatchResponse& out) {
+template <typename Subject>
+void write_frame(const Subject& subject, const v1::Playhead& playhead, Space space, v1::Frame& out) {
+  const std::optional<Playhead> plain = rail_playhead(playhead);
+  // The usual playhead needs no labels, and skips the cost of a cue.
+  if (plain && std::isfinite(plain->value) && !playhead.has_frame_rate() && playhead.start_timecode().empty())
+      [[likely]] {
+    write_pose(subject, *plain, space, out);
+    if (out.has_frame_number()) {
+      out.clear_frame_number();
+      out.clear_timecode();
+    }
+    return;
+  }
+  const Cue cue = to_cue(playhead);
+  const std::optional<Timecode> timecode = timecode_of(cue);
+  write_pose(subject, playhead_of(cue, timecode), space, out);
+  if (timecode) write_labels(*timecode, out);
+}
+
+template <typename Subject>
+void write_frames(const Subject& subject, Space own_space, const v1::SampleBatchRequest& request,
+                  const Limits& limits, v1::SampleBatchResponse& out) {
   const int count = request.playheads_size();
   if (std::cmp_greater(count, limits.playheads_per_request)) {
     throw ApiError(
@@ -60,11 +55,33 @@ void sample_batch(const BakedRail& baked, const v1::SampleBatchRequest& request,
         fmt::format("playheads has {} entries; the limit is {}", count, limits.playheads_per_request),
         "playheads");
   }
-  const Space space = to_space(request.space(), baked.rail.space());
+  const Space space = to_space(request.space(), own_space);
   out.mutable_frames()->Reserve(count);
   for (int i = 0; i < count; ++i) {
-    write_frame(baked, to_playhead(request.playheads(i), {i}), space, *out.add_frames());
+    within("playheads", i, [&] { write_frame(subject, request.playheads(i), space, *out.add_frames()); });
   }
+}
+
+}  // namespace
+
+void sample(const BakedRail& baked, const v1::Playhead& playhead, v1::Space space, v1::Frame& out) {
+  const Space seen = to_space(space, baked.rail.space());
+  within("playhead", [&] { write_frame(baked, playhead, seen, out); });
+}
+
+void sample_batch(const BakedRail& baked, const v1::SampleBatchRequest& request, const Limits& limits,
+                  v1::SampleBatchResponse& out) {
+  write_frames(baked, baked.rail.space(), request, limits, out);
+}
+
+void sample(const Source& source, const v1::Playhead& playhead, v1::Space space, v1::Frame& out) {
+  const Space seen = to_space(space, source.space());
+  within("playhead", [&] { write_frame(source, playhead, seen, out); });
+}
+
+void sample_batch(const Source& source, const v1::SampleBatchRequest& request, const Limits& limits,
+                  v1::SampleBatchResponse& out) {
+  write_frames(source, source.space(), request, limits, out);
 }
 
 }  // namespace camrail

@@ -1,0 +1,66 @@
+#include "camrail/playback/cue.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "camrail/rail/invalid_input.hpp"
+
+namespace camrail {
+namespace {
+
+const char* field_of(Playhead playhead) {
+  constexpr std::array kFields{"distance_m", "fraction", "time_s", "parameter"};
+  return kFields[static_cast<std::size_t>(playhead.kind)];
+}
+
+template <typename Action>
+auto reading(const char* field, Action action) {
+  try {
+    return action();
+  } catch (const std::invalid_argument& failure) {
+    throw InvalidInput(field, failure.what());
+  }
+}
+
+}  // namespace
+
+Timecode make_timecode(FrameRate rate, const std::string& start_timecode) {
+  return reading("start_timecode", [&] { return Timecode(rate, start_timecode); });
+}
+
+std::optional<Timecode> timecode_of(const Cue& cue) {
+  if (!cue.frame_rate) {
+    if (!cue.start_timecode.empty()) throw InvalidInput("start_timecode", "needs a frame_rate");
+    return std::nullopt;
+  }
+  const auto* label = std::get_if<std::string>(&cue.at);
+  if (cue.start_timecode.empty() && label != nullptr && label->find(';') != std::string::npos) {
+    return reading("timecode", [&] { return Timecode(*cue.frame_rate, "00:00:00;00"); });
+  }
+  return make_timecode(*cue.frame_rate, cue.start_timecode);
+}
+
+Playhead playhead_of(const Cue& cue, const std::optional<Timecode>& timecode) {
+  if (const auto* playhead = std::get_if<Playhead>(&cue.at)) {
+    if (!std::isfinite(playhead->value)) throw InvalidInput(field_of(*playhead), "is not finite");
+    return *playhead;
+  }
+  const auto* label = std::get_if<std::string>(&cue.at);
+  if (!timecode) throw InvalidInput(label != nullptr ? "timecode" : "frame_number", "needs a frame_rate");
+  const std::int64_t frame = label != nullptr ? reading("timecode", [&] { return timecode->frame(*label); })
+                                              : std::get<std::int64_t>(cue.at);
+  return Playhead::time(timecode->rate().time_s(frame));
+}
+
+double time_on(const Source& source, Playhead playhead) {
+  if (playhead.kind == Playhead::Kind::kTime) return playhead.value;
+  if (const Rail* rail = source.rail()) return rail->sample(playhead).time_s;
+  if (playhead.kind != Playhead::Kind::kFraction) {
+    throw InvalidInput(field_of(playhead),
+                       "has no meaning on a sequence; use time_s, fraction, frame_number or timecode");
+  }
+  return std::clamp(playhead.value, 0.0, 1.0) * source.duration_s();
+}
+
+}  // namespace camrail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "camrail/playback/source.hpp"
+#include "camrail/time/timecode.hpp"
+
+namespace camrail {
+
+/// A place on a source, in terms that are resolved when the command takes effect.
+struct Cue {
+  /// A playhead, a frame number or a timecode.
+  std::variant<Playhead, std::int64_t, std::string> at{};
+  /// What frames count, and the label of frame 0.
+  std::optional<FrameRate> frame_rate{};
+  std::string start_timecode{};
+};
+
+// These throw `InvalidInput`, naming a field of the schema's `Playhead`.
+
+/// A `Timecode`, with a refusal that names `start_timecode`.
+Timecode make_timecode(FrameRate rate, const std::string& start_timecode);
+
+/// How the cue labels frames; empty if it has no rate.
+std::optional<Timecode> timecode_of(const Cue& cue);
+
+/// The cue with a frame number or a timecode turned into a time. `timecode` is `timecode_of(cue)`.
+Playhead playhead_of(const Cue& cue, const std::optional<Timecode>& timecode);
+
+/// The source's time at a playhead. A time comes back as it is, even from beyond the ends.
+double time_on(const Source& source, Playhead playhead);
+
+}  // namespace camrail

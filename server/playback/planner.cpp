@@ -1,0 +1,305 @@
+#include "camrail/playback/planner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "camrail/playback/checks.hpp"
+#include "camrail/playback/settings.hpp"
+#include "camrail/time/ticks.hpp"
+
+namespace camrail {
+namespace {
+
+constexpr double kMaxPreRollS = 3600;
+/// A playhead this near to the end is at the end.
+constexpr double kAtEndS = 1e-9;
+/// An end further off than a century gets no leg; its time might not fit 64 bits.
+constexpr double kNeverS = 3e9;
+/// Ticks are rounded to nanoseconds, which must not make a wait of whole frames one frame longer.
+constexpr std::int64_t kTickSlackNs = 2;
+/// How long a driven playhead takes to meet the driver's line, and then to stop if no update comes.
+constexpr std::int64_t kSteerNs = 250'000'000;
+constexpr std::int64_t kBrakeNs = 250'000'000;
+/// The largest gap that is steered away and not jumped, in seconds at a rate of 1 or less.
+constexpr double kFirstGapS = 0.05;
+constexpr double kDrivenGapS = 0.5;
+
+std::int64_t on_tick(const Leg& leg, std::int64_t server_ns) noexcept {
+  return leg.timecode ? next_tick_ns(leg.timecode->rate(), server_ns) : server_ns;
+}
+
+/// A paused leg that starts where `leg` has got to.
+Leg halted(Leg leg, std::int64_t at_ns) noexcept {
+  const Moment moment = moment_at(leg, at_ns);
+  leg.start_ns = at_ns;
+  leg.mode = PlaybackMode::kPaused;
+  leg.time_s = moment.time_s;
+  leg.rate = 0;
+  leg.brake_ns = 0;
+  leg.cut = moment.cut;
+  leg.lap = moment.lap;
+  return leg;
+}
+
+/// Moves a halted leg by no more than rounding, as far as can be seen. Even that can change the shot.
+void nudge(Leg& leg, double time_s) noexcept {
+  const std::size_t shot = leg.source->shot_at(leg.time_s);
+  leg.time_s = time_s;
+  if (leg.source->shot_at(halted(leg, leg.start_ns).time_s) != shot) ++leg.cut;
+}
+
+/// Moves a halted leg, with a cut unless it is there already.
+void move_to(Leg& leg, double time_s) noexcept {
+  if (time_s != leg.time_s) ++leg.cut;
+  leg.time_s = time_s;
+}
+
+/// A time beyond the ends wraps if the range is a whole lap; exactly the end stays the end.
+double wrapped_s(const Leg& leg, double time_s) noexcept {
+  if (!spans_lap(leg) || (time_s >= 0 && time_s <= leg.out_s)) return time_s;
+  const double rest_s = std::fmod(time_s, leg.out_s);
+  return rest_s < 0 ? rest_s + leg.out_s : rest_s;
+}
+
+std::optional<FrameRate> rate_of(const Leg& leg) noexcept {
+  return leg.timecode ? std::optional(leg.timecode->rate()) : std::nullopt;
+}
+
+}  // namespace
+
+Planner::Planner(SourcePtr latest, PlaybackSettings settings, double time_s, std::int64_t at_ns)
+    : settings_(configured(std::move(settings), {}, latest)), latest_(std::move(latest)) {
+  Leg leg = leg_for(settings_, latest_);
+  leg.start_ns = at_ns;
+  leg.time_s = left_at_s_ = std::isfinite(time_s) ? std::clamp(time_s, leg.in_s, leg.out_s) : leg.in_s;
+  plan_ = {leg};
+}
+
+void Planner::command(const Command& command, std::int64_t at_ns) {
+  std::visit([&](const auto& each) { run(each, at_ns); }, command);
+  left_at_s_ = moment_at(leg_at(plan_, at_ns), at_ns).time_s;
+}
+
+void Planner::drive(const DriveLine& line, std::int64_t at_ns) {
+  const bool was_driven = leg_at(plan_, at_ns).mode == PlaybackMode::kDriven;
+  Leg leg = take_over(at_ns);
+  turned_ = false;
+  if (!line.rate) {
+    move_to(leg, landing_s(leg, wrapped_s(leg, line.time_s)));
+    left_at_s_ = leg.time_s;
+    plan_.clear();
+    brake(std::move(leg), 0);
+    return;
+  }
+  double target_s =
+      wrapped_s(leg, line.time_s + *line.rate * (static_cast<double>(at_ns - line.at_ns) / 1e9));
+  left_at_s_ = std::clamp(target_s, leg.in_s, leg.out_s);
+  const double gap_s =
+      spans_lap(leg) ? std::remainder(target_s - leg.time_s, leg.out_s) : left_at_s_ - leg.time_s;
+  if (std::abs(gap_s) > (was_driven ? kDrivenGapS : kFirstGapS) * std::max(std::abs(*line.rate), 1.0)) {
+    jump(leg, left_at_s_);
+  } else if (spans_lap(leg)) {
+    target_s = leg.time_s + gap_s;
+  }
+  steer(std::move(leg), target_s, *line.rate);
+}
+
+void Planner::follow(SourcePtr latest, std::int64_t at_ns) {
+  latest_ = std::move(latest);
+  refit(at_ns, false);
+}
+
+double Planner::time_of(Cue cue) const {
+  if (!cue.frame_rate) cue.frame_rate = settings_.frame_rate;
+  if (cue.start_timecode.empty() && std::holds_alternative<std::string>(cue.at)) {
+    cue.start_timecode = settings_.start_timecode;
+  }
+  return time_on(*plan_.front().source, playhead_of(cue, timecode_of(cue)));
+}
+
+void Planner::run(const Play& play, std::int64_t at_ns) {
+  check_range(play.pre_roll_s, 0, kMaxPreRollS, "play.pre_roll_s");
+  const PlaybackMode mode = leg_at(plan_, at_ns).mode;
+  if (!play.from_start && (mode == PlaybackMode::kPlaying || mode == PlaybackMode::kPreRoll)) return;
+  Leg leg = take_over(at_ns);
+  const bool reverse = settings_.rate < 0;
+  const double last_s = landing_s(leg, leg.out_s);
+  const bool at_end = reverse ? leg.time_s <= leg.in_s + kAtEndS : leg.time_s >= last_s - kAtEndS;
+  if (play.from_start || (at_end && leg.loop == Loop::kOnce)) {
+    jump(leg, reverse ? last_s : leg.in_s);
+  } else if (settings_.rate == std::round(settings_.rate)) {
+    // From a whole frame, such a rate shows only whole frames.
+    move_to(leg, landing_s(leg, leg.time_s));
+  }
+  const std::int64_t wait_ns = std::llround(play.pre_roll_s * 1e9) - (leg.timecode ? kTickSlackNs : 0);
+  roll(std::move(leg), at_ns + std::max<std::int64_t>(wait_ns, 0));
+}
+
+void Planner::run(const Pause& /*pause*/, std::int64_t at_ns) { plan_ = {take_over(at_ns)}; }
+
+void Planner::run(const Stop& /*stop*/, std::int64_t at_ns) {
+  Leg leg = take_over(at_ns);
+  jump(leg, leg.in_s);
+  plan_ = {leg};
+}
+
+void Planner::run(const Seek& seek, std::int64_t at_ns) {
+  const double time_s = within("seek", [&] { return time_of(seek.to); });
+  const bool was_driven = leg_at(plan_, at_ns).mode == PlaybackMode::kDriven;
+  Leg leg = take_over(at_ns);
+  jump(leg, landing_s(leg, wrapped_s(leg, time_s)));
+  if (was_driven) {
+    plan_ = {leg};
+  } else {
+    carry_on(std::move(leg));
+  }
+}
+
+void Planner::run(const Step& step, std::int64_t at_ns) {
+  const std::optional<FrameRate> rate = step.frame_rate ? step.frame_rate : settings_.frame_rate;
+  if (!rate) throw InvalidInput("step.frame_rate", "is missing, and the playback has none");
+  Leg leg = take_over(at_ns);
+  // From between two frames, the first step either way reaches one of them.
+  const std::int64_t from = step.frames < 0 ? -frame_at(*rate, -leg.time_s) : frame_at(*rate, leg.time_s);
+  leg.time_s = std::clamp(rate->time_s(from + step.frames), leg.in_s, leg.out_s);
+  ++leg.cut;
+  plan_ = {leg};
+}
+
+void Planner::run(const Configure& configure, std::int64_t at_ns) {
+  const double rate = settings_.rate;
+  const Loop loop = settings_.loop;
+  settings_ = within("configure.set", [&] { return configured(settings_, configure, latest_); });
+  refit(at_ns, settings_.rate != rate || settings_.loop != loop);
+}
+
+/// A paused leg from which a new plan can start. The caller must replace the plan.
+Leg Planner::take_over(std::int64_t at_ns) {
+  const Leg& current = leg_at(plan_, at_ns);
+  if (current.loop == Loop::kPingPong && moment_at(current, at_ns).rate * current.rate < 0)
+    turned_ = !turned_;
+  Leg leg = halted(current, at_ns);
+  leg.loop = settings_.loop;
+  return leg;
+}
+
+void Planner::jump(Leg& leg, double time_s) noexcept {
+  leg.time_s = time_s;
+  ++leg.cut;
+  leg.lap = 0;
+  turned_ = false;
+}
+
+/// Brings the plan into line with the settings and the source. If it already is, not one bit changes.
+void Planner::refit(std::int64_t at_ns, bool motion_changed) {
+  Leg leg = leg_for(settings_, latest_);
+  const Leg& old = plan_.front();
+  const bool edited = !leg.source->same_version(*old.source);
+  if (!motion_changed && !edited && leg.in_s == old.in_s && leg.out_s == old.out_s &&
+      leg.timecode == old.timecode) {
+    return;
+  }
+  const Leg here = take_over(at_ns);
+  if (settings_.loop != Loop::kPingPong) turned_ = false;
+  leg.start_ns = at_ns;
+  leg.time_s = here.time_s;
+  leg.cut = here.cut + (edited ? 1 : 0);
+  leg.lap = here.lap;
+  move_to(leg, rate_of(leg) == rate_of(old) ? std::clamp(leg.time_s, leg.in_s, leg.out_s)
+                                            : landing_s(leg, leg.time_s));
+  carry_on(std::move(leg));
+}
+
+/// Goes on from a halted leg in the mode that the plan has then.
+void Planner::carry_on(Leg leg) {
+  const std::int64_t at_ns = leg.start_ns;
+  const Leg current = leg_at(plan_, at_ns);
+  switch (current.mode) {
+    case PlaybackMode::kPaused:
+      plan_ = {leg};
+      break;
+    case PlaybackMode::kPreRoll:
+      roll(std::move(leg), plan_[1].start_ns);
+      break;
+    case PlaybackMode::kPlaying:
+      plan_.clear();
+      play_on(std::move(leg));
+      break;
+    case PlaybackMode::kDriven:
+      // The driver's next update takes over from the brake.
+      plan_.clear();
+      brake(std::move(leg), moment_at(current, at_ns).rate);
+      break;
+  }
+}
+
+/// Stands at a halted leg until the first tick from `roll_ns`, then plays.
+void Planner::roll(Leg leg, std::int64_t roll_ns) {
+  plan_.clear();
+  roll_ns = on_tick(leg, roll_ns);
+  if (roll_ns > leg.start_ns) {
+    leg.mode = PlaybackMode::kPreRoll;
+    plan_.push_back(leg);
+    leg = halted(leg, roll_ns);
+  }
+  play_on(std::move(leg));
+}
+
+/// Adds the legs that play from a halted one.
+void Planner::play_on(Leg leg) {
+  const double rate = turned_ ? -settings_.rate : settings_.rate;
+  const double end_s = rate < 0 ? leg.in_s : leg.out_s;
+  const bool ends = rate != 0 && (leg.loop == Loop::kOnce || leg.out_s - leg.in_s < kMinRepeatS);
+  if (!ends || leg.time_s != end_s) {
+    leg.mode = PlaybackMode::kPlaying;
+    leg.rate = rate;
+  }
+  plan_.push_back(leg);
+  if (!ends || leg.time_s == end_s) return;
+  const double wait_s = (end_s - leg.time_s) / rate;
+  if (wait_s > kNeverS) return;
+  const std::int64_t wait_ns =
+      static_cast<std::int64_t>(std::ceil(wait_s * 1e9)) - (leg.timecode ? kTickSlackNs : 0);
+  plan_.push_back(halted(leg, on_tick(leg, leg.start_ns + std::max<std::int64_t>(wait_ns, 1))));
+  nudge(plan_.back(), end_s);
+}
+
+/// Leads a halted leg onto the line of a driver who is at `target_s`, perhaps outside the range.
+void Planner::steer(Leg leg, double target_s, double rate) {
+  const bool laps = spans_lap(leg);
+  const auto in_range = [&](double time_s) {
+    return laps ? time_s : std::clamp(time_s, leg.in_s, leg.out_s);
+  };
+  const std::int64_t meet_ns = on_tick(leg, leg.start_ns + kSteerNs);
+  const double steer_s = static_cast<double>(meet_ns - leg.start_ns) / 1e9;
+  const double meet_s = target_s + rate * steer_s;
+  const double gap_s = in_range(target_s) - leg.time_s;
+  leg.mode = PlaybackMode::kDriven;
+  leg.loop = laps ? Loop::kLoop : Loop::kOnce;
+  if (gap_s == 0) {
+    // The line itself, which waits at an end for as long as the driver is beyond it.
+    leg.time_s = target_s;
+    leg.rate = rate;
+  } else if ((in_range(target_s) - target_s) * rate > 0) {
+    leg.rate = (in_range(meet_s) - leg.time_s) / steer_s;
+  } else {
+    leg.rate = rate + gap_s / steer_s;
+  }
+  plan_ = {leg};
+  Leg met = halted(leg, meet_ns);
+  if (!laps) nudge(met, meet_s);
+  brake(std::move(met), rate);
+}
+
+/// Adds the legs that bring a halted one from `rate` to rest.
+void Planner::brake(Leg leg, double rate) {
+  leg.mode = PlaybackMode::kDriven;
+  leg.loop = spans_lap(leg) ? Loop::kLoop : Loop::kOnce;
+  leg.rate = rate;
+  leg.brake_ns = kBrakeNs;
+  plan_.push_back(leg);
+  plan_.push_back(halted(leg, on_tick(leg, leg.start_ns + kBrakeNs)));
+}
+
+}  // namespace camrail

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "camrail/playback/command.hpp"
+#include "camrail/playback/planner.hpp"
+
+namespace camrail {
+
+/// Commands that take effect together.
+struct QueuedCommand {
+  std::uint64_t id = 0;
+  std::int64_t effective_ns = 0;
+  std::vector<Command> commands{};
+};
+
+/// Where a playback is to wait after a restart.
+struct RestingPlace {
+  PlaybackSettings settings{};
+  double time_s = 0;
+};
+
+/// Turns commands into legs. It reads no clock: each call is told the time, which must not go back.
+/// A change touches only the legs that start after `now_ns`, so no frame that was due is ever altered.
+/// A refusal throws `InvalidInput` and changes nothing. For one thread at a time.
+class Playback {
+ public:
+  /// How far back `legs` reaches, for subscribers that run behind.
+  static constexpr std::int64_t kHistoryNs = 6'000'000'000;
+  /// In one call of `command`, and calls that have yet to take effect.
+  static constexpr std::size_t kMaxTogether = 16;
+  static constexpr std::size_t kMaxQueued = 256;
+  /// The history is cut short if more legs than about this many fall within it.
+  static constexpr std::size_t kMaxPastLegs = 8192;
+
+  /// Paused at `place`.
+  Playback(SourcePtr latest, RestingPlace place, std::int64_t now_ns);
+
+  /// They take effect after the lead, or at `at_ns` if that is later; then on the next tick, given a frame
+  /// rate.
+  QueuedCommand command(std::vector<Command> commands, std::optional<std::int64_t> at_ns,
+                        std::int64_t now_ns);
+
+  /// Drops one queued command, or all for 0, unless due within the lead. False if it dropped none.
+  bool cancel(std::uint64_t id, std::int64_t now_ns);
+
+  /// Returns when it takes effect. An update stamped before the last one is ignored.
+  std::int64_t drive(const Drive& update, std::int64_t now_ns);
+
+  /// The source was edited. Unless pinned, the playback changes to it after the lead and keeps its time.
+  /// Returns when.
+  std::int64_t follow(SourcePtr latest, std::int64_t now_ns);
+
+  /// Brings `settings` and `queue` up to this time, and forgets old legs.
+  void advance(std::int64_t now_ns);
+
+  /// Past, present and future, by start; never empty, and bounded however fast changes come.
+  std::span<const Leg> legs() const noexcept;
+
+  /// In force at the last time given.
+  const PlaybackSettings& settings() const noexcept;
+
+  /// What `command` gave that has yet to take effect, soonest first.
+  std::vector<QueuedCommand> queue() const;
+
+  /// The next time at which the mode, the settings or the queue will change with no further call.
+  std::optional<std::int64_t> next_change_ns() const noexcept;
+
+  /// Where the last command or drive leaves it, counting those that wait only for the lead or a tick.
+  RestingPlace resting_place() const;
+
+ private:
+  struct Change {
+    std::int64_t effective_ns = 0;
+    /// It waits for a time that was asked for, and not just for the lead or a tick.
+    bool scheduled = false;
+    std::uint64_t id = 0;
+    /// Commands, a driver's update, or a new revision.
+    std::variant<std::vector<Command>, DriveLine, SourcePtr> what;
+  };
+
+  static void apply(const Change& change, Planner& planner);
+  Planner planner_at(std::int64_t server_ns) const;
+  std::int64_t last_unscheduled_ns() const noexcept;
+  std::int64_t lead_ns() const;
+  std::int64_t soonest_ns() const;
+  std::int64_t update_time_ns() const;
+  void add(Change change);
+  void plan_future();
+  void forget_old_legs();
+
+  std::int64_t now_ns_;
+  /// As of `now_ns_`.
+  Planner planner_;
+  /// By effective time, then by arrival; all are later than `now_ns_`.
+  std::vector<Change> pending_;
+  std::vector<Leg> legs_;
+  std::uint64_t last_id_ = 0;
+  std::int64_t drive_stamp_ns_ = std::numeric_limits<std::int64_t>::min();
+  std::int64_t drive_effective_ns_ = 0;
+};
+
+}  // namespace camrail

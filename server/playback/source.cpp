@@ -1,0 +1,172 @@
+#include "camrail/playback/source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/ext/quaternion_geometric.hpp>
+#include <utility>
+
+#include "camrail/playback/checks.hpp"
+#include "camrail/rail/basis.hpp"
+
+namespace camrail {
+namespace {
+
+/// A rail's duration may come from its measured length, so a time that is typed can miss it by a little.
+constexpr double kTypedSlackS = 1e-6;
+/// Starts are sums, so a cut that is meant to fall on a frame can round to just after it.
+constexpr double kStartSlackS = 1e-9;
+
+/// A shot may run on round a closed rail.
+double latest_time_s(const Rail& rail) { return rail.closed() ? kMaxTimeS : rail.duration_s(); }
+
+/// Gives how much of the shot is left after its own blend. `room_s` is the same for the shot before.
+double check_shot(const ShotSpec& shot, std::optional<double> room_s) {
+  const Rail& rail = shot.rail.rail;
+  const double out_s = shot.out_s.value_or(rail.duration_s());
+  check_range(shot.in_s, 0, kMaxTimeS, "in_s");
+  if (shot.out_s) check_range(out_s, 0, kMaxTimeS, "out_s");
+  check_range(shot.blend_s, 0, kMaxTimeS, "blend_s");
+  if (shot.out_s && out_s > latest_time_s(rail) + kTypedSlackS) {
+    throw InvalidInput("out_s", fmt::format("is {}, but the rail ends at {} s", out_s, rail.duration_s()));
+  }
+  if (shot.in_s >= out_s) {
+    throw InvalidInput("in_s",
+                       fmt::format("is {}; it must be before the shot's end, {} s", shot.in_s, out_s));
+  }
+  if (shot.blend_s > 0 && !room_s) throw InvalidInput("blend_s", "must be 0: no shot comes before the first");
+  const double length_s = out_s - shot.in_s;
+  if (shot.blend_s > length_s + kTypedSlackS) {
+    throw InvalidInput("blend_s", fmt::format("is {}, but the shot lasts {} s", shot.blend_s, length_s));
+  }
+  if (room_s && shot.blend_s > *room_s + kTypedSlackS) {
+    throw InvalidInput("blend_s",
+                       fmt::format("is {}, but the shot before has only {} s that is not in a blend",
+                                   shot.blend_s, *room_s));
+  }
+  return std::max(length_s - shot.blend_s, 0.0);
+}
+
+Pose pose_on(const Rail& rail, double time_s, double offset_m) noexcept {
+  const Pose pose = rail.sample(Playhead::time(time_s));
+  if (offset_m == 0) return pose;
+  // Counting the laps that the time has made keeps the quaternion's sign.
+  const double laps = rail.closed() ? std::round((time_s - pose.time_s) / rail.duration_s()) : 0;
+  Pose moved = rail.sample(Playhead::distance(laps * rail.length_m() + pose.distance_m + offset_m));
+  moved.time_s = pose.time_s;
+  return moved;
+}
+
+/// `to` with `weight` of the camera, which grows by `weight_per_s`. The quaternions are mixed with the signs
+/// that they have: choosing the shorter way at each instant would flip when that way changes.
+Pose blended(const Pose& from, Pose to, double weight, double weight_per_s) noexcept {
+  const auto mix = [&](const auto& a, const auto& b) { return a * (1 - weight) + b * weight; };
+  to.speed_mps = glm::length(mix(from.tangent * from.speed_mps, to.tangent * to.speed_mps) +
+                             (to.position - from.position) * weight_per_s);
+  to.position = from.position + (to.position - from.position) * weight;
+  to.orientation = glm::normalize(mix(from.orientation, to.orientation));
+  const Basis basis = basis_of(to.orientation);
+  to.tangent = basis.tangent;
+  to.up = basis.up;
+  to.right = basis.right;
+  to.bank_deg = mix(from.bank_deg, to.bank_deg);
+  to.roll_deg = mix(from.roll_deg, to.roll_deg);
+  to.curvature_per_m = mix(from.curvature_per_m, to.curvature_per_m);
+  return to;
+}
+
+}  // namespace
+
+void check_shots(std::span<const ShotSpec> shots) {
+  check_count(shots.size(), kMaxShots, "shots");
+  std::optional<double> room_s;
+  for (std::size_t i = 0; i < shots.size(); ++i) {
+    room_s = within("shots", i, [&] { return check_shot(shots[i], room_s); });
+  }
+}
+
+Source::Source(NamedRail rail)
+    : name_(std::move(rail.name)),
+      revision_(rail.revision),
+      space_(rail.rail.space()),
+      duration_s_(rail.rail.duration_s()),
+      rail_(std::move(rail.rail)) {
+  const auto on_lap = [&](double lap) { return rail_->sample(Playhead::fraction(lap + 0.5)).orientation; };
+  lap_changes_sign_ = rail_->closed() && glm::dot(on_lap(0), on_lap(1)) < 0;
+}
+
+Source::Source(std::string name, std::uint64_t revision, Space space, std::vector<ShotSpec> shots)
+    : name_(std::move(name)), revision_(revision), space_(space), shots_(std::move(shots)) {
+  double room_s = 0;
+  for (std::size_t i = 0; i < shots_.size(); ++i) {
+    const ShotSpec& shot = shots_[i];
+    const Rail& rail = shot.rail.rail;
+    const double out_s = std::min(shot.out_s.value_or(rail.duration_s()), latest_time_s(rail));
+    const double in_s = std::min(shot.in_s, out_s);
+    const double blend_s = std::min({shot.blend_s, out_s - in_s, room_s});
+    fits_.push_back({in_s, out_s, blend_s});
+    starts_s_.push_back(i == 0 ? 0 : std::max(duration_s_ - blend_s, starts_s_.back()));
+    duration_s_ = starts_s_[i] + (out_s - in_s);
+    room_s = out_s - in_s - blend_s;
+    if (blend_s > 0) {
+      // The mix could vanish only at equal weights, so that is where the signs are made to agree.
+      const double middle_s = starts_s_[i] + blend_s / 2;
+      fits_[i].negated = glm::dot(pose_of_shot(i - 1, middle_s, 0).orientation,
+                                  pose_of_shot(i, middle_s, 0).orientation) < 0;
+    }
+  }
+}
+
+const std::string& Source::name() const noexcept { return name_; }
+std::uint64_t Source::revision() const noexcept { return revision_; }
+Space Source::space() const noexcept { return space_; }
+double Source::duration_s() const noexcept { return duration_s_; }
+const Rail* Source::rail() const noexcept { return rail_ ? &*rail_ : nullptr; }
+std::span<const ShotSpec> Source::shots() const noexcept { return shots_; }
+std::span<const double> Source::shot_starts_s() const noexcept { return starts_s_; }
+
+SourcePose Source::sample(double time_s, double offset_m) const noexcept {
+  if (rail_) return {pose_on(*rail_, time_s, offset_m)};
+  time_s = std::clamp(time_s, 0.0, duration_s_);
+  const std::size_t shot = shot_at(time_s);
+  ShotPlace place{shot, time_in_shot_s(shot, time_s)};
+  Pose pose = pose_of_shot(shot, time_s, offset_m);
+  const double blend_s = fits_[shot].blend_s;
+  if (const double into_s = std::max(time_s - starts_s_[shot], 0.0); into_s < blend_s) {
+    const double x = into_s / blend_s;
+    place.weight = std::min(x * x * x * (10 + x * (6 * x - 15)), 1.0);
+    pose = blended(pose_of_shot(shot - 1, time_s, offset_m), pose, place.weight,
+                   30 * x * x * (1 - x) * (1 - x) / blend_s);
+  }
+  pose.time_s = time_s;
+  pose.fraction = duration_s_ > 0 ? time_s / duration_s_ : 0;
+  return {pose, place};
+}
+
+std::size_t Source::shot_at(double time_s) const noexcept {
+  if (starts_s_.empty()) return 0;
+  const auto second = starts_s_.begin() + 1;
+  return std::upper_bound(second, starts_s_.end(), time_s + kStartSlackS) - second;
+}
+
+bool Source::same_version(const Source& other) const noexcept {
+  const auto same_rail = [](const ShotSpec& a, const ShotSpec& b) {
+    return a.rail.revision == b.rail.revision;
+  };
+  return this == &other ||
+         (revision_ == other.revision_ &&
+          std::equal(shots_.begin(), shots_.end(), other.shots_.begin(), other.shots_.end(), same_rail));
+}
+
+double Source::time_in_shot_s(std::size_t shot, double time_s) const noexcept {
+  const Fit& fit = fits_[shot];
+  return std::clamp(fit.in_s + (time_s - starts_s_[shot]), fit.in_s, fit.out_s);
+}
+
+Pose Source::pose_of_shot(std::size_t shot, double time_s, double offset_m) const noexcept {
+  Pose pose = pose_on(shots_[shot].rail.rail, time_in_shot_s(shot, time_s), offset_m);
+  if (fits_[shot].negated) pose.orientation = -pose.orientation;
+  return pose;
+}
+
+}  // namespace camrail

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "camrail/rail/rail.hpp"
+
+namespace camrail {
+
+/// One revision of a named rail.
+struct NamedRail {
+  std::string name;
+  std::uint64_t revision = 0;
+  Rail rail;
+};
+
+/// A shot of a sequence; see docs/sequences.md.
+struct ShotSpec {
+  NamedRail rail;
+  double in_s = 0;
+  std::optional<double> out_s{};
+  double blend_s = 0;
+};
+
+/// Where in a sequence a pose is. In a blend this is the incoming shot.
+struct ShotPlace {
+  std::size_t index = 0;
+  double time_s = 0;
+  double weight = 1;
+};
+
+struct SourcePose {
+  /// In Blender's space.
+  Pose pose;
+  /// On a sequence only.
+  std::optional<ShotPlace> shot{};
+};
+
+inline constexpr std::size_t kMaxShots = 1000;
+
+/// Throws `InvalidInput` at shots that an author should not have written, such as a blend longer than its
+/// shot.
+void check_shots(std::span<const ShotSpec> shots);
+
+/// What a playback plays: one revision of a rail, or of a sequence and its rails. Immutable.
+class Source {
+ public:
+  explicit Source(NamedRail rail);
+
+  /// A sequence that once passed `check_shots`. It cannot fail: where an edit has since shortened a rail,
+  /// shots and blends shrink to fit.
+  Source(std::string name, std::uint64_t revision, Space space, std::vector<ShotSpec> shots);
+
+  const std::string& name() const noexcept;
+  std::uint64_t revision() const noexcept;
+  Space space() const noexcept;
+  double duration_s() const noexcept;
+
+  /// Null for a sequence.
+  const Rail* rail() const noexcept;
+  /// Both are empty for a rail.
+  std::span<const ShotSpec> shots() const noexcept;
+  std::span<const double> shot_starts_s() const noexcept;
+
+  /// The camera at a finite time, `offset_m` further along its rail; the pose keeps `time_s`.
+  /// No allocation.
+  SourcePose sample(double time_s, double offset_m = 0) const noexcept;
+
+  /// The shot that is showing, or blending in, at a time; 0 for a rail. Logarithmic in the count of shots.
+  std::size_t shot_at(double time_s) const noexcept;
+
+  /// Whether a lap of a closed rail leaves the quaternion with the other sign.
+  bool lap_changes_sign() const noexcept { return lap_changes_sign_; }
+
+  /// Whether both are the same revision, on the same revisions of any rails.
+  bool same_version(const Source& other) const noexcept;
+
+ private:
+  /// A shot as it fits its rail now.
+  struct Fit {
+    double in_s = 0;
+    double out_s = 0;
+    double blend_s = 0;
+    /// Keeps the quaternion's sign continuous through the blend into this shot.
+    bool negated = false;
+  };
+
+  double time_in_shot_s(std::size_t shot, double time_s) const noexcept;
+  Pose pose_of_shot(std::size_t shot, double time_s, double offset_m) const noexcept;
+
+  std::string name_;
+  std::uint64_t revision_;
+  Space space_;
+  double duration_s_ = 0;
+  std::optional<Rail> rail_;
+  bool lap_changes_sign_ = false;
+  std::vector<ShotSpec> shots_;
+  std::vector<Fit> fits_;
+  std::vector<double> starts_s_;
+};
+
+using SourcePtr = std::shared_ptr<const Source>;
+
+}  // namespace camrail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+
+namespace camrail {
+
+inline constexpr std::int64_t kNanosPerSecond = 1'000'000'000;
+
+/// A source of time that never goes back. Any thread may read it.
+class Clock {
+ public:
+  virtual ~Clock() = default;
+  virtual std::int64_t now_ns() const noexcept = 0;
+};
+
+/// Server time: Unix time as of construction, and from then on the monotonic clock, which NTP and PTP steer
+/// but never step.
+class ServerClock final : public Clock {
+ public:
+  ServerClock();
+  std::int64_t now_ns() const noexcept override;
+
+ private:
+  std::int64_t epoch_ns_;
+};
+
+}  // namespace camrail

@@ -1,0 +1,70 @@
+#include "camrail/wire/cue_convert.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "camrail/rail/invalid_input.hpp"
+#include "camrail/time/ticks.hpp"
+#include "camrail/wire/convert.hpp"
+
+namespace camrail {
+namespace {
+
+decltype(Cue::at) place_of(const v1::Playhead& playhead) {
+  if (const std::optional<Playhead> place = rail_playhead(playhead)) return *place;
+  if (playhead.has_frame_number()) return playhead.frame_number();
+  if (playhead.has_timecode()) return playhead.timecode();
+  throw InvalidInput("", "is empty: set one of its fields, such as distance_m or time_s");
+}
+
+}  // namespace
+
+FrameRate to_frame_rate(const v1::FrameRate& rate, const char* field) {
+  constexpr std::int64_t kMaxPerSecond = 1000;
+  const std::int64_t frames = rate.numerator();
+  const std::int64_t seconds = std::max(rate.denominator(), 1U);
+  const std::optional<FrameRate> ratio = FrameRate::from_ratio(frames, seconds);
+  if (!ratio || frames < seconds || frames > kMaxPerSecond * seconds) {
+    throw InvalidInput(field, fmt::format("is {}/{}; it must be from 1 to {} a second, in terms below 2^31",
+                                          frames, seconds, kMaxPerSecond));
+  }
+  return *ratio;
+}
+
+v1::FrameRate to_message(FrameRate rate) {
+  v1::FrameRate out;
+  out.set_numerator(rate.numerator());
+  out.set_denominator(rate.denominator());
+  return out;
+}
+
+Cue to_cue(const v1::Playhead& playhead) {
+  Cue cue{.at = place_of(playhead), .start_timecode = playhead.start_timecode()};
+  if (playhead.has_frame_rate()) cue.frame_rate = to_frame_rate(playhead.frame_rate(), "frame_rate");
+  return cue;
+}
+
+void write_message(const Source& source, const SourcePose& pose, Space space, v1::Frame& out) {
+  out.set_rail(source.name());
+  out.set_revision(source.revision());
+  write_message(pose.pose, space, out);
+  if (!pose.shot) {
+    out.clear_shot();
+    return;
+  }
+  const NamedRail& rail = source.shots()[pose.shot->index].rail;
+  v1::ShotPlace& shot = *out.mutable_shot();
+  shot.set_index(static_cast<std::uint32_t>(pose.shot->index));
+  shot.set_rail(rail.name);
+  shot.set_revision(rail.revision);
+  shot.set_time_s(pose.shot->time_s);
+  shot.set_weight(pose.shot->weight);
+}
+
+void write_labels(const Timecode& timecode, v1::Frame& out) {
+  out.set_frame_number(frame_at(timecode.rate(), out.time_s()));
+  out.set_timecode(timecode.label(out.frame_number()));
+}
+
+}  // namespace camrail

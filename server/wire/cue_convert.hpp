@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "camrail/playback/cue.hpp"
+#include "camrail/v1/frame.pb.h"
+
+namespace camrail {
+
+// What sampling and playbacks share. Reading throws `InvalidInput`.
+
+/// From 1 to 1,000 a second. A refusal names `field`.
+FrameRate to_frame_rate(const v1::FrameRate& rate, const char* field);
+
+v1::FrameRate to_message(FrameRate rate);
+
+/// The playhead as a rail takes it; empty for a frame number, a timecode or nothing.
+inline std::optional<Playhead> rail_playhead(const v1::Playhead& playhead) noexcept {
+  switch (playhead.at_case()) {
+    case v1::Playhead::kDistanceM:
+      return Playhead::distance(playhead.distance_m());
+    case v1::Playhead::kFraction:
+      return Playhead::fraction(playhead.fraction());
+    case v1::Playhead::kTimeS:
+      return Playhead::time(playhead.time_s());
+    case v1::Playhead::kParameter:
+      return Playhead::parameter(playhead.parameter());
+    default:
+      return std::nullopt;
+  }
+}
+
+/// A refusal names a field within the playhead.
+Cue to_cue(const v1::Playhead& playhead);
+
+/// Fills the name, the revision, the pose and the shot.
+void write_message(const Source& source, const SourcePose& pose, Space space, v1::Frame& out);
+
+/// Fills `frame_number` and `timecode` from the frame's `time_s`.
+void write_labels(const Timecode& timecode, v1::Frame& out);
+
+}  // namespace camrail

@@ -1,0 +1,217 @@
+#include "camrail/wire/playback_convert.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <unordered_map>
+
+#include "camrail/playback/checks.hpp"
+#include "camrail/playback/settings.hpp"
+#include "camrail/time/ticks.hpp"
+#include "camrail/wire/api_error.hpp"
+#include "camrail/wire/cue_convert.hpp"
+#include "camrail/wire/source_convert.hpp"
+
+namespace camrail {
+namespace {
+
+// The domain's enums count from 0 in the order of the schema's, which count from 1.
+v1::Loop loop_number(Loop loop) { return static_cast<v1::Loop>(static_cast<int>(loop) + 1); }
+v1::PlaybackMode mode_number(PlaybackMode mode) {
+  return static_cast<v1::PlaybackMode>(static_cast<int>(mode) + 1);
+}
+
+template <typename Enum>
+Enum to_enum(int number, Enum last, const char* field) {
+  if (number < 1 || number > static_cast<int>(last) + 1) {
+    throw InvalidInput(field, fmt::format("has the unknown value {}", number));
+  }
+  return static_cast<Enum>(number - 1);
+}
+
+void reset(const std::string& field, Configure& change) {
+  const PlaybackSettings defaults;
+  if (field == "rate") {
+    change.rate = defaults.rate;
+  } else if (field == "in_s") {
+    change.in_s = defaults.in_s;
+  } else if (field == "out_s") {
+    change.out_s.emplace(defaults.out_s);
+  } else if (field == "loop") {
+    change.loop = defaults.loop;
+  } else if (field == "lead_s") {
+    change.lead_s = defaults.lead_s;
+  } else if (field == "frame_rate") {
+    change.frame_rate.emplace(defaults.frame_rate);
+  } else if (field == "start_timecode") {
+    change.start_timecode = defaults.start_timecode;
+  } else if (field == "pinned_revision") {
+    change.pinned = defaults.pinned;
+  } else {
+    throw InvalidInput("", fmt::format("is {}; it must be rate, in_s, out_s, loop, lead_s, frame_rate, "
+                                       "start_timecode or pinned_revision",
+                                       in_quotes(field)));
+  }
+}
+
+/// All but the pin.
+void read_settings(const v1::PlaybackSettings& set, Configure& change) {
+  if (set.has_rate()) change.rate = set.rate();
+  if (set.has_in_s()) change.in_s = set.in_s();
+  if (set.has_out_s()) change.out_s.emplace(set.out_s());
+  if (set.loop() != v1::LOOP_UNSPECIFIED) change.loop = to_enum(set.loop(), Loop::kPingPong, "loop");
+  if (set.has_lead_s()) change.lead_s = set.lead_s();
+  if (set.has_frame_rate()) change.frame_rate.emplace(to_frame_rate(set.frame_rate(), "frame_rate"));
+  if (set.has_start_timecode()) change.start_timecode = set.start_timecode();
+}
+
+Configure to_configure(const v1::Command::Configure& configure, const RevisionFinder& find) {
+  Configure change;
+  for (int i = 0; i < configure.reset_size(); ++i) {
+    within("configure.reset", i, [&] { reset(configure.reset(i), change); });
+  }
+  const v1::PlaybackSettings& set = configure.set();
+  within("configure.set", [&] { read_settings(set, change); });
+  if (set.pinned_revision() != 0) change.pinned = find(set.pinned_revision());
+  change.pin_playing = set.has_pinned_revision();
+  return change;
+}
+
+Command to_command(const v1::Command& command, const RevisionFinder& find) {
+  switch (command.command_case()) {
+    case v1::Command::kPlay:
+      return Play{command.play().from_start(), command.play().pre_roll_s()};
+    case v1::Command::kPause:
+      return Pause{};
+    case v1::Command::kStop:
+      return Stop{};
+    case v1::Command::kSeek:
+      return Seek{within("seek", [&] { return to_cue(command.seek()); })};
+    case v1::Command::kStep:
+      if (!command.step().has_frame_rate()) return Step{command.step().frames()};
+      return Step{command.step().frames(), to_frame_rate(command.step().frame_rate(), "step.frame_rate")};
+    case v1::Command::kConfigure:
+      return to_configure(command.configure(), find);
+    case v1::Command::COMMAND_NOT_SET:
+      break;
+  }
+  throw InvalidInput("", "is empty: set play, pause, stop, seek, step or configure");
+}
+
+void write_leg(const Leg& leg, v1::Leg& out) {
+  out.set_start_ns(leg.start_ns);
+  out.set_mode(mode_number(leg.mode));
+  out.set_time_s(leg.time_s);
+  out.set_rate(leg.rate);
+  out.set_brake_ns(leg.brake_ns);
+  out.set_in_s(leg.in_s);
+  out.set_out_s(leg.out_s);
+  out.set_loop(loop_number(leg.loop));
+  out.set_cut(leg.cut);
+  out.set_lap(leg.lap);
+  if (leg.timecode) {
+    *out.mutable_frame_rate() = to_message(leg.timecode->rate());
+    out.set_start_timecode(leg.timecode->label(0));
+  }
+}
+
+Leg to_leg(const v1::Leg& leg, std::span<const SourcePtr> sources) {
+  if (leg.version() >= sources.size()) throw InvalidInput("version", "is not one of the state's versions");
+  if (!(leg.in_s() <= leg.out_s())) throw InvalidInput("in_s", "is not up to out_s");
+  return {.start_ns = leg.start_ns(),
+          .mode = to_enum(leg.mode(), PlaybackMode::kDriven, "mode"),
+          .time_s = leg.time_s(),
+          .rate = leg.rate(),
+          .brake_ns = leg.brake_ns(),
+          .in_s = leg.in_s(),
+          .out_s = leg.out_s(),
+          .loop = to_enum(leg.loop(), Loop::kPingPong, "loop"),
+          .cut = leg.cut(),
+          .lap = leg.lap(),
+          .timecode = leg.has_frame_rate()
+                          ? std::optional(make_timecode(to_frame_rate(leg.frame_rate(), "frame_rate"),
+                                                        leg.start_timecode()))
+                          : std::nullopt,
+          .source = sources[leg.version()]};
+}
+
+}  // namespace
+
+std::vector<Command> to_commands(const v1::CommandRequest& request, const RevisionFinder& find) {
+  check_count(request.commands_size(), Playback::kMaxTogether, "commands");
+  std::vector<Command> commands;
+  for (const v1::Command& command : request.commands()) {
+    commands.push_back(within("commands", commands.size(), [&] { return to_command(command, find); }));
+  }
+  return commands;
+}
+
+Drive to_drive(const v1::DriveRequest& request) {
+  Drive drive{within("playhead", [&] { return to_cue(request.playhead()); })};
+  if (request.has_rate()) drive.rate = request.rate();
+  if (request.has_at_ns()) drive.at_ns = request.at_ns();
+  return drive;
+}
+
+std::string describe(std::span<const Command> commands) {
+  constexpr std::array kWords{"play", "pause", "stop", "seek", "step", "configure"};
+  static_assert(kWords.size() == std::variant_size_v<Command>);
+  std::string words;
+  for (const Command& command : commands)
+    words.append(words.empty() ? "" : ", ").append(kWords[command.index()]);
+  return words;
+}
+
+v1::PlaybackSettings to_message(const PlaybackSettings& settings) {
+  v1::PlaybackSettings out;
+  out.set_rate(settings.rate);
+  out.set_in_s(settings.in_s);
+  if (settings.out_s) out.set_out_s(*settings.out_s);
+  out.set_loop(loop_number(settings.loop));
+  out.set_lead_s(settings.lead_s);
+  if (settings.frame_rate) *out.mutable_frame_rate() = to_message(*settings.frame_rate);
+  if (!settings.start_timecode.empty()) out.set_start_timecode(settings.start_timecode);
+  if (settings.pinned) out.set_pinned_revision(settings.pinned->revision());
+  return out;
+}
+
+PlaybackSettings to_settings(const v1::PlaybackSettings& settings, SourcePtr pinned) {
+  Configure change{.pinned = std::move(pinned)};
+  read_settings(settings, change);
+  return configured({}, change, nullptr);
+}
+
+void write_summary(const Playback& playback, std::int64_t now_ns, v1::PlaybackState& out) {
+  const Leg& leg = leg_at(playback.legs(), now_ns);
+  const double time_s = moment_at(leg, now_ns).time_s;
+  out.set_server_time_ns(now_ns);
+  out.set_source(leg.source->name());
+  out.set_mode(mode_number(leg.mode));
+  out.set_time_s(time_s);
+  out.set_duration_s(leg.source->duration_s());
+  out.set_timecode(leg.timecode ? leg.timecode->label(frame_at(leg.timecode->rate(), time_s)) : "");
+  *out.mutable_settings() = to_message(playback.settings());
+}
+
+void write_legs(std::span<const Leg> legs, v1::PlaybackState& out) {
+  out.clear_legs();
+  out.clear_versions();
+  std::unordered_map<const Source*, std::uint32_t> versions;
+  for (const Leg& leg : legs) {
+    const auto [version, is_new] = versions.try_emplace(leg.source.get(), out.versions_size());
+    if (is_new) *out.add_versions() = version_of(*leg.source);
+    v1::Leg& message = *out.add_legs();
+    write_leg(leg, message);
+    message.set_version(version->second);
+  }
+}
+
+std::vector<Leg> to_legs(const v1::PlaybackState& state, std::span<const SourcePtr> sources) {
+  std::vector<Leg> legs;
+  for (const v1::Leg& leg : state.legs()) {
+    legs.push_back(within("legs", legs.size(), [&] { return to_leg(leg, sources); }));
+  }
+  return legs;
+}
+
+}  // namespace camrail

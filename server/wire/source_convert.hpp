@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "camrail/playback/source.hpp"
+#include "camrail/v1/playback.pb.h"
+#include "camrail/v1/sequence.pb.h"
+#include "camrail/wire/baked_rail.hpp"
+
+namespace camrail {
+
+NamedRail named(const BakedRail& baked);
+
+/// Finds a sequence's rail by name, or throws.
+using RailFinder = std::function<NamedRail(const std::string& name)>;
+
+/// Checks a sequence that is being put. Throws `InvalidInput`, or what `find` throws.
+void check_sequence(const v1::Sequence& sequence, const RailFinder& find);
+
+/// A sequence that once passed `check_sequence`, on the rails that `find` gives now.
+SourcePtr to_source(const v1::Sequence& sequence, std::uint64_t revision, const RailFinder& find);
+
+v1::SequenceInfo describe(const v1::Sequence& sequence, const Source& source);
+
+v1::SourceVersion version_of(const Source& source);
+
+}  // namespace camrail
