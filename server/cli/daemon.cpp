@@ -10,6 +10,7 @@
 
 #include "camrail/net/grpc_door.hpp"
 #include "camrail/net/listener.hpp"
+#include "camrail/net/loop_alarm.hpp"
 #include "camrail/net/tcp_connection.hpp"
 #include "camrail/service/log.hpp"
 #include "camrail/service/service.hpp"
@@ -88,7 +89,8 @@ void run_daemon(const DaemonOptions& options) {
   const LogSink log;
   const fs::path data = options.data.empty() ? default_data_folder() : options.data;
   Store store(data);
-  Service service(store, limits);
+  const ServerClock clock;
+  Service service(store, clock, limits);
   GrpcDoor grpc_door(service);
 
   asio::io_context loop(1);
@@ -96,6 +98,7 @@ void run_daemon(const DaemonOptions& options) {
                [&](Socket socket) { serve_tcp(std::move(socket), service); });
   Listener grpc(loop, {address, options.grpc_port}, "--grpc-port",
                 [&](Socket socket) { grpc_door.adopt(socket.release()); });
+  LoopAlarm alarm(loop, clock, [&] { service.playbacks().tick(); });
   asio::signal_set signals(loop, SIGINT, SIGTERM);
   signals.async_wait([&](ErrorCode, int) { loop.stop(); });
 
@@ -103,9 +106,11 @@ void run_daemon(const DaemonOptions& options) {
     if (!options.keep_stored || !service.catalog().find(name)) service.preload(std::move(rail));
   }
   files.clear();
-  log_info("serving {} rails from {}", service.catalog().size(), in_quotes(data.string()));
+  log_info("serving {} rails from {}", service.catalog().count(DocumentKind::kRail),
+           in_quotes(data.string()));
   fmt::print("{{\"tcp\":\"{}\",\"grpc\":\"{}\"}}\n", tcp.address(), grpc.address());
   std::fflush(stdout);
+  service.playbacks().set_alarm([&](std::int64_t server_ns) { alarm.set(server_ns); });
   loop.run();
   log_info("stopping");
   service.stop();

@@ -1,10 +1,23 @@
 #include "camrail/net/grpc_call.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
 #include "camrail/wire/api_error.hpp"
 
 namespace camrail {
+namespace {
+
+/// gRPC gives "ipv4:10.0.0.7:51234" or "ipv6:%5B::1%5D:51234".
+std::string peer_address(const grpc::ServerContext& context) {
+  std::string address = context.peer();
+  address.erase(0, address.find(':') + 1);
+  boost::replace_first(address, "%5B", "[");
+  boost::replace_first(address, "%5D", "]");
+  return "grpc://" + address;
+}
+
+}  // namespace
 
 GrpcCall::GrpcCall(Service& service, const GrpcMethod& method, GrpcQueue& queue,
                    std::function<void(GrpcCall*)> on_over)
@@ -30,13 +43,13 @@ void GrpcCall::start() {
     queue.post([weak] {
       const auto self = weak.lock();
       if (!self || !self->session_) return;
-      self->session_->outbox().woken();
+      if (const auto eviction = self->session_->outbox().woken()) return self->evict(*eviction);
       self->pump();
     });
   };
   if (ending_) return;
   try {
-    session_ = std::make_shared<Session>(service_, *method_.codec, wake);
+    session_ = std::make_shared<Session>(service_, Arrival{peer_address(context_), *method_.codec, wake});
   } catch (const ApiError& refusal) {
     return end(refusal.error());
   }
@@ -77,7 +90,7 @@ void GrpcCall::pump() {
   if (!writing_) {
     if (const auto message = session_->outbox().take()) {
       write(*message);
-    } else if (input_ended_ && session_->settled()) {
+    } else if (input_ended_ && session_->outbox().subscriptions() == 0 && session_->settled()) {
       finish(grpc::Status::OK);
     }
   }
@@ -88,7 +101,7 @@ void GrpcCall::pump() {
 }
 
 void GrpcCall::write(const Outgoing& message) {
-  if (message.ends_in_error) {
+  if (message.kind == Outgoing::Kind::kError) {
     v1::Error error;
     error.ParseFromString(message.bytes);
     return end(error);
@@ -105,6 +118,12 @@ void GrpcCall::end(const v1::Error& error) {
   if (ending_) return;
   context_.AddTrailingMetadata("camrail-error-bin", error.SerializeAsString());
   finish({static_cast<grpc::StatusCode>(error.code()), error.message()});
+}
+
+void GrpcCall::evict(const v1::Error& cause) {
+  // A write to a client that has stopped reading never ends, and the status cannot pass it.
+  if (writing_) context_.TryCancel();
+  end(cause);
 }
 
 void GrpcCall::finish(const grpc::Status& status) {

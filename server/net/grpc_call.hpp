@@ -40,6 +40,7 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   void on_read(bool ok);
   void on_written(bool ok);
   void on_done(bool ok);
+  void evict(const v1::Error& cause);
   void pump();
   void write(const Outgoing& message);
   void finish(const grpc::Status& status);

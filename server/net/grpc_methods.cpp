@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/binary.hpp"
 
 namespace camrail {
@@ -18,25 +19,52 @@ const pb::FieldDescriptor& field_of_type(const pb::Descriptor& envelope, const p
   throw std::logic_error(envelope.name() + " has no field of type " + type.name());
 }
 
-/// A request and its answer without their envelopes.
-class BareCodec final : public Codec {
+/// A request without its envelope.
+class BareCodec : public Codec {
  public:
   explicit BareCodec(const pb::MethodDescriptor& method)
-      : request_(field_of_type(*v1::ClientMessage::descriptor(), *method.input_type())),
-        answer_(*v1::ServerMessage::descriptor()->FindFieldByNumber(request_.number())) {}
+      : request_(field_of_type(*v1::ClientMessage::descriptor(), *method.input_type())) {}
 
   void decode(std::string_view bytes, const Limits& limits, v1::ClientMessage& request) const override {
     read_binary(bytes, limits, *v1::ClientMessage::GetReflection()->MutableMessage(&request, &request_));
   }
 
   Outgoing encode(const v1::ServerMessage& answer) const override {
-    if (answer.has_error()) return {answer.error().SerializeAsString(), true};
-    return {v1::ServerMessage::GetReflection()->GetMessage(answer, &answer_).SerializeAsString()};
+    if (answer.has_error()) return {answer.error().SerializeAsString(), Outgoing::Kind::kError};
+    const auto* field = v1::ServerMessage::descriptor()->FindFieldByNumber(request_.number());
+    return {v1::ServerMessage::GetReflection()->GetMessage(answer, field).SerializeAsString()};
   }
 
  private:
   const pb::FieldDescriptor& request_;
-  const pb::FieldDescriptor& answer_;
+};
+
+/// A method that is one subscription. Its events are encoded exactly as their envelopes are.
+class SubscriptionCodec final : public BareCodec {
+  static_assert(+v1::FrameEvent::kFrameFieldNumber == v1::ServerMessage::kFrameFieldNumber &&
+                +v1::FrameEvent::kMissedFramesFieldNumber == v1::ServerMessage::kMissedFramesFieldNumber &&
+                +v1::PlaybackEvent::kStateFieldNumber == v1::ServerMessage::kStateFieldNumber);
+
+ public:
+  using BareCodec::BareCodec;
+
+  void decode(std::string_view bytes, const Limits& limits, v1::ClientMessage& request) const override {
+    BareCodec::decode(bytes, limits, request);
+    if (request.watch_frames().window() != 0) {
+      throw InvalidInput("window", "needs acknowledgements, which only the Connect stream can carry");
+    }
+  }
+
+  Outgoing encode(const v1::ServerMessage& answer) const override {
+    if (answer.has_subscribed()) return {{}, Outgoing::Kind::kNothing};
+    return {(answer.has_ended() ? answer.ended() : answer.error()).SerializeAsString(),
+            Outgoing::Kind::kError};
+  }
+
+  Outgoing address(const Push& push, std::uint64_t /*subscription*/,
+                   std::uint64_t missed_frames) const override {
+    return Codec::address(push, 0, missed_frames);
+  }
 };
 
 /// `StreamPlayheads`, whose answers are encoded exactly as their envelopes are.
@@ -56,14 +84,13 @@ class PlayheadCodec final : public Codec {
     sample.set_space(update.space());
     sample.set_revision(update.revision());
   }
-
-  Outgoing encode(const v1::ServerMessage& answer) const override { return envelope_codec().encode(answer); }
 };
 
 std::shared_ptr<const Codec> codec_for(const pb::MethodDescriptor& method) {
   if (method.input_type() == v1::ClientMessage::descriptor())
     return {std::shared_ptr<void>(), &envelope_codec()};
   if (method.input_type() == v1::PlayheadUpdate::descriptor()) return std::make_shared<PlayheadCodec>();
+  if (method.server_streaming()) return std::make_shared<SubscriptionCodec>(method);
   return std::make_shared<BareCodec>(method);
 }
 

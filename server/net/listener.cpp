@@ -1,11 +1,30 @@
 #include "camrail/net/listener.hpp"
 
+#include <netinet/tcp.h>
+
 #include <chrono>
 #include <stdexcept>
 
 #include "camrail/service/log.hpp"
 
 namespace camrail {
+namespace {
+
+void tune(int socket) {
+  const auto set = [socket](int level, int option, int value) {
+    ::setsockopt(socket, level, option, &value, sizeof value);
+  };
+  set(IPPROTO_TCP, TCP_NODELAY, 1);
+  // Frames should wait in the outbox, where a newer one can replace them, and not in the kernel.
+  set(IPPROTO_TCP, TCP_NOTSENT_LOWAT, 16384);
+  // A client that vanishes is noticed within 20 s, and loses its control.
+  set(SOL_SOCKET, SO_KEEPALIVE, 1);
+  set(IPPROTO_TCP, TCP_KEEPIDLE, 10);
+  set(IPPROTO_TCP, TCP_KEEPINTVL, 2);
+  set(IPPROTO_TCP, TCP_KEEPCNT, 5);
+}
+
+}  // namespace
 
 std::string address_text(const Endpoint& endpoint) {
   const std::string host = endpoint.address().to_string();
@@ -39,8 +58,8 @@ void Listener::accept() {
         if (!cancelled) accept();
       });
     }
-    socket.set_option(asio::ip::tcp::no_delay(true), error);
-    if (!error) socket.non_blocking(true, error);
+    tune(socket.native_handle());
+    socket.non_blocking(true, error);
     if (!error) on_accept_(std::move(socket));
     accept();
   });

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "camrail/net/listener.hpp"
 #include "camrail/service/service.hpp"
 #include "camrail/service/session.hpp"
 #include "camrail/wire/api_error.hpp"
@@ -30,7 +31,9 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
 
   void start(Service& service) {
     try {
-      session_ = std::make_shared<Session>(service, envelope_codec(), waker());
+      ErrorCode gone;
+      const std::string address = "tcp://" + address_text(socket_.remote_endpoint(gone));
+      session_ = std::make_shared<Session>(service, Arrival{address, envelope_codec(), waker()});
     } catch (const ApiError& refusal) {
       return refuse(refusal.error());
     }
@@ -44,7 +47,7 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
       asio::post(loop, [weak] {
         const auto self = weak.lock();
         if (!self || !self->session_) return;
-        self->session_->outbox().woken();
+        if (const auto eviction = self->session_->outbox().woken()) return self->refuse(*eviction);
         self->pump();
       });
     };

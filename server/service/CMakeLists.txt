@@ -2,13 +2,20 @@ camrail_library(service
   SOURCES
     catalog.cpp
     codec.cpp
+    editor.cpp
+    frame_feeds.cpp
+    library.cpp
     log.cpp
     outbox.cpp
-    rail_editor.cpp
-    rail_reads.cpp
+    playback_requests.cpp
+    playback_saver.cpp
+    playbacks.cpp
+    reads.cpp
     reply.cpp
+    roster.cpp
     service.cpp
     session.cpp
+    shared_playback.cpp
     worker_pool.cpp
   PUBLIC camrail::store camrail::wire fmt::fmt
   PRIVATE Boost::headers spdlog::spdlog Threads::Threads)

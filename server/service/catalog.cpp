@@ -2,59 +2,92 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "camrail/wire/api_error.hpp"
 
 namespace camrail {
 
-RailPtr Catalog::find(std::string_view name) const {
-  const std::lock_guard lock(mutex_);
-  const auto found = rails_.find(name);
-  return found == rails_.end() ? nullptr : found->second;
+ItemPtr make_item(BakedRail rail, std::uint64_t revision) {
+  rail.info.set_revision(revision);
+  auto source = std::make_shared<const Source>(named(rail));
+  return std::make_shared<const Item>(Item{std::move(source), std::move(rail), std::nullopt});
 }
 
-RailPtr Catalog::require(std::string_view name, std::uint64_t revision) const {
-  RailPtr rail = find(name);
-  if (!rail) throw ApiError(reason::kRailNotFound, fmt::format("there is no rail named {}", in_quotes(name)));
-  if (revision != 0 && revision != rail->revision()) {
-    throw ApiError(reason::kRevisionNotFound,
-                   fmt::format("revision {} of {} is not kept; the latest is {}", revision, in_quotes(name),
-                               rail->revision()),
-                   "revision");
+ItemPtr make_item(v1::Sequence sequence, std::uint64_t revision, const RailFinder& find) {
+  SourcePtr source = to_source(sequence, revision, find);
+  return std::make_shared<const Item>(Item{std::move(source), std::nullopt, std::move(sequence)});
+}
+
+void require_kind(const ItemPtr& item, std::string_view name, DocumentKind kind) {
+  if (item && item->kind() == kind) return;
+  const bool rail = kind == DocumentKind::kRail;
+  const char* wanted = rail ? "rail" : "sequence";
+  throw ApiError(
+      rail ? reason::kRailNotFound : reason::kSequenceNotFound,
+      item ? fmt::format("{} is a {}, not a {}", in_quotes(name), rail ? "sequence" : "rail", wanted)
+           : fmt::format("there is no {} named {}", wanted, in_quotes(name)));
+}
+
+ItemPtr Catalog::find(std::string_view name) const {
+  const std::lock_guard lock(mutex_);
+  for (const Items* some : {&rails_, &sequences_}) {
+    if (const auto found = some->find(name); found != some->end()) return found->second;
   }
-  return rail;
+  return nullptr;
 }
 
-std::vector<RailPtr> Catalog::after(std::string_view name, std::size_t count) const {
-  std::vector<RailPtr> rails;
+ItemPtr Catalog::require(std::string_view name, DocumentKind kind) const {
+  ItemPtr item = find(name);
+  require_kind(item, name, kind);
+  return item;
+}
+
+RailFinder Catalog::rail_finder() const {
+  return [this](const std::string& name) { return named(*require(name, DocumentKind::kRail)->rail); };
+}
+
+std::vector<ItemPtr> Catalog::after(std::string_view name, DocumentKind kind, std::size_t count) const {
+  std::vector<ItemPtr> found;
   const std::lock_guard lock(mutex_);
-  for (auto next = rails_.upper_bound(name); next != rails_.end() && rails.size() < count; ++next) {
-    rails.push_back(next->second);
+  const Items& all = items(kind);
+  for (auto next = all.upper_bound(name); next != all.end() && found.size() < count; ++next) {
+    found.push_back(next->second);
   }
-  return rails;
+  return found;
 }
 
-std::size_t Catalog::size() const {
-  const std::lock_guard lock(mutex_);
-  return rails_.size();
+std::vector<ItemPtr> Catalog::sequences_using(std::string_view rail) const {
+  auto sequences = after("", DocumentKind::kSequence, std::numeric_limits<std::size_t>::max());
+  std::erase_if(sequences, [rail](const ItemPtr& item) {
+    return std::ranges::none_of(item->source->shots(),
+                                [rail](const ShotSpec& shot) { return shot.rail.name == rail; });
+  });
+  return sequences;
 }
 
-std::size_t Catalog::memory_bytes() const {
+std::size_t Catalog::count(DocumentKind kind) const {
   const std::lock_guard lock(mutex_);
-  return memory_bytes_;
+  return items(kind).size();
 }
 
-void Catalog::publish(const std::string& name, RailPtr rail) {
-  RailPtr old;  // Freed after the lock, as a large rail takes milliseconds.
+std::size_t Catalog::rail_bytes() const {
   const std::lock_guard lock(mutex_);
-  if (auto node = rails_.extract(name)) {
-    old = std::move(node.mapped());
-    memory_bytes_ -= old->memory_bytes;
-  }
-  if (!rail) return;
-  memory_bytes_ += rail->memory_bytes;
-  rails_.emplace(name, std::move(rail));
+  return rail_bytes_;
+}
+
+void Catalog::publish(const std::string& name, ItemPtr item) {
+  Items::node_type old;  // Freed after the lock, as a large rail takes milliseconds.
+  const std::lock_guard lock(mutex_);
+  old = rails_.extract(name);
+  if (!old) old = sequences_.extract(name);
+  if (old) rail_bytes_ -= old.mapped()->rail_bytes();
+  if (!item) return;
+  rail_bytes_ += item->rail_bytes();
+  Items& home = item->rail ? rails_ : sequences_;
+  home.emplace(name, std::move(item));
 }
 
 }  // namespace camrail

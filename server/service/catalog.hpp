@@ -5,38 +5,71 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "camrail/store/store.hpp"
 #include "camrail/wire/baked_rail.hpp"
+#include "camrail/wire/source_convert.hpp"
 
 namespace camrail {
 
-using RailPtr = std::shared_ptr<const BakedRail>;
+/// One revision of a rail or of a sequence, ready to use.
+struct Item {
+  SourcePtr source;
+  /// Exactly one of these is set.
+  std::optional<BakedRail> rail;
+  std::optional<v1::Sequence> sequence;
 
-/// The latest revision of every rail. Any thread may read it; whoever holds a rail keeps that revision.
+  DocumentKind kind() const noexcept { return rail ? DocumentKind::kRail : DocumentKind::kSequence; }
+  const std::string& name() const noexcept { return source->name(); }
+  std::uint64_t revision() const noexcept { return source->revision(); }
+  std::size_t rail_bytes() const noexcept { return rail ? rail->memory_bytes : 0; }
+};
+
+using ItemPtr = std::shared_ptr<const Item>;
+
+ItemPtr make_item(BakedRail rail, std::uint64_t revision);
+ItemPtr make_item(v1::Sequence sequence, std::uint64_t revision, const RailFinder& find);
+
+/// Throws the `ApiError` for a name that is not there, or not of `kind`, unless `item` is of that kind.
+void require_kind(const ItemPtr& item, std::string_view name, DocumentKind kind);
+
+/// The latest revision of every rail and sequence. Any thread may read it; whoever holds an item keeps that
+/// revision.
 class Catalog {
  public:
   /// Null if there is none.
-  RailPtr find(std::string_view name) const;
+  ItemPtr find(std::string_view name) const;
 
-  /// The latest, which must be `revision` unless that is 0. Throws `ApiError` otherwise.
-  RailPtr require(std::string_view name, std::uint64_t revision = 0) const;
+  /// Throws `ApiError` if there is none.
+  ItemPtr require(std::string_view name, DocumentKind kind) const;
 
-  /// Up to `count` rails whose names sort after `name`.
-  std::vector<RailPtr> after(std::string_view name, std::size_t count) const;
+  /// Finds the latest of a rail, as `require` does.
+  RailFinder rail_finder() const;
 
-  std::size_t size() const;
-  std::size_t memory_bytes() const;
+  /// Up to `count` items whose names sort after `name`.
+  std::vector<ItemPtr> after(std::string_view name, DocumentKind kind, std::size_t count) const;
 
-  /// Replaces the rail of that name; null removes it.
-  void publish(const std::string& name, RailPtr rail);
+  std::vector<ItemPtr> sequences_using(std::string_view rail) const;
+
+  std::size_t count(DocumentKind kind) const;
+  std::size_t rail_bytes() const;
+
+  /// Replaces the item of that name; null removes it.
+  void publish(const std::string& name, ItemPtr item);
 
  private:
+  using Items = std::map<std::string, ItemPtr, std::less<>>;
+
+  const Items& items(DocumentKind kind) const { return kind == DocumentKind::kRail ? rails_ : sequences_; }
+
   mutable std::mutex mutex_;
-  std::map<std::string, RailPtr, std::less<>> rails_;
-  std::size_t memory_bytes_ = 0;
+  Items rails_;
+  Items sequences_;
+  std::size_t rail_bytes_ = 0;
 };
 
 }  // namespace camrail

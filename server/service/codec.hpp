@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -10,10 +12,26 @@ namespace camrail {
 
 /// One message for a client, in its door's encoding.
 struct Outgoing {
+  enum class Kind {
+    kMessage,
+    /// For a door with a status of its own: `bytes` is an encoded `Error` that ends the call.
+    kError,
+    /// The door has no way to say it, and no need.
+    kNothing,
+  };
+
   std::string bytes;
-  /// Set when `bytes` is an encoded `Error` that ends the call, for doors that have a status of their own.
-  bool ends_in_error = false;
+  Kind kind = Kind::kMessage;
 };
+
+/// A `ServerMessage` for many subscribers, encoded once.
+struct Push {
+  explicit Push(const v1::ServerMessage& message) : bytes(message.SerializeAsString()) {}
+
+  std::string bytes;
+};
+
+using PushPtr = std::shared_ptr<const Push>;
 
 /// How a door's bytes stand for the envelopes. Immutable, so any thread may use it.
 class Codec {
@@ -23,7 +41,10 @@ class Codec {
   /// Throws at bad bytes, leaving the id in `request` if that much could be read.
   virtual void decode(std::string_view bytes, const Limits& limits, v1::ClientMessage& request) const = 0;
 
-  virtual Outgoing encode(const v1::ServerMessage& answer) const = 0;
+  virtual Outgoing encode(const v1::ServerMessage& answer) const;
+
+  /// `push` as one subscriber gets it. A zero is left out.
+  virtual Outgoing address(const Push& push, std::uint64_t subscription, std::uint64_t missed_frames) const;
 };
 
 /// The envelopes as they are.

@@ -3,41 +3,124 @@
 #include <utility>
 
 namespace camrail {
-namespace {
 
-std::size_t footprint(const Outgoing& message) { return sizeof message + message.bytes.size(); }
-
-}  // namespace
-
-void Outbox::add(Outgoing message) {
+void Outbox::add(const v1::ServerMessage& answer) {
+  Outgoing encoded = codec_.encode(answer);
+  if (encoded.kind == Outgoing::Kind::kNothing) return;
   const std::lock_guard lock(mutex_);
+  queue({.answer = std::move(encoded)});
+}
+
+void Outbox::push(std::uint64_t subscription, PushPtr message) {
+  const std::lock_guard lock(mutex_);
+  queue({.push = std::move(message), .subscription = subscription});
+  wake_locked();
+}
+
+void Outbox::queue(Entry entry) {
   if (!wake_) return;
-  unsent_bytes_ += footprint(message);
-  messages_.push_back(std::move(message));
+  unsent_bytes_ += entry.footprint();
+  entries_.push_back(std::move(entry));
+}
+
+std::uint64_t Outbox::subscribe(std::size_t window) {
+  const std::lock_guard lock(mutex_);
+  slots_.emplace(++last_subscription_, FrameSlot(window));
+  return last_subscription_;
+}
+
+bool Outbox::unsubscribe(std::uint64_t subscription, const v1::ServerMessage* farewell) {
+  const std::lock_guard lock(mutex_);
+  if (slots_.erase(subscription) == 0) return false;
+  std::erase(ready_, subscription);
+  if (farewell != nullptr) {
+    queue({.answer = codec_.encode(*farewell)});
+    wake_locked();
+  }
+  return true;
+}
+
+Outbox::Delay Outbox::offer_frame(std::uint64_t subscription, PushPtr frame, std::int64_t tick,
+                                  std::int64_t now_ns) {
+  const std::lock_guard lock(mutex_);
+  const auto found = slots_.find(subscription);
+  if (found == slots_.end()) return {};
+  FrameSlot& slot = found->second;
+  const bool was_ready = slot.ready();
+  const std::int64_t waited_ns = slot.offer(std::move(frame), tick, now_ns);
+  if (!was_ready && slot.ready()) {
+    ready_.push_back(subscription);
+    wake_locked();
+  }
+  return {waited_ns, slot.window_full()};
+}
+
+void Outbox::acknowledge(std::uint64_t subscription, std::int64_t tick) {
+  const std::lock_guard lock(mutex_);
+  const auto found = slots_.find(subscription);
+  if (found == slots_.end()) return;
+  FrameSlot& slot = found->second;
+  const bool was_ready = slot.ready();
+  slot.acknowledge(tick);
+  if (!was_ready && slot.ready()) {
+    ready_.push_back(subscription);
+    wake_locked();
+  }
+}
+
+std::optional<Outgoing> Outbox::take() {
+  std::unique_lock lock(mutex_);
+  if (!entries_.empty()) {
+    unsent_bytes_ -= entries_.front().footprint();
+    Entry entry = std::move(entries_.front());
+    entries_.pop_front();
+    lock.unlock();
+    return entry.push ? codec_.address(*entry.push, entry.subscription, 0) : std::move(entry.answer);
+  }
+  if (ready_.empty()) return std::nullopt;
+  const std::uint64_t subscription = ready_.front();
+  ready_.pop_front();
+  const FrameSlot::Taken taken = slots_.at(subscription).take();
+  missed_frames_ += taken.missed;
+  lock.unlock();
+  return codec_.address(*taken.frame, subscription, taken.missed);
 }
 
 void Outbox::wake() {
   const std::lock_guard lock(mutex_);
+  wake_locked();
+}
+
+void Outbox::wake_locked() {
   if (wake_ && !std::exchange(waking_, true)) wake_();
 }
 
-void Outbox::woken() {
+std::optional<v1::Error> Outbox::woken() {
   const std::lock_guard lock(mutex_);
   waking_ = false;
+  return eviction_;
 }
 
-std::optional<Outgoing> Outbox::take() {
+bool Outbox::evict(const v1::Error& cause) {
   const std::lock_guard lock(mutex_);
-  if (messages_.empty()) return std::nullopt;
-  Outgoing message = std::move(messages_.front());
-  messages_.pop_front();
-  unsent_bytes_ -= footprint(message);
-  return message;
+  if (!wake_) return false;
+  eviction_ = cause;
+  wake_locked();
+  clear();
+  return true;
 }
 
-bool Outbox::empty() const {
+void Outbox::close() {
   const std::lock_guard lock(mutex_);
-  return messages_.empty();
+  clear();
+}
+
+void Outbox::clear() {
+  wake_ = nullptr;
+  entries_.clear();
+  unsent_bytes_ = 0;
+  ready_.clear();
+  slots_.clear();
 }
 
 std::size_t Outbox::unsent_bytes() const {
@@ -45,11 +128,19 @@ std::size_t Outbox::unsent_bytes() const {
   return unsent_bytes_;
 }
 
-void Outbox::close() {
+std::size_t Outbox::subscriptions() const {
   const std::lock_guard lock(mutex_);
-  wake_ = nullptr;
-  messages_.clear();
-  unsent_bytes_ = 0;
+  return slots_.size();
+}
+
+std::uint64_t Outbox::missed_frames() const {
+  const std::lock_guard lock(mutex_);
+  return missed_frames_;
+}
+
+bool Outbox::closed() const {
+  const std::lock_guard lock(mutex_);
+  return !wake_;
 }
 
 }  // namespace camrail

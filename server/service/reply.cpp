@@ -7,9 +7,26 @@
 
 namespace camrail {
 
+const PeerPtr& Reply::peer() const noexcept { return session_->peer_; }
+
 void Reply::send(v1::ServerMessage answer) const {
   answer.set_id(id_);
-  session_->complete(answer);
+  session_->outbox().add(answer);
+  if (released_) {
+    --session_->answers_owed_;
+  } else {
+    session_->busy_ = false;
+  }
+  session_->outbox().wake();
+}
+
+Reply Reply::release() const {
+  ++session_->answers_owed_;
+  session_->busy_ = false;
+  session_->outbox().wake();
+  Reply later = *this;
+  later.released_ = true;
+  return later;
 }
 
 void Reply::fail(const std::exception& failure) const {

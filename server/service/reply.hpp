@@ -5,19 +5,25 @@
 #include <memory>
 #include <utility>
 
-#include "camrail/v1/camrail.pb.h"
+#include "camrail/service/peer.hpp"
 
 namespace camrail {
 
 class Session;
 
-/// Where the answer to a slow request goes. Any thread may use it, for one answer.
+/// Where the answer to a request goes. Any thread may use it, for one answer. Until then, the connection's
+/// later requests wait.
 class Reply {
  public:
   Reply(std::shared_ptr<Session> session, std::uint64_t id) : session_(std::move(session)), id_(id) {}
 
+  const PeerPtr& peer() const noexcept;
+
   void send(v1::ServerMessage answer) const;
   void fail(const std::exception& failure) const;
+
+  /// Lets the later requests go on. The answer must then go through the result, not through this.
+  Reply release() const;
 
   /// Runs one step of the work; if it throws, that is the answer.
   template <typename Step>
@@ -32,6 +38,7 @@ class Reply {
  private:
   std::shared_ptr<Session> session_;
   std::uint64_t id_;
+  bool released_ = false;
 };
 
 }  // namespace camrail

@@ -9,37 +9,38 @@
 #include <utility>
 
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/service/rail_reads.hpp"
+#include "camrail/service/reads.hpp"
 #include "camrail/wire/api_error.hpp"
 
 namespace camrail {
 namespace {
 
-/// A larger batch is sampled and encoded by a worker.
-constexpr int kLargeBatch = 256;
+using Request = v1::ClientMessage;
+
+constexpr std::size_t kLongestClientName = 128;
 
 std::uint64_t random_id() {
   std::random_device source;
   return std::uniform_int_distribution<std::uint64_t>(1)(source);
 }
 
-bool is_quick(const v1::ClientMessage& request) {
-  return request.has_sample() ||
-         (request.has_sample_batch() && request.sample_batch().playheads_size() <= kLargeBatch);
-}
-
-template <typename Request>
-std::optional<std::uint64_t> expected_revision(const Request& request) {
-  return request.has_expected_revision() ? std::optional(request.expected_revision()) : std::nullopt;
+template <typename Edit>
+Editor::Expected expected_revision(const Edit& edit) {
+  return edit.has_expected_revision() ? std::optional(edit.expected_revision()) : std::nullopt;
 }
 
 }  // namespace
 
-Service::Service(Store& store, const Limits& limits)
-    : limits_(limits),
+Service::Service(Store& store, const Clock& clock, const Limits& limits)
+    : clock_(clock),
+      limits_(limits),
       clock_id_(random_id()),
-      editor_(store, catalog_, limits_),
+      roster_(clock, limits_),
+      library_(store, catalog_),
       store_thread_(1),
+      saver_(store, store_thread_),
+      playbacks_(store, library_, saver_, roster_, clock, limits_),
+      editor_(store, catalog_, playbacks_, limits_),
       workers_(std::clamp(std::thread::hardware_concurrency(), 3U, 8U)) {}
 
 Service::~Service() { stop(); }
@@ -47,76 +48,134 @@ Service::~Service() { stop(); }
 void Service::stop() {
   workers_.stop();
   store_thread_.stop();
+  playbacks_.stop();
+  saver_.flush();
 }
 
-bool Service::answer_now(const v1::ClientMessage& request, v1::ServerMessage& answer) const {
-  if (is_quick(request)) return answer_rail_read(catalog_, limits_, request, answer);
-  if (request.has_hello()) *answer.mutable_hello() = hello();
-  return request.has_hello();
+bool Service::answer_urgent(Peer& peer, const Request& request) const {
+  if (request.has_acknowledge()) {
+    peer.outbox().acknowledge(request.acknowledge().subscription(), request.acknowledge().tick());
+    return true;
+  }
+  if (!request.has_sync_clock()) return false;
+  const std::int64_t received_ns = clock_.now_ns();
+  v1::ServerMessage answer;
+  answer.set_id(request.id());
+  v1::SyncClockResponse& stamps = *answer.mutable_sync_clock();
+  stamps.set_client_send_ns(request.sync_clock().client_send_ns());
+  stamps.set_server_receive_ns(received_ns);
+  stamps.set_clock_id(clock_id_);
+  stamps.set_server_send_ns(clock_.now_ns());
+  peer.outbox().add(answer);
+  return true;
 }
 
-void Service::answer_later(v1::ClientMessage request, const Reply& reply) {
+bool Service::answer_now(Peer& peer, const Request& request, v1::ServerMessage& answer) const {
+  if (!request.has_hello()) return answer_quick_read(catalog_, limits_, request, answer);
+  *answer.mutable_hello() = hello(peer, request.hello());
+  return true;
+}
+
+void Service::answer_later(Request request, const Reply& reply) {
+  if (Playbacks::takes(request) && !Playbacks::may_block(request)) {
+    return reply.attempt([&] { playbacks_.answer(request, reply); });
+  }
   workers_.post([this, request = std::move(request), reply]() mutable {
     reply.attempt([&] { work_on(request, reply); });
   });
 }
 
-void Service::work_on(v1::ClientMessage& request, const Reply& reply) {
-  if (request.has_put_rail()) return put_rail(*request.mutable_put_rail(), reply);
-  if (request.has_delete_rail()) return delete_rail(request.delete_rail(), reply);
+void Service::work_on(Request& request, const Reply& reply) {
   v1::ServerMessage answer;
-  if (!answer_now(request, answer) && !answer_rail_read(catalog_, limits_, request, answer)) {
-    throw ApiError(reason::kUnknownRequest,
-                   "the message holds no request that camrail " CAMRAIL_VERSION " knows");
+  switch (request.request_case()) {
+    case Request::kPutRail:
+      return put_rail(*request.mutable_put_rail(), reply);
+    case Request::kDeleteRail:
+    case Request::kPutSequence:
+    case Request::kDeleteSequence:
+    case Request::kCreatePlayback:
+    case Request::kDeletePlayback:
+      return on_store_thread(reply, [this, request = std::move(request), peer = reply.peer()](
+                                        v1::ServerMessage& out) { edit(request, *peer, out); });
+    case Request::kCommand:
+      return playbacks_.answer(request, reply);
+    case Request::kGetStatus:
+      *answer.mutable_get_status() = roster_.status();
+      break;
+    default:
+      if (answer_now(*reply.peer(), request, answer) || answer_read(library_, limits_, request, answer))
+        break;
+      throw ApiError(reason::kUnknownRequest,
+                     "the message holds no request that camrail " CAMRAIL_VERSION " knows");
   }
   reply.send(std::move(answer));
+}
+
+void Service::on_store_thread(const Reply& reply, std::function<void(v1::ServerMessage&)> work) {
+  store_thread_.post([reply, work = std::move(work)] {
+    reply.attempt([&] {
+      v1::ServerMessage answer;
+      work(answer);
+      reply.send(std::move(answer));
+    });
+  });
 }
 
 void Service::put_rail(v1::PutRailRequest& request, const Reply& reply) {
   if (!request.has_rail()) throw InvalidInput("rail", "is missing");
   std::string body = request.rail().SerializeAsString();
   auto rail = std::make_shared<BakedRail>(bake(std::move(*request.mutable_rail()), limits_));
-  store_thread_.post([this, reply, rail, body = std::move(body), expected = expected_revision(request)] {
-    reply.attempt([&] {
-      v1::ServerMessage answer;
-      *answer.mutable_put_rail()->mutable_info() = editor_.put(std::move(*rail), body, expected)->info;
-      reply.send(std::move(answer));
-    });
+  on_store_thread(reply, [this, rail, body = std::move(body),
+                          expected = expected_revision(request)](v1::ServerMessage& out) {
+    *out.mutable_put_rail()->mutable_info() = editor_.put_rail(std::move(*rail), body, expected)->rail->info;
   });
 }
 
-void Service::delete_rail(const v1::DeleteRailRequest& request, const Reply& reply) {
-  store_thread_.post([this, reply, request] {
-    reply.attempt([&] {
-      editor_.remove(request.name(), expected_revision(request));
-      v1::ServerMessage answer;
-      answer.mutable_delete_rail();
-      reply.send(std::move(answer));
-    });
-  });
+void Service::edit(const Request& request, const Peer& peer, v1::ServerMessage& answer) {
+  if (request.has_delete_rail()) {
+    editor_.remove(DocumentKind::kRail, request.delete_rail().name(),
+                   expected_revision(request.delete_rail()));
+    answer.mutable_delete_rail();
+  } else if (request.has_put_sequence()) {
+    const v1::PutSequenceRequest& put = request.put_sequence();
+    const ItemPtr item = editor_.put_sequence(put.sequence(), expected_revision(put));
+    *answer.mutable_put_sequence()->mutable_info() = describe(*item->sequence, *item->source);
+  } else if (request.has_delete_sequence()) {
+    const v1::DeleteSequenceRequest& removal = request.delete_sequence();
+    editor_.remove(DocumentKind::kSequence, removal.name(), expected_revision(removal));
+    answer.mutable_delete_sequence();
+  } else if (request.has_create_playback()) {
+    *answer.mutable_create_playback() = editor_.create_playback(request.create_playback());
+  } else {
+    editor_.remove_playback(peer, request.delete_playback().playback());
+    answer.mutable_delete_playback();
+  }
 }
 
 void Service::preload(BakedRail rail) {
   const std::string body = rail.source().SerializeAsString();
-  const RailPtr stored = catalog_.find(rail.name());
-  if (!stored || stored->source().SerializeAsString() != body)
-    editor_.put(std::move(rail), body, std::nullopt);
+  const ItemPtr stored = catalog_.find(rail.name());
+  if (stored && stored->rail && stored->rail->source().SerializeAsString() == body) return;
+  editor_.put_rail(std::move(rail), body, std::nullopt);
 }
 
-std::shared_ptr<void> Service::admit() {
-  const bool full = ++connections_ > limits_.connections;
-  std::shared_ptr<void> slot(this, [](Service* service) { --service->connections_; });
-  if (full) {
-    throw ApiError(reason::kTooManyConnections,
-                   fmt::format("the daemon has its limit of {} connections", limits_.connections));
+void Service::preload(const v1::Sequence& sequence) {
+  const ItemPtr stored = catalog_.find(sequence.name());
+  if (stored && stored->sequence && stored->sequence->SerializeAsString() == sequence.SerializeAsString())
+    return;
+  editor_.put_sequence(sequence, std::nullopt);
+}
+
+v1::HelloResponse Service::hello(Peer& peer, const v1::HelloRequest& request) const {
+  if (request.client_name().size() > kLongestClientName) {
+    throw InvalidInput("client_name", fmt::format("has {} bytes; the limit is {}",
+                                                  request.client_name().size(), kLongestClientName));
   }
-  return slot;
-}
-
-v1::HelloResponse Service::hello() const {
+  if (!request.client_name().empty()) peer.set_name(request.client_name());
   v1::HelloResponse hello;
   hello.set_version(CAMRAIL_VERSION);
   hello.set_clock_id(clock_id_);
+  *hello.mutable_client() = peer.id();
   v1::Limits& limits = *hello.mutable_limits();
   limits.set_message_bytes(limits_.message_bytes);
   limits.set_points_per_rail(limits_.points_per_rail);
@@ -124,6 +183,7 @@ v1::HelloResponse Service::hello() const {
   limits.set_rail_memory_bytes(limits_.rail_memory_bytes);
   limits.set_playheads_per_request(limits_.playheads_per_request);
   limits.set_connections(limits_.connections);
+  limits.set_subscriptions_per_connection(limits_.subscriptions_per_connection);
   return hello;
 }
 

@@ -1,57 +1,65 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
-#include <memory>
+#include <functional>
 
-#include "camrail/service/catalog.hpp"
-#include "camrail/service/rail_editor.hpp"
+#include "camrail/service/editor.hpp"
+#include "camrail/service/library.hpp"
+#include "camrail/service/playbacks.hpp"
 #include "camrail/service/reply.hpp"
+#include "camrail/service/roster.hpp"
 #include "camrail/service/worker_pool.hpp"
-#include "camrail/store/store.hpp"
-#include "camrail/v1/camrail.pb.h"
-#include "camrail/wire/limits.hpp"
 
 namespace camrail {
 
 /// The API, for every door. It sends each request to the thread that should do it. Any thread may call it.
 class Service {
  public:
-  /// Loads what `store` holds, and is its only user from here on.
-  Service(Store& store, const Limits& limits);
+  /// Loads what `store` holds, and is its only user from here on. No frame is sent until `playbacks()` has an
+  /// alarm.
+  Service(Store& store, const Clock& clock, const Limits& limits);
   ~Service();
 
   /// Waits for the slow work that has begun, and drops the rest unanswered. Call it before the doors go.
   void stop();
 
-  /// Answers a request that takes microseconds; false if it is not one. Throws at a refusal.
-  bool answer_now(const v1::ClientMessage& request, v1::ServerMessage& answer) const;
+  /// Deals with a clock probe or an acknowledgement, which wait for nothing; false for any other request.
+  bool answer_urgent(Peer& peer, const v1::ClientMessage& request) const;
 
-  /// Answers any request, from another thread.
+  /// Answers a read that takes microseconds; false for any other request. Throws at a refusal.
+  bool answer_now(Peer& peer, const v1::ClientMessage& request, v1::ServerMessage& answer) const;
+
+  /// Answers any other request, without blocking.
   void answer_later(v1::ClientMessage request, const Reply& reply);
 
-  /// Stores a rail on the caller's thread, unless it is stored just so. Only before the doors open.
+  /// Stores a rail or a sequence on the caller's thread, unless it is stored just so. Only before the doors
+  /// open.
   void preload(BakedRail rail);
-
-  /// Counts a connection for as long as the result lives. Throws `ApiError` past the limit.
-  std::shared_ptr<void> admit();
+  void preload(const v1::Sequence& sequence);
 
   const Limits& limits() const noexcept { return limits_; }
   const Catalog& catalog() const noexcept { return catalog_; }
+  Roster& roster() noexcept { return roster_; }
+  Playbacks& playbacks() noexcept { return playbacks_; }
   WorkerPool& workers() noexcept { return workers_; }
 
  private:
-  v1::HelloResponse hello() const;
+  v1::HelloResponse hello(Peer& peer, const v1::HelloRequest& request) const;
   void work_on(v1::ClientMessage& request, const Reply& reply);
   void put_rail(v1::PutRailRequest& request, const Reply& reply);
-  void delete_rail(const v1::DeleteRailRequest& request, const Reply& reply);
+  void edit(const v1::ClientMessage& request, const Peer& peer, v1::ServerMessage& answer);
+  void on_store_thread(const Reply& reply, std::function<void(v1::ServerMessage&)> work);
 
+  const Clock& clock_;
   const Limits limits_;
   const std::uint64_t clock_id_;
-  std::atomic<std::size_t> connections_ = 0;
+  Roster roster_;
   Catalog catalog_;
-  RailEditor editor_;
+  Library library_;
   WorkerPool store_thread_;
+  PlaybackSaver saver_;
+  Playbacks playbacks_;
+  Editor editor_;
   WorkerPool workers_;
 };
 

@@ -17,17 +17,30 @@ using google::protobuf::Arena;
 /// A longer request is parsed by a worker.
 constexpr std::size_t kLargeRequestBytes = 32768;
 constexpr std::size_t kMostHeldBytes = 65536;
+constexpr std::size_t kLongestUrgentBytes = 256;
+constexpr int kMostAnswersOwed = 64;
 
 std::size_t footprint(const std::string& request) { return sizeof(std::string) + request.size(); }
 
 }  // namespace
 
-Session::Session(Service& service, const Codec& codec, std::function<void()> wake)
-    : service_(service), codec_(codec), outbox_(std::move(wake)), slot_(service.admit()) {}
+Session::Session(Service& service, Arrival arrival)
+    : service_(service), codec_(arrival.codec), peer_(service.roster().admit(std::move(arrival))) {}
 
 void Session::receive(std::string_view bytes) {
   if (held_.empty() && may_start()) return start(bytes);
-  held_bytes_ += footprint(held_.emplace_back(bytes));
+  if (!answer_out_of_turn(bytes)) held_bytes_ += footprint(held_.emplace_back(bytes));
+}
+
+bool Session::answer_out_of_turn(std::string_view bytes) {
+  if (bytes.size() > kLongestUrgentBytes) return false;
+  v1::ClientMessage request;
+  try {
+    codec_.decode(bytes, service_.limits(), request);
+  } catch (const std::exception&) {
+    return false;  // It is refused in its turn.
+  }
+  return service_.answer_urgent(*peer_, request);
 }
 
 void Session::resume() {
@@ -39,24 +52,24 @@ void Session::resume() {
   }
 }
 
-bool Session::may_start() const { return !busy_ && outbox_.unsent_bytes() < service_.limits().unsent_bytes; }
+bool Session::may_start() const {
+  return !busy_ && answers_owed_ < kMostAnswersOwed &&
+         outbox().unsent_bytes() < service_.limits().unsent_bytes;
+}
 
 bool Session::wants_input() const {
-  return held_bytes_ < kMostHeldBytes && outbox_.unsent_bytes() < service_.limits().unsent_bytes;
+  return held_bytes_ < kMostHeldBytes && outbox().unsent_bytes() < service_.limits().unsent_bytes;
 }
 
-bool Session::settled() const { return !busy_ && held_.empty() && outbox_.empty(); }
+bool Session::settled() const {
+  return !busy_ && answers_owed_ == 0 && held_.empty() && outbox().unsent_bytes() == 0;
+}
 
 void Session::close() {
-  outbox_.close();
+  outbox().close();
   held_.clear();
-  slot_.reset();
-}
-
-void Session::complete(const v1::ServerMessage& answer) {
-  outbox_.add(codec_.encode(answer));
-  busy_ = false;
-  outbox_.wake();
+  service_.playbacks().disconnect(*peer_);
+  service_.roster().leave(*peer_);
 }
 
 void Session::start(std::string_view bytes) {
@@ -68,7 +81,8 @@ void Session::start(std::string_view bytes) {
   auto& answer = *Arena::CreateMessage<v1::ServerMessage>(&arena);
   try {
     codec_.decode(bytes, service_.limits(), request);
-    if (!service_.answer_now(request, answer)) {
+    if (service_.answer_urgent(*peer_, request)) return;
+    if (!service_.answer_now(*peer_, request, answer)) {
       busy_ = true;
       return service_.answer_later(request, Reply(shared_from_this(), request.id()));
     }
@@ -76,7 +90,7 @@ void Session::start(std::string_view bytes) {
     *answer.mutable_error() = to_error(failure);
   }
   answer.set_id(request.id());
-  outbox_.add(codec_.encode(answer));
+  outbox().add(answer);
 }
 
 void Session::start_large(std::string bytes) {

@@ -4,13 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 
-#include "camrail/service/codec.hpp"
-#include "camrail/service/outbox.hpp"
+#include "camrail/service/peer.hpp"
 
 namespace camrail {
 
@@ -19,13 +17,12 @@ class Service;
 /// The service's side of one connection: a TCP socket or a gRPC call.
 ///
 /// Quick requests are answered on the door's thread. A slow one goes to another thread and holds back this
-/// connection's later requests, so that they see what it did. Only the door's thread may call a session,
-/// except where a method says otherwise.
+/// connection's later requests, so that they see what it did; clock probes and acknowledgements pass it.
+/// Only the door's thread may call a session.
 class Session : public std::enable_shared_from_this<Session> {
  public:
-  /// Must be owned by a `shared_ptr`. `wake` is as for `Outbox`. Throws `ApiError` past the limit on
-  /// connections.
-  Session(Service& service, const Codec& codec, std::function<void()> wake);
+  /// Must be owned by a `shared_ptr`. Throws `ApiError` past the limit on connections.
+  Session(Service& service, Arrival arrival);
 
   /// Takes one encoded request. Whatever is wrong with it is answered through the outbox.
   void receive(std::string_view bytes);
@@ -39,27 +36,29 @@ class Session : public std::enable_shared_from_this<Session> {
   /// False while too much is held back or unsent. The door then stops reading, which bounds memory.
   bool wants_input() const;
 
-  /// Whether nothing more will be sent unless the client asks.
+  /// Whether the door has taken the answer to every request.
   bool settled() const;
 
-  /// The client is gone. An edit that has begun still commits.
+  /// The client is gone: its subscriptions and its control end. An edit that has begun still commits.
   void close();
 
-  Outbox& outbox() noexcept { return outbox_; }
-
-  /// Any thread: sends the answer to the slow request, and lets the later ones go on.
-  void complete(const v1::ServerMessage& answer);
+  Outbox& outbox() const noexcept { return peer_->outbox(); }
 
  private:
+  friend class Reply;
+
+  bool answer_out_of_turn(std::string_view bytes);
   void start(std::string_view bytes);
   void start_large(std::string bytes);
   bool may_start() const;
 
   Service& service_;
   const Codec& codec_;
-  Outbox outbox_;
-  std::shared_ptr<void> slot_;
+  PeerPtr peer_;
+  /// Set while a request holds back the later ones.
   std::atomic<bool> busy_ = false;
+  /// Requests that have had their effect, and whose answers are still to come.
+  std::atomic<int> answers_owed_ = 0;
   std::deque<std::string> held_;
   std::size_t held_bytes_ = 0;
 };

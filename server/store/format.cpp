@@ -28,6 +28,19 @@ CREATE TABLE revisions (
   body BLOB NOT NULL,
   PRIMARY KEY (name, revision)
 ) STRICT;
+CREATE TABLE playbacks (
+  name TEXT PRIMARY KEY NOT NULL,
+  source TEXT NOT NULL,
+  checksum INTEGER NOT NULL,
+  body BLOB NOT NULL
+) STRICT;
+CREATE TABLE pins (
+  playback TEXT NOT NULL REFERENCES playbacks ON DELETE CASCADE,
+  name TEXT NOT NULL,
+  revision INTEGER NOT NULL
+) STRICT;
+CREATE INDEX pins_by_playback ON pins (playback);
+CREATE INDEX pins_by_revision ON pins (name, revision);
 )sql";
 
 bool has_content(const std::filesystem::path& file) {
@@ -54,10 +67,11 @@ void check_contents(const Database& database) {
   if (structure.step() && structure.bytes(0) != "ok") {
     throw StoreError(fmt::format("it is damaged ({:?})", structure.bytes(0)));
   }
-  for (Statement row = database.query("SELECT name, revision, checksum, body FROM revisions"); row.step();) {
-    if (row.integer(2) != checksum(row.bytes(3))) {
-      throw StoreError(fmt::format("it is damaged (revision {} of {:?} fails its checksum)", row.integer(1),
-                                   row.bytes(0)));
+  Statement row = database.query(
+      "SELECT name, checksum, body FROM revisions UNION ALL SELECT name, checksum, body FROM playbacks");
+  while (row.step()) {
+    if (row.integer(1) != checksum(row.bytes(2))) {
+      throw StoreError(fmt::format("it is damaged ({:?} fails its checksum)", row.bytes(0)));
     }
   }
   Statement lost = database.query(
@@ -78,7 +92,7 @@ Database open(const std::filesystem::path& file) {
   }
   database.set_checkpoint_on_close(true);
   // With NORMAL, a power cut could take a commit that was acknowledged.
-  database.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+  database.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
   if (blank) {
     database.transact([&] {
       database.run_script(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}", kTables,

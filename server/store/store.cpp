@@ -3,42 +3,115 @@
 #include "camrail/store/format.hpp"
 
 namespace camrail {
+namespace {
 
-Store::Store(const std::filesystem::path& folder)
-    : lock_(folder), database_(open_checked(folder / "camrail.db")) {}
+/// Reads a row of kind, name, revision and body.
+Document document_in(const Statement& row) {
+  return {static_cast<DocumentKind>(row.integer(0)), std::string(row.bytes(1)),
+          static_cast<std::uint64_t>(row.integer(2)), std::string(row.bytes(3))};
+}
+
+/// The rows of `revisions` that may go, to be followed by more conditions.
+constexpr std::string_view kPrunable = R"sql(
+  SELECT rowid FROM revisions AS r
+  WHERE NOT EXISTS (SELECT 1 FROM names WHERE name = r.name AND revision = r.revision AND NOT deleted)
+    AND NOT EXISTS (SELECT 1 FROM pins WHERE name = r.name AND revision = r.revision)
+)sql";
+
+}  // namespace
+
+Store::Store(const std::filesystem::path& folder, Retention retention)
+    : retention_(retention), lock_(folder), database_(open_checked(folder / "camrail.db")) {}
 
 void Store::for_each(DocumentKind kind, const std::function<void(const Document&)>& visit) const {
+  const std::lock_guard lock(mutex_);
   Statement row = database_.query(
-      "SELECT name, revision, body FROM names JOIN revisions USING (name, revision) "
+      "SELECT kind, name, revision, body FROM names JOIN revisions USING (name, revision) "
       "WHERE NOT deleted AND kind = ?",
       static_cast<std::int64_t>(kind));
-  while (row.step()) {
-    visit({kind, std::string(row.bytes(0)), static_cast<std::uint64_t>(row.integer(1)),
-           std::string(row.bytes(2))});
-  }
+  while (row.step()) visit(document_in(row));
+}
+
+std::optional<Document> Store::read(std::string_view name, std::uint64_t revision) const {
+  const std::lock_guard lock(mutex_);
+  Statement row = database_.query(
+      "SELECT kind, name, revision, body FROM revisions WHERE name = ?1 AND ?2 IN (0, revision) "
+      "ORDER BY revision DESC LIMIT 1",
+      name, static_cast<std::int64_t>(revision));
+  return row.step() ? std::optional(document_in(row)) : std::nullopt;
 }
 
 std::uint64_t Store::put(DocumentKind kind, std::string_view name, std::string_view body) {
+  const std::lock_guard lock(mutex_);
   std::int64_t revision = 0;
   database_.transact([&] {
     revision = database_.integer("SELECT revision FROM names WHERE name = ?", name) + 1;
-    database_.run("INSERT OR REPLACE INTO names VALUES (?, ?, FALSE)", name, revision);
-    database_.run("DELETE FROM revisions WHERE name = ?", name);
+    database_.run(
+        "INSERT INTO names VALUES (?1, ?2, FALSE) ON CONFLICT DO UPDATE SET revision = ?2, deleted = FALSE",
+        name, revision);
     database_.run("INSERT INTO revisions (name, revision, kind, checksum, body) VALUES (?, ?, ?, ?, ?)", name,
                   revision, static_cast<std::int64_t>(kind), checksum(body), Blob{body});
+    prune(name, revision);
   });
   return revision;
 }
 
+void Store::prune(std::string_view name, std::int64_t latest) {
+  const std::string prunable(kPrunable);
+  database_.run("DELETE FROM revisions WHERE rowid IN (" + prunable + "AND name = ? AND revision <= ?)", name,
+                latest - retention_.revisions);
+  while (used_bytes() > retention_.database_bytes) {
+    const std::int64_t oldest = database_.integer(prunable + "ORDER BY rowid LIMIT 1");
+    if (oldest == 0) return;
+    database_.run("DELETE FROM revisions WHERE rowid = ?", oldest);
+  }
+}
+
+std::int64_t Store::used_bytes() const {
+  return (database_.integer("PRAGMA page_count") - database_.integer("PRAGMA freelist_count")) *
+         database_.integer("PRAGMA page_size");
+}
+
 void Store::remove(std::string_view name) {
+  const std::lock_guard lock(mutex_);
   database_.transact([&] {
     database_.run("UPDATE names SET deleted = TRUE WHERE name = ?", name);
-    database_.run("DELETE FROM revisions WHERE name = ?", name);
+    database_.run("DELETE FROM playbacks WHERE source = ?", name);
   });
+}
+
+std::vector<SavedPlayback> Store::playbacks() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<SavedPlayback> playbacks;
+  for (Statement row = database_.query("SELECT name, source, body FROM playbacks"); row.step();) {
+    playbacks.push_back({std::string(row.bytes(0)), std::string(row.bytes(1)), std::string(row.bytes(2))});
+  }
+  return playbacks;
+}
+
+void Store::save_playbacks(std::span<const SavedPlayback> playbacks) {
+  const std::lock_guard lock(mutex_);
+  database_.transact([&] {
+    for (const SavedPlayback& playback : playbacks) {
+      database_.run("DELETE FROM playbacks WHERE name = ?", playback.name);
+      database_.run("INSERT INTO playbacks VALUES (?, ?, ?, ?)", playback.name, playback.source,
+                    checksum(playback.body), Blob{playback.body});
+      for (const auto& [name, revision] : playback.pins) {
+        database_.run("INSERT INTO pins VALUES (?, ?, ?)", playback.name, name,
+                      static_cast<std::int64_t>(revision));
+      }
+    }
+  });
+}
+
+void Store::remove_playback(std::string_view name) {
+  const std::lock_guard lock(mutex_);
+  database_.run("DELETE FROM playbacks WHERE name = ?", name);
 }
 
 bool Store::syncs_every_commit() const {
   constexpr std::int64_t kFull = 2;
+  const std::lock_guard lock(mutex_);
   return database_.integer("PRAGMA synchronous") >= kFull;
 }
 

@@ -3,8 +3,13 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <mutex>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "camrail/store/folder_lock.hpp"
 #include "camrail/store/sqlite.hpp"
@@ -12,7 +17,7 @@
 namespace camrail {
 
 /// What a stored body holds. The numbers are part of the database's format.
-enum class DocumentKind : std::int64_t { kRail = 1 };
+enum class DocumentKind : std::int64_t { kRail = 1, kSequence = 2 };
 
 /// One revision of something named. The store does not look inside `body`.
 struct Document {
@@ -22,29 +27,60 @@ struct Document {
   std::string body;
 };
 
+/// A playback has no revisions: each save replaces the last.
+struct SavedPlayback {
+  std::string name;
+  std::string source;
+  std::string body;
+  /// The names and revisions that it needs kept.
+  std::vector<std::pair<std::string, std::uint64_t>> pins{};
+};
+
+/// Which earlier revisions are kept. The latest of a name, and any that is pinned, always are.
+struct Retention {
+  /// Of each name.
+  std::int64_t revisions = 100;
+  /// While the database holds more than this, the oldest go, whatever their name.
+  std::int64_t database_bytes = std::int64_t{1} << 30U;
+};
+
 /// A daemon's database. A change is on disk when its call returns, whole or not at all.
-/// For one thread at a time. Failures throw `StoreError`.
+/// Any thread may call it, and waits for the others. Failures throw `StoreError`.
 class Store {
  public:
   static constexpr std::int64_t kFormatVersion = 1;
 
   /// Opens or creates `folder`/camrail.db. Refuses, and leaves as it was, a database that is damaged,
   /// someone else's or from a newer version, and a folder that another daemon holds.
-  explicit Store(const std::filesystem::path& folder);
+  explicit Store(const std::filesystem::path& folder, Retention retention = {});
 
-  /// Visits the latest revision of everything of that kind that is not deleted.
+  /// Visits the latest revision of everything of that kind that is not deleted. `visit` must not call back.
   void for_each(DocumentKind kind, const std::function<void(const Document&)>& visit) const;
+
+  /// A kept revision, even of a deleted name; for 0, the newest.
+  std::optional<Document> read(std::string_view name, std::uint64_t revision) const;
 
   /// Returns the new revision: one more than the name has ever had.
   std::uint64_t put(DocumentKind kind, std::string_view name, std::string_view body);
 
+  /// Also removes the playbacks of that source.
   void remove(std::string_view name);
+
+  /// Without their pins.
+  std::vector<SavedPlayback> playbacks() const;
+  void save_playbacks(std::span<const SavedPlayback> playbacks);
+  void remove_playback(std::string_view name);
 
   /// Whether a commit waits for the disk, so that it outlives a power cut as well as a crash.
   bool syncs_every_commit() const;
 
  private:
+  void prune(std::string_view name, std::int64_t latest);
+  std::int64_t used_bytes() const;
+
+  Retention retention_;
   FolderLock lock_;
+  mutable std::mutex mutex_;
   Database database_;
 };
 

@@ -19,6 +19,10 @@ struct Limits {
   std::size_t playbacks = 1000;
   /// A connection with this much unsent is not read from until it has caught up.
   std::size_t unsent_bytes = std::size_t{1} << 20U;
+  /// One with this much unsent, which only changes of state can cause, is closed.
+  std::size_t backlog_bytes = std::size_t{16} << 20U;
+  /// A subscriber whose frames have been held up for this long is dropped.
+  int stuck_s = 10;
 };
 
 }  // namespace camrail

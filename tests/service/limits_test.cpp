@@ -1,22 +1,15 @@
-#include <gmock/gmock.h>
-
-#include "tests/service/local_client.hpp"
-#include "tests/support/messages.hpp"
+#include "tests/service/service_test.hpp"
 
 namespace camrail::test {
 namespace {
 
 using testing::HasSubstr;
 
-class ServiceLimits : public testing::Test {
- protected:
-  TempFolder folder;
-  Store store{folder.path()};
-};
+using ServiceLimits = ServiceTest;
 
 TEST_F(ServiceLimits, RefusesOnePointTooMany) {
-  Service service(store, {.points_per_rail = 5});
-  LocalClient client(service);
+  start({.points_per_rail = 5});
+  LocalClient client(*service);
   EXPECT_TRUE(client.call(put_request(line_rail("a", 1, 5))).has_put_rail());
   const v1::Error error = client.call(put_request(line_rail("a", 1, 6))).error();
   EXPECT_EQ(error.reason(), "LIMIT_EXCEEDED");
@@ -24,8 +17,8 @@ TEST_F(ServiceLimits, RefusesOnePointTooMany) {
 }
 
 TEST_F(ServiceLimits, RefusesOneRailTooManyButStillReplaces) {
-  Service service(store, {.rails = 1});
-  LocalClient client(service);
+  start({.rails = 1});
+  LocalClient client(*service);
   EXPECT_TRUE(client.call(put_request(line_rail("a", 1))).has_put_rail());
   EXPECT_THAT(client.call(put_request(line_rail("b", 1))).error().message(), HasSubstr("limit of 1 rails"));
   EXPECT_TRUE(client.call(put_request(line_rail("a", 2))).has_put_rail());
@@ -33,8 +26,8 @@ TEST_F(ServiceLimits, RefusesOneRailTooManyButStillReplaces) {
 
 TEST_F(ServiceLimits, RefusesARailThatDoesNotFitInMemory) {
   const std::size_t one = bake(line_rail("a", 1, 500)).memory_bytes;
-  Service service(store, {.rail_memory_bytes = one * 3 / 2});
-  LocalClient client(service);
+  start({.rail_memory_bytes = one * 3 / 2});
+  LocalClient client(*service);
   EXPECT_TRUE(client.call(put_request(line_rail("a", 1, 500))).has_put_rail());
   EXPECT_THAT(client.call(put_request(line_rail("b", 1, 500))).error().message(),
               HasSubstr("bytes of memory"));
@@ -42,24 +35,25 @@ TEST_F(ServiceLimits, RefusesARailThatDoesNotFitInMemory) {
 }
 
 TEST_F(ServiceLimits, LoadsWhatWasStoredUnderHigherLimits) {
-  Service(store, {}).preload(bake(line_rail("a", 1, 10)));
-  const Service service(store, {.points_per_rail = 2, .rails = 0});
-  EXPECT_EQ(service.catalog().require("a")->info.point_count(), 10U);
+  start();
+  service->preload(bake(line_rail("a", 1, 10)));
+  start({.points_per_rail = 2, .rails = 0});
+  EXPECT_EQ(service->catalog().find("a")->rail->info.point_count(), 10U);
 }
 
 TEST_F(ServiceLimits, RefusesOneConnectionTooManyUntilAnotherCloses) {
-  Service service(store, {.connections = 1});
+  start({.connections = 1});
   {
-    const LocalClient first(service);
-    EXPECT_EQ(error_of([&] { const LocalClient second(service); }).reason(), "TOO_MANY_CONNECTIONS");
+    const LocalClient first(*service);
+    EXPECT_EQ(error_of([&] { const LocalClient second(*service); }).reason(), "TOO_MANY_CONNECTIONS");
   }
-  EXPECT_NO_THROW(const LocalClient third(service));
+  EXPECT_NO_THROW(const LocalClient third(*service));
 }
 
 TEST_F(ServiceLimits, StopsTakingInputWhileTooMuchIsUnsent) {
-  Service service(store, {.unsent_bytes = 2000});
-  service.preload(bake(line_rail("a", 1)));
-  LocalClient client(service);
+  start({.unsent_bytes = 2000});
+  service->preload(bake(line_rail("a", 1)));
+  LocalClient client(*service);
   std::uint64_t sent = 0;
   while (client.session().wants_input() && sent < 1000)
     client.send(sample_request("a", at_fraction(1), ++sent));

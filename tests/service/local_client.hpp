@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <stdexcept>
+#include <vector>
 
 #include "camrail/service/service.hpp"
 #include "camrail/service/session.hpp"
@@ -13,7 +14,7 @@ namespace camrail::test {
 class LocalClient {
  public:
   explicit LocalClient(Service& service)
-      : session_(std::make_shared<Session>(service, envelope_codec(), [] {})) {}
+      : session_(std::make_shared<Session>(service, Arrival{"local", envelope_codec(), [] {}})) {}
   ~LocalClient() { session_->close(); }
 
   LocalClient(const LocalClient&) = delete;
@@ -35,6 +36,13 @@ class LocalClient {
   v1::ServerMessage call(const v1::ClientMessage& request) {
     send(request);
     return receive();
+  }
+
+  /// All that is waiting now.
+  std::vector<v1::ServerMessage> drain() {
+    std::vector<v1::ServerMessage> messages;
+    while (const auto next = session_->outbox().take()) messages.emplace_back().ParseFromString(next->bytes);
+    return messages;
   }
 
   Session& session() { return *session_; }

@@ -67,6 +67,29 @@ TEST_F(StoreTest, NeverRepeatsARevisionEvenAfterADelete) {
   EXPECT_EQ(Store(folder.path()).put(DocumentKind::kRail, "a", "x"), 3U);
 }
 
+TEST_F(StoreTest, KeepsTheLastRevisionsAndThoseThatArePinned) {
+  Store store(folder.path(), {.revisions = 2});
+  store.put(DocumentKind::kRail, "a", "1");
+  store.save_playbacks(std::vector<SavedPlayback>{{"p", "a", "", {{"a", 1}}}});
+  for (const char* body : {"2", "3", "4"}) store.put(DocumentKind::kRail, "a", body);
+  EXPECT_EQ(store.read("a", 1).value().body, "1");
+  EXPECT_FALSE(store.read("a", 2));
+  EXPECT_EQ(store.read("a", 3).value().body, "3");
+  store.remove_playback("p");
+  store.put(DocumentKind::kRail, "a", "5");
+  EXPECT_FALSE(store.read("a", 1));
+}
+
+TEST_F(StoreTest, DropsTheOldestRevisionsToStayWithinItsBudgetButNeverALatest) {
+  Store store(folder.path(), {.database_bytes = 400'000});
+  const std::string body(100'000, 'x');
+  store.put(DocumentKind::kRail, "untouched", body);
+  for (int i = 0; i < 5; ++i) store.put(DocumentKind::kRail, "a", body);
+  EXPECT_TRUE(store.read("untouched", 1));
+  EXPECT_FALSE(store.read("a", 3));
+  EXPECT_TRUE(store.read("a", 4));
+}
+
 TEST_F(StoreTest, SyncsEveryCommit) { EXPECT_TRUE(Store(folder.path()).syncs_every_commit()); }
 
 TEST_F(StoreTest, RefusesAFolderThatIsHeld) {

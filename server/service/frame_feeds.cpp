@@ -1,0 +1,74 @@
+#include "camrail/service/frame_feeds.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "camrail/time/ticks.hpp"
+#include "camrail/wire/api_error.hpp"
+
+namespace camrail {
+
+void FrameFeeds::add(const View& view, Subscriber subscriber, std::int64_t now_ns) {
+  auto feed = std::ranges::find_if(feeds_, [&](const auto& entry) { return entry.second.view == view; });
+  if (feed == feeds_.end()) {
+    feed = feeds_.emplace(tick_time_ns(view.rate, tick_at(view.rate, now_ns) + 1), Feed{view, {}});
+  }
+  feed->second.subscribers.push_back(std::move(subscriber));
+}
+
+void FrameFeeds::remove(const Peer& peer, std::uint64_t subscription) {
+  for (auto feed = feeds_.begin(); feed != feeds_.end();) {
+    std::vector<Subscriber>& subscribers = feed->second.subscribers;
+    std::erase_if(subscribers, [&](const Subscriber& one) { return one.is(peer, subscription); });
+    feed = subscribers.empty() ? feeds_.erase(feed) : std::next(feed);
+  }
+}
+
+void FrameFeeds::end_all(const v1::Error& cause) {
+  for (const auto& entry : std::exchange(feeds_, {})) {
+    for (const Subscriber& subscriber : entry.second.subscribers) end_subscription(subscriber, cause);
+  }
+}
+
+std::optional<std::int64_t> FrameFeeds::due_ns() const noexcept {
+  return feeds_.empty() ? std::nullopt : std::optional(feeds_.begin()->first);
+}
+
+void FrameFeeds::tick(std::span<const Leg> legs, std::int64_t now_ns) {
+  while (!feeds_.empty() && feeds_.begin()->first <= now_ns) {
+    auto node = feeds_.extract(feeds_.begin());
+    Feed& feed = node.mapped();
+    const std::int64_t tick = tick_at(feed.view.rate, now_ns);
+    send(feed, legs, tick, now_ns);
+    node.key() = tick_time_ns(feed.view.rate, tick + 1);
+    if (!feed.subscribers.empty()) feeds_.insert(std::move(node));
+  }
+}
+
+void FrameFeeds::send(Feed& feed, std::span<const Leg> legs, std::int64_t tick, std::int64_t now_ns) {
+  v1::ServerMessage message;
+  write_frame(legs, feed.view, tick_time_ns(feed.view.rate, tick), *message.mutable_frame());
+  const auto frame = std::make_shared<const Push>(message);
+  std::erase_if(feed.subscribers, [&](const Subscriber& subscriber) {
+    return drop_if_stuck(subscriber,
+                         subscriber.peer->outbox().offer_frame(subscriber.subscription, frame, tick, now_ns));
+  });
+}
+
+bool FrameFeeds::drop_if_stuck(const Subscriber& subscriber, Outbox::Delay delay) {
+  if (delay.waited_ns < limits_.stuck_s * kNanosPerSecond) return false;
+  const ApiError cause(
+      reason::kSlowClient,
+      fmt::format("it {} no frame for {} s", delay.by_window ? "acknowledged" : "read", limits_.stuck_s));
+  // A client that reads but does not acknowledge can still be told, and keeps its connection.
+  if (delay.by_window) {
+    roster_.evict(subscriber, cause.error());
+  } else {
+    roster_.evict(*subscriber.peer, cause.error());
+  }
+  return true;
+}
+
+}  // namespace camrail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "camrail/service/roster.hpp"
+#include "camrail/wire/playback_frame.hpp"
+
+namespace camrail {
+
+/// The frame subscribers of one playback. Those with equal views share a feed, whose frame is evaluated and
+/// encoded once a tick. For one thread at a time.
+class FrameFeeds {
+ public:
+  FrameFeeds(Roster& roster, const Limits& limits) : roster_(roster), limits_(limits) {}
+
+  /// Frames start at the next tick.
+  void add(const View& view, Subscriber subscriber, std::int64_t now_ns);
+
+  /// Forgets that subscription of `peer`, or for 0 all of them.
+  void remove(const Peer& peer, std::uint64_t subscription);
+
+  void end_all(const v1::Error& cause);
+
+  /// The next tick of any feed.
+  std::optional<std::int64_t> due_ns() const noexcept;
+
+  /// Offers the frames that are due. A feed that is more than a tick late skips to its newest.
+  void tick(std::span<const Leg> legs, std::int64_t now_ns);
+
+ private:
+  struct Feed {
+    View view;
+    std::vector<Subscriber> subscribers;
+  };
+
+  void send(Feed& feed, std::span<const Leg> legs, std::int64_t tick, std::int64_t now_ns);
+  bool drop_if_stuck(const Subscriber& subscriber, Outbox::Delay delay);
+
+  Roster& roster_;
+  const Limits& limits_;
+  /// By the time of their next tick.
+  std::multimap<std::int64_t, Feed> feeds_;
+};
+
+}  // namespace camrail

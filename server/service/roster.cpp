@@ -1,0 +1,80 @@
+#include "camrail/service/roster.hpp"
+
+#include <utility>
+#include <vector>
+
+#include "camrail/service/log.hpp"
+#include "camrail/wire/api_error.hpp"
+
+namespace camrail {
+
+std::string describe(const Peer& peer) {
+  const v1::ClientId id = peer.id();
+  if (id.name().empty()) return fmt::format("client {} ({})", id.number(), id.address());
+  return fmt::format("{} (client {}, {})", in_quotes(id.name()), id.number(), id.address());
+}
+
+void end_subscription(const Subscriber& subscriber, const v1::Error& cause) {
+  v1::ServerMessage message;
+  message.set_subscription(subscriber.subscription);
+  *message.mutable_ended() = cause;
+  subscriber.peer->outbox().unsubscribe(subscriber.subscription, &message);
+}
+
+PeerPtr Roster::admit(Arrival arrival) {
+  const std::lock_guard lock(mutex_);
+  if (peers_.size() >= limits_.connections) {
+    throw ApiError(reason::kTooManyConnections,
+                   fmt::format("the daemon has its limit of {} connections", limits_.connections));
+  }
+  auto peer = std::make_shared<Peer>(std::move(arrival), ++last_number_, clock_.now_ns());
+  peers_.emplace(peer->number(), peer);
+  return peer;
+}
+
+void Roster::leave(const Peer& peer) {
+  const std::lock_guard lock(mutex_);
+  peers_.erase(peer.number());
+}
+
+void Roster::evict(Peer& peer, const v1::Error& cause) {
+  if (peer.outbox().evict(cause)) record(peer, cause);
+}
+
+void Roster::evict(const Subscriber& subscriber, const v1::Error& cause) {
+  end_subscription(subscriber, cause);
+  record(*subscriber.peer, cause);
+}
+
+void Roster::record(const Peer& peer, const v1::Error& cause) {
+  constexpr std::size_t kClosuresKept = 100;
+  log_warning("dropped {}: {}", describe(peer), cause.message());
+  const std::lock_guard lock(mutex_);
+  v1::Closure& closure = closures_.emplace_back();
+  *closure.mutable_client() = peer.id();
+  closure.set_server_time_ns(clock_.now_ns());
+  *closure.mutable_cause() = cause;
+  if (closures_.size() > kClosuresKept) closures_.pop_front();
+}
+
+v1::GetStatusResponse Roster::status() const {
+  v1::GetStatusResponse status;
+  status.set_server_time_ns(clock_.now_ns());
+  status.set_started_ns(started_ns_);
+  std::vector<PeerPtr> peers;
+  {
+    const std::lock_guard lock(mutex_);
+    for (const auto& entry : peers_) peers.push_back(entry.second);
+    status.mutable_closures()->Add(closures_.begin(), closures_.end());
+  }
+  for (const PeerPtr& peer : peers) {
+    v1::ClientStatus& client = *status.add_clients();
+    *client.mutable_client() = peer->id();
+    client.set_connected_ns(peer->connected_ns());
+    client.set_subscriptions(peer->outbox().subscriptions());
+    client.set_missed_frames(peer->outbox().missed_frames());
+  }
+  return status;
+}
+
+}  // namespace camrail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "camrail/service/peer.hpp"
+#include "camrail/time/clock.hpp"
+
+namespace camrail {
+
+/// A client for messages and the log: `"tablet" (client 3, tcp://10.0.0.7:51234)`.
+std::string describe(const Peer& peer);
+
+/// Tells a subscriber why its subscription is over.
+void end_subscription(const Subscriber& subscriber, const v1::Error& cause);
+
+/// Who is connected, and who was dropped and why. Any thread may call it.
+class Roster {
+ public:
+  Roster(const Clock& clock, const Limits& limits)
+      : clock_(clock), limits_(limits), started_ns_(clock.now_ns()) {}
+
+  /// Throws `ApiError` past the limit on connections.
+  PeerPtr admit(Arrival arrival);
+  void leave(const Peer& peer);
+
+  /// Ends a connection, or one subscription, and records why.
+  void evict(Peer& peer, const v1::Error& cause);
+  void evict(const Subscriber& subscriber, const v1::Error& cause);
+
+  v1::GetStatusResponse status() const;
+
+ private:
+  void record(const Peer& peer, const v1::Error& cause);
+
+  const Clock& clock_;
+  const Limits& limits_;
+  const std::int64_t started_ns_;
+  mutable std::mutex mutex_;
+  std::uint64_t last_number_ = 0;
+  std::map<std::uint64_t, PeerPtr> peers_;
+  std::deque<v1::Closure> closures_;
+};
+
+}  // namespace camrail
