@@ -121,6 +121,10 @@ class RandomUser {
     if (kind == 4) return pick(2) == 0 ? Command(Pause{}) : Stop{};
     if (kind == 5) return Seek{pick(2) == 0 ? at_time(number(-1, 4)) : Cue{std::int64_t{pick(60)}}};
     if (kind == 6) return Step{pick(7) - 3};
+    return configure();
+  }
+
+  Configure configure() {
     Configure change;
     if (pick(3) == 0) change.rate = pick(2) == 0 ? number(-2, 2) : pick(5) - 2;
     if (pick(5) == 0) change.in_s = pick(2) * number(0, 2);
