@@ -2,7 +2,12 @@ camrail_library(client
   SOURCES
     address.cpp
     client.cpp
+    follower.cpp
+    follower_link.cpp
+    follower_loader.cpp
+    frame_blend.cpp
     grpc_transport.cpp
+    leg_history.cpp
     rail_reader.cpp
     tcp_transport.cpp
   PUBLIC camrail::wire

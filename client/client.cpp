@@ -26,11 +26,13 @@ bool is_unasked_error(const v1::ServerMessage& message) { return message.id() ==
 }  // namespace
 
 Client::Client(std::string_view address, ClientOptions options)
-    : address_(address), options_(options), inbox_(std::make_unique<std::deque<v1::ServerMessage>>()) {
+    : address_(address),
+      options_(std::move(options)),
+      inbox_(std::make_unique<std::deque<v1::ServerMessage>>()) {
   const Address parsed = Address::parse(address);
   const Deadline deadline = after(options_.connect_timeout);
-  transport_ =
-      parsed.door == Address::Door::kTcp ? connect_tcp(parsed, deadline) : connect_grpc(parsed, deadline);
+  transport_ = parsed.door == Address::Door::kTcp ? connect_tcp(parsed, deadline, options_.stop)
+                                                  : connect_grpc(parsed, deadline, options_.stop);
 }
 
 Client::Client(Client&& other) noexcept = default;
@@ -96,7 +98,8 @@ std::optional<v1::ServerMessage> Client::receive(std::chrono::nanoseconds timeou
 }
 
 v1::ServerMessage Client::call(v1::ClientMessage request) {
-  const int field_number = request.request_case();
+  const bool subscribes = request.has_watch_playback() || request.has_watch_frames();
+  const int field_number = subscribes ? int{v1::ServerMessage::kSubscribed} : int{request.request_case()};
   std::size_t next = inbox_->size();
   const std::uint64_t id = send(std::move(request));
   const Deadline deadline = after(options_.call_timeout);

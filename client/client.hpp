@@ -5,6 +5,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,8 @@ struct ClientOptions {
   std::chrono::milliseconds connect_timeout = std::chrono::seconds(10);
   /// For one request to be sent, and again for its answer to come.
   std::chrono::milliseconds call_timeout = std::chrono::seconds(60);
+  /// A stop, asked for from any thread, ends the connection and any wait on it.
+  std::stop_token stop{};
 };
 
 /// One connection to a daemon, for one thread at a time. The calls that read rails are `RailReader`'s.

@@ -4,6 +4,7 @@
 #include <grpcpp/security/credentials.h>
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "camrail/client/transport.hpp"
@@ -27,10 +28,11 @@ std::shared_ptr<grpc::Channel> open_channel(const Address& address) {
 /// One `Connect` stream. Each operation's tag is the flag that says it is in progress.
 class GrpcTransport final : public Transport {
  public:
-  explicit GrpcTransport(Address address)
+  GrpcTransport(Address address, const std::stop_token& stop)
       : address_(std::move(address)),
         stub_(open_channel(address_)),
-        stream_(stub_.PrepareCall(&context_, "/camrail.v1.Camrail/Connect", &queue_)) {}
+        stream_(stub_.PrepareCall(&context_, "/camrail.v1.Camrail/Connect", &queue_)),
+        on_stop_(stop, [this] { context_.TryCancel(); }) {}
 
   ~GrpcTransport() override {
     context_.TryCancel();
@@ -119,12 +121,14 @@ class GrpcTransport final : public Transport {
   bool writing_ = false;
   bool reading_ = false;
   bool finishing_ = false;
+  std::stop_callback<std::function<void()>> on_stop_;
 };
 
 }  // namespace
 
-std::unique_ptr<Transport> connect_grpc(const Address& address, Deadline deadline) {
-  auto transport = std::make_unique<GrpcTransport>(address);
+std::unique_ptr<Transport> connect_grpc(const Address& address, Deadline deadline,
+                                        const std::stop_token& stop) {
+  auto transport = std::make_unique<GrpcTransport>(address, stop);
   transport->connect(deadline);
   return transport;
 }

@@ -6,6 +6,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/write.hpp>
+#include <functional>
 #include <optional>
 
 #include "camrail/client/transport.hpp"
@@ -22,7 +23,10 @@ using boost::system::error_code;
 /// Handlers run only within this object's own calls, so none outlives it.
 class TcpTransport final : public Transport {
  public:
-  TcpTransport(Address address, Deadline deadline) : address_(std::move(address)) { connect(deadline); }
+  TcpTransport(Address address, Deadline deadline, const std::stop_token& stop)
+      : address_(std::move(address)), on_stop_(stop, [this] { io_.stop(); }) {
+    connect(deadline);
+  }
 
   void start_write(std::string_view message) override {
     outgoing_.clear();
@@ -35,6 +39,7 @@ class TcpTransport final : public Transport {
   bool writing() const noexcept override { return writing_; }
 
   bool advance(Deadline deadline, std::vector<std::string>& messages) override {
+    if (io_.stopped()) throw connection_lost(address_, "it was stopped");
     if (!reading_) start_read();
     if (!run_one(deadline)) return false;
     if (read_error_) {
@@ -96,13 +101,15 @@ class TcpTransport final : public Transport {
   asio::io_context io_{1};
   asio::executor_work_guard<asio::io_context::executor_type> never_idle_{io_.get_executor()};
   tcp::socket socket_{io_};
+  std::stop_callback<std::function<void()>> on_stop_;
 };
 
 }  // namespace
 
-std::unique_ptr<Transport> connect_tcp(const Address& address, Deadline deadline) {
+std::unique_ptr<Transport> connect_tcp(const Address& address, Deadline deadline,
+                                       const std::stop_token& stop) {
   try {
-    return std::make_unique<TcpTransport>(address, deadline);
+    return std::make_unique<TcpTransport>(address, deadline, stop);
   } catch (const boost::system::system_error& failure) {
     throw cannot_connect(address, failure.what());
   }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,9 +30,11 @@ class Transport {
   virtual bool advance(Deadline deadline, std::vector<std::string>& messages) = 0;
 };
 
-// These throw `ApiError`.
-std::unique_ptr<Transport> connect_tcp(const Address& address, Deadline deadline);
-std::unique_ptr<Transport> connect_grpc(const Address& address, Deadline deadline);
+// These throw `ApiError`. A stop ends the connection, even while it is being made.
+std::unique_ptr<Transport> connect_tcp(const Address& address, Deadline deadline,
+                                       const std::stop_token& stop);
+std::unique_ptr<Transport> connect_grpc(const Address& address, Deadline deadline,
+                                        const std::stop_token& stop);
 
 // Both doors fail in the same words.
 

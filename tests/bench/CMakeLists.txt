@@ -1,1 +1,2 @@
 camrail_benchmark(rail SOURCES rail_bench.cpp LIBRARIES camrail::rail)
+camrail_benchmark(clock SOURCES clock_bench.cpp LIBRARIES camrail::client camrail_test_support)

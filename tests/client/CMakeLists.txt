@@ -1,1 +1,1 @@
-camrail_test(client SOURCES client_test.cpp failure_test.cpp LIBRARIES camrail::client camrail_test_support)
+camrail_test(client SOURCES client_test.cpp failure_test.cpp follower_test.cpp LIBRARIES camrail::client camrail_test_support)

@@ -1,3 +1,3 @@
 camrail_test(e2e
-  SOURCES bad_input_test.cpp lifecycle_test.cpp rail_calls_test.cpp slow_subscriber_test.cpp
+  SOURCES bad_input_test.cpp lifecycle_test.cpp rail_calls_test.cpp shared_playback_test.cpp slow_subscriber_test.cpp
   LIBRARIES camrail::client camrail_test_support)

@@ -1,4 +1,4 @@
-add_library(camrail_test_support STATIC daemon.cpp messages.cpp process.cpp raw_connection.cpp temp_folder.cpp)
+add_library(camrail_test_support STATIC daemon.cpp messages.cpp process.cpp proxy.cpp raw_connection.cpp temp_folder.cpp)
 target_link_libraries(camrail_test_support PUBLIC camrail::wire)
 camrail_compile_rules(camrail_test_support)
 target_include_directories(camrail_test_support PUBLIC ${PROJECT_SOURCE_DIR})
