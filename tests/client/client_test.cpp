@@ -92,8 +92,10 @@ class EditedMeanwhile final : public RailReader {
 
 TEST_P(ClientCalls, ABatchNeverMixesRevisions) {
   client.put(line());
-  EXPECT_EQ(failure_of([&] { EditedMeanwhile(client).sample_batch("line", every_metre(3)); }).reason(),
-            "REVISION_NOT_FOUND");
+  const v1::SampleBatchResponse answer = EditedMeanwhile(client).sample_batch("line", every_metre(3));
+  ASSERT_EQ(answer.frames_size(), 3);
+  for (const v1::Frame& frame : answer.frames()) EXPECT_EQ(frame.revision(), 1);
+  EXPECT_EQ(client.info("line").revision(), 3);
 }
 
 TEST_P(ClientCalls, ACallKeepsPipelinedAnswersForReceive) {
