@@ -2,6 +2,7 @@ camrail_library(client
   SOURCES
     address.cpp
     client.cpp
+    client_calls.cpp
     follower.cpp
     follower_link.cpp
     follower_loader.cpp

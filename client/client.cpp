@@ -1,9 +1,9 @@
+// The connection. The typed calls are in client_calls.cpp.
 #include "camrail/client/client.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include "camrail/client/transport.hpp"
@@ -23,6 +23,11 @@ Deadline after(Duration timeout) {
 
 bool is_unasked_error(const v1::ServerMessage& message) { return message.id() == 0 && message.has_error(); }
 
+int answer_field(const v1::ClientMessage& request) {
+  if (request.has_watch_playback() || request.has_watch_frames()) return v1::ServerMessage::kSubscribed;
+  return request.request_case();
+}
+
 }  // namespace
 
 Client::Client(std::string_view address, ClientOptions options)
@@ -33,43 +38,12 @@ Client::Client(std::string_view address, ClientOptions options)
   const Deadline deadline = after(options_.connect_timeout);
   transport_ = parsed.door == Address::Door::kTcp ? connect_tcp(parsed, deadline, options_.stop)
                                                   : connect_grpc(parsed, deadline, options_.stop);
+  if (!options_.name.empty()) hello();
 }
 
 Client::Client(Client&& other) noexcept = default;
 Client& Client::operator=(Client&& other) noexcept = default;
 Client::~Client() = default;
-
-v1::HelloResponse Client::hello() {
-  v1::ClientMessage request;
-  request.mutable_hello();
-  return call(std::move(request)).hello();
-}
-
-v1::RailInfo Client::put(v1::Rail rail, std::optional<std::uint64_t> expected_revision) {
-  v1::ClientMessage request;
-  *request.mutable_put_rail()->mutable_rail() = std::move(rail);
-  if (expected_revision) request.mutable_put_rail()->set_expected_revision(*expected_revision);
-  return call(std::move(request)).put_rail().info();
-}
-
-std::vector<v1::RailInfo> Client::list() {
-  std::vector<v1::RailInfo> rails;
-  v1::ClientMessage request;
-  v1::ListRailsRequest& list = *request.mutable_list_rails();
-  do {
-    v1::ListRailsResponse page = std::move(*call(request).mutable_list_rails());
-    std::move(page.mutable_rails()->begin(), page.mutable_rails()->end(), std::back_inserter(rails));
-    list.set_page_token(page.next_page_token());
-  } while (!list.page_token().empty());
-  return rails;
-}
-
-void Client::remove(const std::string& name, std::optional<std::uint64_t> expected_revision) {
-  v1::ClientMessage request;
-  request.mutable_delete_rail()->set_name(name);
-  if (expected_revision) request.mutable_delete_rail()->set_expected_revision(*expected_revision);
-  call(std::move(request));
-}
 
 std::uint64_t Client::send(v1::ClientMessage request) {
   if (!transport_) throw ApiError(*cause_);
@@ -98,8 +72,7 @@ std::optional<v1::ServerMessage> Client::receive(std::chrono::nanoseconds timeou
 }
 
 v1::ServerMessage Client::call(v1::ClientMessage request) {
-  const bool subscribes = request.has_watch_playback() || request.has_watch_frames();
-  const int field_number = subscribes ? int{v1::ServerMessage::kSubscribed} : int{request.request_case()};
+  const int field_number = answer_field(request);
   std::size_t next = inbox_->size();
   const std::uint64_t id = send(std::move(request));
   const Deadline deadline = after(options_.call_timeout);

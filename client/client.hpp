@@ -25,6 +25,8 @@ struct ClientOptions {
   std::chrono::milliseconds call_timeout = std::chrono::seconds(60);
   /// A stop, asked for from any thread, ends the connection and any wait on it.
   std::stop_token stop{};
+  /// What states and the status call this connection, such as "director's tablet". Up to 128 bytes.
+  std::string name{};
 };
 
 /// One connection to a daemon, for one thread at a time. The calls that read rails are `RailReader`'s.
@@ -49,6 +51,51 @@ class Client final : public RailReader {
   std::vector<v1::RailInfo> list();
 
   void remove(const std::string& name, std::optional<std::uint64_t> expected_revision = std::nullopt);
+
+  // Sequences, as for rails. `sample` and `sample_batch` take a sequence's name too.
+  v1::SequenceInfo put_sequence(v1::Sequence sequence,
+                                std::optional<std::uint64_t> expected_revision = std::nullopt);
+  v1::GetSequenceResponse get_sequence(const std::string& name, std::uint64_t revision = 0);
+  std::vector<v1::SequenceInfo> list_sequences();
+  void remove_sequence(const std::string& name,
+                       std::optional<std::uint64_t> expected_revision = std::nullopt);
+
+  /// Another playback of a rail or a sequence, beside the one that it has under its own name.
+  v1::PlaybackState create_playback(const std::string& name, const std::string& source);
+  v1::PlaybackState get_playback(const std::string& playback);
+  /// Those that were created or have been used.
+  std::vector<v1::PlaybackState> list_playbacks();
+  void remove_playback(const std::string& playback);
+
+  /// Runs `commands` in order and at one instant: after the playback's lead, or at the server time `at_ns`
+  /// if that is later. commands.hpp builds them.
+  v1::CommandResponse command(const std::string& playback, const std::vector<v1::Command>& commands,
+                              std::optional<std::int64_t> at_ns = std::nullopt);
+  /// Drops the queued command `id`, or all of them for 0.
+  v1::PlaybackState cancel(const std::string& playback, std::uint64_t id);
+
+  /// Says that the playhead was at `playhead` at the server time `at_ns`, moving at `rate`. This waits for
+  /// the answer; a driver that must not wait uses `send`.
+  void drive(const std::string& playback, const v1::Playhead& playhead,
+             std::optional<double> rate = std::nullopt, std::optional<std::int64_t> at_ns = std::nullopt);
+
+  /// From now on others fail with `reason::kControlHeld`, until release, disconnection or a takeover.
+  v1::PlaybackState take_control(const std::string& playback, bool takeover = false);
+  v1::PlaybackState release_control(const std::string& playback);
+
+  // These two return the subscription's number. `receive` gives what it sends: a `state` or a `frame` at a
+  // time, and `ended` if the daemon ends it.
+  std::uint64_t watch_playback(const std::string& playback);
+  std::uint64_t watch_frames(v1::WatchFramesRequest request);
+  /// Opens a subscription's window again: every frame up to `tick` has been dealt with. It does not wait.
+  void acknowledge(std::uint64_t subscription, std::int64_t tick);
+  /// What the subscription has already sent is still kept for `receive`.
+  void unsubscribe(std::uint64_t subscription);
+
+  /// Who is connected, and who was dropped.
+  v1::GetStatusResponse status();
+  /// The server's time when it answered, so half a round trip ago.
+  std::int64_t server_time_ns();
 
   /// Sends `request` under a new id, which it returns, without waiting for the answer. Messages that
   /// arrive meanwhile are kept for `receive`, so any number of sends in a row cannot deadlock.

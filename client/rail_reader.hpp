@@ -20,7 +20,7 @@ struct ReadOptions {
 
 /// The calls that read a rail, over anything that answers requests. Failures are `ApiError`.
 ///
-/// An answer that takes several requests is all of one revision. If that revision is dropped midway,
+/// An answer that takes several requests is all of one revision. If that revision is deleted midway,
 /// the call fails with `reason::kRevisionNotFound`.
 class RailReader {
  public:

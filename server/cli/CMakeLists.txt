@@ -4,6 +4,7 @@ camrail_library(cli
   SOURCES
     arguments.cpp
     commands/bezier.cpp
+    commands/create.cpp
     commands/delete.cpp
     commands/flatten.cpp
     commands/get.cpp
@@ -12,11 +13,16 @@ camrail_library(cli
     commands/put.cpp
     commands/sample.cpp
     commands/serve.cpp
+    commands/status.cpp
+    commands/transport.cpp
+    commands/watch.cpp
     frame_printer.cpp
     open_rail.cpp
     options.cpp
     output.cpp
     parser.cpp
+    settings.cpp
+    tables.cpp
   PUBLIC camrail::client camrail::time
   PRIVATE camrail_daemon CLI11::CLI11 fmt::fmt)
 # It runs once, and optimising it would double its build time.

@@ -11,14 +11,34 @@
 namespace camrail::cli {
 namespace {
 
-template <typename Number>
-std::optional<Number> to_number(std::string_view text) {
+std::string_view trimmed(std::string_view text) {
   while (text.starts_with(' ')) text.remove_prefix(1);
   while (text.ends_with(' ')) text.remove_suffix(1);
+  return text;
+}
+
+template <typename Number>
+std::optional<Number> to_number(std::string_view text) {
+  text = trimmed(text);
   Number number{};
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   if (error != std::errc() || end != text.end() || !std::isfinite(number)) return std::nullopt;
   return number;
+}
+
+template <typename Number>
+std::vector<Number> to_numbers(const std::vector<std::string>& items, const Option& option,
+                               std::string_view rule) {
+  std::vector<Number> values;
+  for (const std::string& item : items) {
+    const auto value = to_number<Number>(item);
+    if (!value) {
+      throw UsageError(fmt::format("entry {} of {} is {}; it must be {}", values.size() + 1, option.name,
+                                   in_quotes(item), rule));
+    }
+    values.push_back(*value);
+  }
+  return values;
 }
 
 }  // namespace
@@ -47,6 +67,14 @@ std::optional<std::uint64_t> Arguments::integer(const Option& option, std::uint6
                      : fmt::format("a whole number from {} to {}", least, most));
 }
 
+std::optional<std::int64_t> Arguments::signed_integer(const Option& option, std::int64_t least,
+                                                      std::int64_t most) const {
+  if (!has(option)) return std::nullopt;
+  const auto value = to_number<std::int64_t>(*text(option));
+  if (value && *value >= least && *value <= most) return value;
+  refuse(option, fmt::format("a whole number from {} to {}", least, most));
+}
+
 std::optional<double> Arguments::number(const Option& option) const {
   if (!has(option)) return std::nullopt;
   const auto value = to_number<double>(*text(option));
@@ -54,21 +82,28 @@ std::optional<double> Arguments::number(const Option& option) const {
   return value;
 }
 
-std::vector<double> Arguments::numbers(const Option& option) const {
-  std::vector<double> values;
+std::vector<std::string> Arguments::words(const Option& option) const {
+  std::vector<std::string> items;
   for (const std::string_view list : all(option)) {
     for (std::size_t start = 0; start <= list.size();) {
       const std::string_view item = list.substr(start, list.find(',', start) - start);
-      const auto value = to_number<double>(item);
-      if (!value) {
-        throw UsageError(fmt::format("entry {} of {} is {}; it must be a finite number, as in 0,2.5,10",
-                                     values.size() + 1, option.name, in_quotes(item)));
-      }
-      values.push_back(*value);
+      items.emplace_back(trimmed(item));
       start += item.size() + 1;
     }
   }
-  return values;
+  return items;
+}
+
+std::vector<std::int64_t> Arguments::integers(const Option& option) const {
+  return to_numbers<std::int64_t>(words(option), option, "a whole number, as in 0,24,48");
+}
+
+std::vector<double> Arguments::numbers(const Option& option) const {
+  return to_numbers<double>(words(option), option, "a finite number, as in 0,2.5,10");
+}
+
+std::size_t Arguments::count(std::initializer_list<Option> options) const {
+  return std::count_if(options.begin(), options.end(), [&](const Option& option) { return has(option); });
 }
 
 std::string_view Arguments::choice(const Option& option,

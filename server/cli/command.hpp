@@ -51,10 +51,19 @@ class Arguments {
 
   std::optional<std::uint64_t> integer(const Option& option, std::uint64_t least = 0,
                                        std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) const;
+  std::optional<std::int64_t> signed_integer(const Option& option, std::int64_t least,
+                                             std::int64_t most) const;
   /// Finite.
   std::optional<double> number(const Option& option) const;
-  /// Finite, and separated by commas.
+
+  // Lists, separated by commas.
+  std::vector<std::string> words(const Option& option) const;
+  std::vector<std::int64_t> integers(const Option& option) const;
+  /// Finite.
   std::vector<double> numbers(const Option& option) const;
+
+  /// How many of `options` were given.
+  std::size_t count(std::initializer_list<Option> options) const;
 
   /// One of `words`; the first is the default.
   std::string_view choice(const Option& option, std::initializer_list<std::string_view> words) const;

@@ -14,5 +14,17 @@ Command sample_command();
 Command info_command();
 Command flatten_command();
 Command bezier_command();
+Command create_command();
+Command watch_command();
+Command status_command();
+
+// In commands/transport.cpp.
+Command play_command();
+Command pause_command();
+Command stop_command();
+Command seek_command();
+Command step_command();
+Command set_command();
+Command cancel_command();
 
 }  // namespace camrail::cli

@@ -5,9 +5,10 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <map>
 #include <stdexcept>
+#include <utility>
 
+#include "camrail/cli/start_files.hpp"
 #include "camrail/net/grpc_door.hpp"
 #include "camrail/net/listener.hpp"
 #include "camrail/net/loop_alarm.hpp"
@@ -15,7 +16,6 @@
 #include "camrail/service/log.hpp"
 #include "camrail/service/service.hpp"
 #include "camrail/wire/api_error.hpp"
-#include "camrail/wire/rail_file.hpp"
 
 // After the project's own Asio header, which prepares for it.
 #include <boost/asio/signal_set.hpp>
@@ -61,27 +61,13 @@ std::size_t raise_descriptor_limit() {
   return std::max(limit.rlim_cur, kForOtherUses + 1) - kForOtherUses;
 }
 
-/// By name. A bad file stops the daemon before it has changed anything.
-std::map<std::string, BakedRail> bake_files(const std::vector<fs::path>& files, const Limits& limits) {
-  std::map<std::string, BakedRail> rails;
-  for (const fs::path& file : files) {
-    BakedRail rail = bake_rail_file(file, limits);
-    const std::string name = rail.name();
-    if (!rails.emplace(name, std::move(rail)).second) {
-      throw std::runtime_error(
-          fmt::format("{}: an earlier file has the name {} too", file.string(), in_quotes(name)));
-    }
-  }
-  return rails;
-}
-
 }  // namespace
 
 void run_daemon(const DaemonOptions& options) {
   const auto address = listen_address(options);
   Limits limits;
   limits.connections = std::min(limits.connections, raise_descriptor_limit());
-  auto files = bake_files(options.files, limits);
+  StartFiles files(options.files, limits);
 
   std::signal(SIGPIPE, SIG_IGN);
   // Protobuf would write a line to standard error for each message with bad text.
@@ -102,10 +88,7 @@ void run_daemon(const DaemonOptions& options) {
   asio::signal_set signals(loop, SIGINT, SIGTERM);
   signals.async_wait([&](ErrorCode, int) { loop.stop(); });
 
-  for (auto& [name, rail] : files) {
-    if (!options.keep_stored || !service.catalog().find(name)) service.preload(std::move(rail));
-  }
-  files.clear();
+  std::move(files).store(service, options.keep_stored);
   log_info("serving {} rails from {}", service.catalog().count(DocumentKind::kRail),
            in_quotes(data.string()));
   fmt::print("{{\"tcp\":\"{}\",\"grpc\":\"{}\"}}\n", tcp.address(), grpc.address());

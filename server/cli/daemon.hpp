@@ -14,9 +14,9 @@ struct DaemonOptions {
   /// Empty for camrail's folder in the user's XDG data folder.
   std::filesystem::path data;
   bool insecure = false;
-  /// Rail files to store at the start.
+  /// Rail and sequence files to store at the start.
   std::vector<std::filesystem::path> files;
-  /// Skip a file whose rail is already stored.
+  /// Skip a file whose name is already stored.
   bool keep_stored = false;
 };
 

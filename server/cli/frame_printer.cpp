@@ -17,7 +17,7 @@ struct Cell {
   double value;
 };
 
-/// Scripts count columns, so a new one goes last.
+/// What every frame has. Scripts count these columns, so their order stays.
 auto cells(const v1::Frame& frame) {
   return std::to_array<Cell>({
       {"time_s", frame.time_s()},
@@ -44,10 +44,32 @@ auto cells(const v1::Frame& frame) {
   });
 }
 
-template <typename Part>
-void print_row(const v1::Frame& frame, Part Cell::*part) {
+/// Gives `take` each column's name and value.
+template <typename Take>
+void for_each_cell(const v1::Frame& frame, std::uint64_t missed_frames, const Take& take) {
+  for (const Cell& cell : cells(frame)) take(cell.column, cell.value);
+  if (frame.has_frame_number()) {
+    take("frame_number", frame.frame_number());
+    take("timecode", printable(frame.timecode()));
+  }
+  if (frame.has_tick()) {
+    take("tick", frame.tick());
+    take("server_time_ns", frame.server_time_ns());
+    take("cut", frame.cut());
+    take("missed_frames", missed_frames);
+  }
+  if (frame.has_shot()) take("shot", frame.shot().index());
+}
+
+void print_row(const v1::Frame& frame, std::uint64_t missed_frames, bool header) {
   fmt::memory_buffer row;
-  for (const Cell& cell : cells(frame)) fmt::format_to(fmt::appender(row), FMT_COMPILE("{},"), cell.*part);
+  for_each_cell(frame, missed_frames, [&](std::string_view column, const auto& value) {
+    if (header) {
+      fmt::format_to(fmt::appender(row), FMT_COMPILE("{},"), column);
+    } else {
+      fmt::format_to(fmt::appender(row), FMT_COMPILE("{},"), value);
+    }
+  });
   print_line({row.data(), row.size() - 1});
 }
 
@@ -56,11 +78,11 @@ void print_row(const v1::Frame& frame, Part Cell::*part) {
 FramePrinter::FramePrinter(const Arguments& arguments)
     : csv_(arguments.choice(kRowFormat, {"csv", "jsonl"}) == "csv") {}
 
-void FramePrinter::print(const v1::Frame& frame) {
+void FramePrinter::print(const v1::Frame& frame, std::uint64_t missed_frames) {
   if (!csv_) return print_line(write_json(frame));
-  if (!started_) print_row(frame, &Cell::column);
+  if (!started_) print_row(frame, missed_frames, /*header=*/true);
   started_ = true;
-  print_row(frame, &Cell::value);
+  print_row(frame, missed_frames, /*header=*/false);
 }
 
 }  // namespace camrail::cli

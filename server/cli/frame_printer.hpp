@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "camrail/cli/command.hpp"
 #include "camrail/v1/frame.pb.h"
 
@@ -12,8 +14,9 @@ class FramePrinter {
  public:
   explicit FramePrinter(const Arguments& arguments);
 
-  /// The first CSV row brings the header, so a refusal before it prints nothing.
-  void print(const v1::Frame& frame);
+  /// The first CSV row brings the header, so a refusal before it prints nothing. Every later frame must
+  /// have the same optional parts. `missed_frames` is for a playback's frames.
+  void print(const v1::Frame& frame, std::uint64_t missed_frames = 0);
 
  private:
   bool csv_;

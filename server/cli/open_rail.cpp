@@ -1,6 +1,7 @@
 #include "camrail/cli/open_rail.hpp"
 
 #include <filesystem>
+#include <map>
 #include <utility>
 
 #include "camrail/cli/options.hpp"
@@ -8,6 +9,7 @@
 #include "camrail/wire/pages.hpp"
 #include "camrail/wire/rail_file.hpp"
 #include "camrail/wire/sampling.hpp"
+#include "camrail/wire/source_convert.hpp"
 
 namespace camrail::cli {
 namespace {
@@ -55,6 +57,54 @@ class FileReader final : public RailReader {
   BakedRail baked_;
 };
 
+/// Samples a sequence that is not stored.
+class SequenceReader final : public RailReader {
+ public:
+  explicit SequenceReader(SourcePtr source) : source_(std::move(source)) {}
+
+  v1::ServerMessage call(v1::ClientMessage request) override {
+    if (!request.has_sample_batch()) throw ApiError(reason::kUnknownRequest, "this request needs a rail");
+    v1::ServerMessage out;
+    camrail::sample_batch(*source_, request.sample_batch(), {}, *out.mutable_sample_batch());
+    return out;
+  }
+
+ private:
+  std::size_t playheads_per_request() override { return Limits{}.playheads_per_request; }
+
+  SourcePtr source_;
+};
+
+OpenSource open_sequence_file(const std::string& path, const v1::Sequence& sequence,
+                              const Arguments& arguments) {
+  std::optional<Client> client;
+  std::map<std::string, NamedRail> rails;
+  const RailFinder fetch = [&](const std::string& name) {
+    if (const auto found = rails.find(name); found != rails.end()) return found->second;
+    if (!client) client = connect(arguments);
+    const v1::GetRailResponse stored = client->get(name);
+    return rails.emplace(name, NamedRail{name, stored.info().revision(), bake(stored.rail(), {}).rail})
+        .first->second;
+  };
+  try {
+    check_sequence(sequence, fetch);
+  } catch (const UsageError&) {
+    throw;
+  } catch (const std::exception& failure) {
+    if (client || to_error(failure).reason() == reason::kInvalidField.word) throw in_file(path, failure);
+    throw in_file(path, ApiError(reason::kConnectionFailed,
+                                 std::string("a sequence takes its rails from a daemon: ") + failure.what()));
+  }
+  SourcePtr source = to_source(sequence, 0, fetch);
+  v1::SequenceInfo info = describe(sequence, *source);
+  return {std::make_unique<SequenceReader>(std::move(source)), std::move(info)};
+}
+
+OpenRail open_baked(BakedRail baked) {
+  v1::RailInfo info = baked.info;
+  return {std::make_unique<FileReader>(std::move(baked)), std::move(info)};
+}
+
 bool names_a_file(const std::string& rail, bool server_named) {
   std::error_code unreadable;
   const auto status = std::filesystem::status(rail, unreadable);
@@ -67,14 +117,33 @@ bool names_a_file(const std::string& rail, bool server_named) {
 
 OpenRail open_rail(const Arguments& arguments) {
   if (const std::string path = *arguments.text(kRail); names_a_file(path, arguments.has(kServer))) {
-    BakedRail baked = bake_rail_file(path);
-    v1::RailInfo info = baked.info;
-    return {std::make_unique<FileReader>(std::move(baked)), std::move(info)};
+    return open_baked(bake_rail_file(path));
   }
   const std::string name = rail_name(arguments, kRail);
   auto client = std::make_unique<Client>(connect(arguments));
   v1::RailInfo info = client->info(name);
   return {std::move(client), std::move(info)};
+}
+
+OpenSource open_source(const Arguments& arguments) {
+  if (const std::string path = *arguments.text(kSource); names_a_file(path, arguments.has(kServer))) {
+    SourceFile file = read_source_file(path);
+    if (const auto* sequence = std::get_if<v1::Sequence>(&file))
+      return open_sequence_file(path, *sequence, arguments);
+    OpenRail rail =
+        open_baked(blaming_file(path, [&] { return bake(std::get<v1::Rail>(std::move(file)), {}); }));
+    return {std::move(rail.reader), std::move(rail.info)};
+  }
+  const std::string name = rail_name(arguments, kSource);
+  auto client = std::make_unique<Client>(connect(arguments));
+  OpenSource source;
+  if (is_sequence(*client, name)) {
+    source.info = client->get_sequence(name).info();
+  } else {
+    source.info = client->info(name);
+  }
+  source.reader = std::move(client);
+  return source;
 }
 
 }  // namespace camrail::cli

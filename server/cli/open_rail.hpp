@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <string>
+#include <variant>
 
 #include "camrail/cli/command.hpp"
 #include "camrail/client/rail_reader.hpp"
@@ -9,6 +11,9 @@ namespace camrail::cli {
 
 inline constexpr Option kRail{"RAIL", "", "A rail file, which needs no daemon, or a stored rail's name",
                               Option::Kind::kRequired};
+inline constexpr Option kSource{"RAIL", "",
+                                "A rail file, which needs no daemon, a sequence file, or a stored name",
+                                Option::Kind::kRequired};
 
 /// One revision of a rail, from a file or a daemon alike.
 struct OpenRail {
@@ -21,5 +26,14 @@ struct OpenRail {
 
 /// Opens `kRail`: a file if there is one of that name, or if it looks like a path; else a rail on `kServer`.
 OpenRail open_rail(const Arguments& arguments);
+
+/// The same for a rail or a sequence. Of a sequence, the reader gives only samples.
+struct OpenSource {
+  std::unique_ptr<RailReader> reader;
+  std::variant<v1::RailInfo, v1::SequenceInfo> info;
+};
+
+/// Opens `kSource` likewise. A sequence file gets its rails from `kServer`.
+OpenSource open_source(const Arguments& arguments);
 
 }  // namespace camrail::cli

@@ -1,17 +1,68 @@
 #include "camrail/cli/options.hpp"
 
+#include <fmt/core.h>
+#include <pwd.h>
+#include <unistd.h>
+
+#include <array>
+#include <utility>
+
+#include "camrail/wire/cue_convert.hpp"
 #include "camrail/wire/json_words.hpp"
 #include "camrail/wire/names.hpp"
 
 namespace camrail::cli {
+namespace {
+
+std::string client_name() {
+  // With the user's, this fits the limit on a client's name.
+  std::array<char, 65> host{};
+  ::gethostname(host.data(), host.size() - 1);
+  const passwd* account = ::getpwuid(::geteuid());
+  const std::string user = account != nullptr ? account->pw_name : std::to_string(::geteuid());
+  return fmt::format("camrail {}@{}", name_from_stem(user.substr(0, 32)), name_from_stem(host.data()));
+}
+
+template <typename Read>
+bool succeeds(Read read, Reason absent) {
+  try {
+    read();
+    return true;
+  } catch (const ApiError& failure) {
+    if (failure.is(absent)) return false;
+    throw;
+  }
+}
+
+}  // namespace
 
 Client connect(const Arguments& arguments) {
+  ClientOptions options;
+  options.name = client_name();
   try {
-    return Client(arguments.text(kServer).value_or(std::string(kDefaultAddress)));
+    return Client(arguments.text(kServer).value_or(std::string(kDefaultAddress)), std::move(options));
   } catch (const ApiError& failure) {
     if (failure.is(reason::kInvalidField)) throw UsageError(failure.what());
     throw;
   }
+}
+
+NameKind kind_of(Client& client, const std::string& name) {
+  if (succeeds([&] { client.info(name); }, reason::kRailNotFound)) return NameKind::kRailName;
+  if (succeeds([&] { client.get_sequence(name); }, reason::kSequenceNotFound)) return NameKind::kSequenceName;
+  client.get_playback(name);
+  return NameKind::kPlaybackName;
+}
+
+bool is_sequence(Client& client, const std::string& name) {
+  const NameKind kind = kind_of(client, name);
+  if (kind != NameKind::kPlaybackName) return kind == NameKind::kSequenceName;
+  throw std::runtime_error(fmt::format("{} is a playback; name its source, {}", in_quotes(name),
+                                       in_quotes(client.get_playback(name).source())));
+}
+
+bool wants_json(const Arguments& arguments) {
+  return arguments.choice(kTextOrJson, {"text", "json"}) == "json";
 }
 
 std::string rail_name(const Arguments& arguments, const Option& option) {
@@ -32,6 +83,26 @@ std::optional<FrameRate> frame_rate(const Arguments& arguments, const Option& op
   const auto rate = FrameRate::parse(*arguments.text(option));
   if (!rate) arguments.refuse(option, "a frame rate such as 24, 29.97 or 30000/1001");
   return rate;
+}
+
+std::optional<v1::FrameRate> grid_rate(const Arguments& arguments, const Option& option) {
+  const std::optional<FrameRate> rate = frame_rate(arguments, option);
+  if (!rate) return std::nullopt;
+  if (!fits_grid(*rate)) arguments.refuse(option, "from 1 to 1000");
+  return to_message(*rate);
+}
+
+bool fits_grid(FrameRate rate) {
+  constexpr std::int64_t kFastest = 1000;
+  return rate.numerator() >= rate.denominator() && rate.numerator() <= kFastest * rate.denominator();
+}
+
+std::string timecode_text(const Arguments& arguments, const Option& option) {
+  std::string text = arguments.text(option).value_or("");
+  if (text.find_first_not_of("0123456789:;., ") != std::string::npos || text.empty()) {
+    arguments.refuse(option, "timecode, such as 01:00:00:00");
+  }
+  return text;
 }
 
 }  // namespace camrail::cli

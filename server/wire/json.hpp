@@ -22,7 +22,7 @@ enum class JsonStyle {
 };
 
 /// JSON that `read_json` reads back exactly, with no final newline. Zeros are written, except within
-/// a rail, where what is unset is left out.
+/// a rail or a sequence, where what is unset is left out.
 std::string write_json(const google::protobuf::Message& message, JsonStyle style = JsonStyle::kOneLine);
 
 /// `text` as a JSON string, with every control character escaped and U+FFFD for what is not UTF-8.

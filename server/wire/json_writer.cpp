@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "camrail/v1/rail.pb.h"
+#include "camrail/v1/sequence.pb.h"
 #include "camrail/wire/json.hpp"
 #include "camrail/wire/json_words.hpp"
 
@@ -63,7 +64,7 @@ class Writer {
   void write_message(const pb::Message& message, Place place) {
     const pb::Descriptor& type = *message.GetDescriptor();
     if (is_tuple(type)) return write_tuple(message);
-    place.authored = place.authored || &type == v1::Rail::descriptor();
+    place.authored = place.authored || &type == v1::Rail::descriptor() || &type == v1::Sequence::descriptor();
     const std::vector<const Field*> fields = fields_to_write(message, place.authored);
     if (&type == v1::Point::descriptor() && fields.size() == 1 &&
         fields[0]->number() == v1::Point::kPositionFieldNumber) {

@@ -28,26 +28,46 @@ std::string read_text(const std::filesystem::path& path, std::size_t limit) {
   return text;
 }
 
+/// A rail's reader stops at "shots", so a sequence is parsed only once from there on.
+SourceFile parse_source(std::string_view text, const Limits& limits) {
+  try {
+    v1::Rail rail;
+    read_json(text, rail, limits);
+    return rail;
+  } catch (const InvalidInput&) {
+    v1::Sequence sequence;
+    try {
+      read_json(text, sequence, limits);
+      return sequence;
+    } catch (const InvalidInput& as_sequence) {
+      if (!sequence.shots().empty() || as_sequence.field().starts_with("shots")) throw;
+    }
+    throw;
+  }
+}
+
 }  // namespace
 
+SourceFile read_source_file(const std::filesystem::path& path, const Limits& limits) {
+  SourceFile file =
+      blaming_file(path, [&] { return parse_source(read_text(path, limits.json_bytes), limits); });
+  std::visit(
+      [&](auto& source) {
+        if (source.name().empty()) source.set_name(name_from_stem(path.stem().string()));
+      },
+      file);
+  return file;
+}
+
 v1::Rail read_rail_file(const std::filesystem::path& path, const Limits& limits) {
-  v1::Rail rail;
-  try {
-    read_json(read_text(path, limits.json_bytes), rail, limits);
-  } catch (const InvalidInput& failure) {
-    throw in_file(path, failure);
-  }
-  if (rail.name().empty()) rail.set_name(name_from_stem(path.stem().string()));
-  return rail;
+  SourceFile file = read_source_file(path, limits);
+  if (auto* rail = std::get_if<v1::Rail>(&file)) return std::move(*rail);
+  throw in_file(path, InvalidInput("", "this is a sequence, not a rail"));
 }
 
 BakedRail bake_rail_file(const std::filesystem::path& path, const Limits& limits) {
   v1::Rail rail = read_rail_file(path, limits);
-  try {
-    return bake(std::move(rail), limits);
-  } catch (const std::exception& failure) {
-    throw in_file(path, failure);
-  }
+  return blaming_file(path, [&] { return bake(std::move(rail), limits); });
 }
 
 ApiError in_file(const std::filesystem::path& path, const std::exception& failure) {

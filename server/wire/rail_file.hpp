@@ -2,8 +2,10 @@
 
 #include <exception>
 #include <filesystem>
+#include <variant>
 
 #include "camrail/v1/rail.pb.h"
+#include "camrail/v1/sequence.pb.h"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/baked_rail.hpp"
 
@@ -11,8 +13,13 @@ namespace camrail {
 
 // These throw `ApiError`, whose message starts with the file's path.
 
-/// Reads a rail file, or a pipe, but leaves the rail's rules to `bake`. A rail with no name takes it
-/// from the file's stem.
+using SourceFile = std::variant<v1::Rail, v1::Sequence>;
+
+/// Reads a file, or a pipe: a sequence if it has "shots", and else a rail. It leaves their rules to `bake`
+/// and `check_sequence`. One with no name takes it from the file's stem.
+SourceFile read_source_file(const std::filesystem::path& path, const Limits& limits = {});
+
+/// The same where a sequence will not do.
 v1::Rail read_rail_file(const std::filesystem::path& path, const Limits& limits = {});
 
 /// Reads a rail file and bakes it.
@@ -20,5 +27,15 @@ BakedRail bake_rail_file(const std::filesystem::path& path, const Limits& limits
 
 /// `failure`, as the fault of the file at `path`.
 ApiError in_file(const std::filesystem::path& path, const std::exception& failure);
+
+/// What `action` returns. Whatever it throws is the fault of the file at `path`.
+template <typename Action>
+auto blaming_file(const std::filesystem::path& path, Action action) {
+  try {
+    return action();
+  } catch (const std::exception& failure) {
+    throw in_file(path, failure);
+  }
+}
 
 }  // namespace camrail

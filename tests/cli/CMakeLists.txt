@@ -1,2 +1,3 @@
-camrail_test(cli SOURCES file_commands_test.cpp stored_commands_test.cpp LIBRARIES camrail::wire camrail_test_support)
+camrail_test(cli SOURCES file_commands_test.cpp playback_commands_test.cpp stored_commands_test.cpp
+  LIBRARIES camrail::client camrail_test_support)
 target_compile_definitions(cli_test PRIVATE CAMRAIL_VERSION="${PROJECT_VERSION}")

@@ -98,6 +98,21 @@ TEST_P(ClientCalls, ABatchNeverMixesRevisions) {
   EXPECT_EQ(client.info("line").revision(), 3);
 }
 
+TEST_P(ClientCalls, ADriveReachesASubscriberUnderTheClientsName) {
+  client.put(line());
+  const std::uint64_t subscription = client.watch_playback("line");
+  EXPECT_EQ(client.receive(test::kPatience).value().subscription(), subscription);
+
+  Client wheel(address(), {.name = "hand wheel"});
+  wheel.drive("line", every_metre(8)[7]);
+  const v1::PlaybackState state = client.receive(test::kPatience).value().state();
+  EXPECT_EQ(state.driver().name(), "hand wheel");
+  EXPECT_NEAR(state.legs().rbegin()->time_s(), 7, 1e-6);
+
+  client.unsubscribe(subscription);
+  EXPECT_EQ(failure_of([&] { client.unsubscribe(subscription); }).reason(), "SUBSCRIPTION_NOT_FOUND");
+}
+
 TEST_P(ClientCalls, ACallKeepsPipelinedAnswersForReceive) {
   client.put(line());
   const std::uint64_t good = client.send(sample_request("line", 7));

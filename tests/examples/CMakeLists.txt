@@ -3,4 +3,5 @@ find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATH_SUFFIXES share/grpc-pr
 camrail_python_stubs(health_python ${GRPC_PROTO_DIR}/grpc/health/v1 health.proto)
 camrail_python_stubs(reflection_python ${GRPC_PROTO_DIR}/grpc/reflection/v1alpha reflection.proto)
 
-camrail_python_test(examples examples_test.py render_loop_test.py sample_rails_test.py stock_grpc_test.py)
+camrail_python_test(examples
+  examples_test.py playback_test.py render_loop_test.py sample_rails_test.py stock_grpc_test.py)

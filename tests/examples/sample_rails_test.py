@@ -14,9 +14,7 @@ FILES = sorted((ROOT / "client_examples/rails").glob("*.json"))
 class SampleRails(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.daemon = cls.enterClassContext(Daemon())
-        for file in FILES:
-            cls.daemon.camrail("put", file)
+        cls.daemon = cls.enterClassContext(Daemon(*FILES))
 
     def sample(self, name, where):
         rows = csv.DictReader(self.daemon.camrail("sample", name, where).splitlines())
@@ -26,7 +24,7 @@ class SampleRails(unittest.TestCase):
     def test_each_has_a_title_and_no_warning(self):
         with self.daemon.channel() as channel:
             rails = CamrailStub(channel).ListRails(ListRailsRequest(), timeout=TIMEOUT_S).rails
-        self.assertEqual([info.name for info in rails], [file.stem for file in FILES])
+        self.assertEqual({info.name for info in rails}, {file.stem for file in FILES} - {"showreel"})
         self.assertLessEqual({"dolly", "flythrough", "loop"}, {info.name for info in rails})
         for info in rails:
             with self.subTest(info.name):
@@ -47,6 +45,14 @@ class SampleRails(unittest.TestCase):
     def test_loop_has_no_step_at_its_seam(self):
         before, after = self.sample("loop", "--distance=-0.0001,0.0001")
         self.assertLess(math.dist(before.values(), after.values()), 0.001)
+
+    def test_showreel_blends_at_6_s_and_cuts_at_18_s(self):
+        frames = self.sample("showreel", "--time=5.9999,6,9.9999,10,17.9999,18")
+        places = [(frame["x"], frame["y"], frame["z"]) for frame in frames]
+        into_blend, out_of_blend, cut = map(math.dist, places[::2], places[1::2])
+        self.assertLess(max(into_blend, out_of_blend), 0.01)
+        self.assertGreater(cut, 10)
+        self.assertEqual(frames[-1], self.sample("dolly", "--time=4")[0])
 
 
 if __name__ == "__main__":

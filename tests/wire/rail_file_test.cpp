@@ -29,5 +29,15 @@ TEST(RailFile, EveryRefusalNamesTheFileAndTheCause) {
   EXPECT_THAT(refusal("/dev/zero"), HasSubstr("limit of 100 bytes"));
 }
 
+TEST(RailFile, AFileWithShotsIsReadAndFaultedAsASequence) {
+  const test::TempFolder folder;
+  const auto read = [&](const char* text) { return read_source_file(folder.write("scene 1.json", text)); };
+  const auto refusal = [&](const char* text) { return failure_of([&] { read(text); }).message(); };
+  EXPECT_EQ(std::get<v1::Sequence>(read(R"({"title": "A", "shots": []})")).name(), "scene_1");
+  EXPECT_THAT(refusal(R"({"shots": [{"rail": "a", "in": 1}]})"), HasSubstr("shots[0] has the unknown key"));
+  EXPECT_THAT(refusal(R"({"shots": null})"), HasSubstr("shots is null"));
+  EXPECT_THAT(refusal(R"({"points": [[0]]})"), HasSubstr("points[0]"));
+}
+
 }  // namespace
 }  // namespace camrail

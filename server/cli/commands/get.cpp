@@ -7,23 +7,27 @@
 namespace camrail::cli {
 namespace {
 
-constexpr Option kRevision{"--revision", "N",
-                           "Refuse unless the daemon has this revision; default: the latest"};
+constexpr Option kRevision{"--revision", "N", "An earlier revision; default: the latest"};
+
+void print_file(const google::protobuf::Message& source) {
+  // JSON has no place for a newer daemon's fields, and putting the file back would lose them.
+  refuse_unknown_fields(source);
+  print_line(write_json(source, JsonStyle::kIndented));
+}
 
 void get(const Arguments& arguments) {
   const std::uint64_t revision = arguments.integer(kRevision).value_or(0);
   const std::string name = rail_name(arguments, kStoredName);
-  const v1::GetRailResponse stored = connect(arguments).get(name, revision);
-  // JSON has no place for a newer daemon's fields, and putting the file back would lose them.
-  refuse_unknown_fields(stored.rail());
-  print_line(write_json(stored.rail(), JsonStyle::kIndented));
+  Client client = connect(arguments);
+  if (is_sequence(client, name)) return print_file(client.get_sequence(name, revision).sequence());
+  print_file(client.get(name, revision).rail());
 }
 
 }  // namespace
 
 Command get_command() {
   return {"get",
-          "Print a stored rail as a rail file",
+          "Print a stored rail or sequence as a file that put takes",
           {kStoredName, kRevision, kServer},
           R"(Example:
   camrail get canyon > canyon.json)",

@@ -10,8 +10,6 @@
 namespace camrail::cli {
 namespace {
 
-constexpr Option kFormat{"--format", "FORMAT", "text (the default) or json"};
-
 std::string_view convention(v1::Space space) {
   switch (space) {
     case v1::SPACE_BLENDER:
@@ -31,15 +29,31 @@ void print_fact(std::string_view label, std::string_view value) {
   print_line(fmt::format("{:10} {}", label, printable(value)));
 }
 
+template <typename Info>
+void print_identity(const Info& info) {
+  print_fact("name", info.name());
+  if (!info.title().empty()) print_fact("title", info.title());
+  if (info.revision() != 0) print_fact("revision", fmt::to_string(info.revision()));
+}
+
+void print_space(v1::Space space) {
+  print_fact("space", fmt::format("{} ({})", enum_word(*v1::Space_descriptor(), space), convention(space)));
+}
+
+void print_text(const v1::SequenceInfo& sequence) {
+  print_identity(sequence);
+  print_fact("shots", fmt::format("{}, starting at {:.3f} s", sequence.shot_count(),
+                                  fmt::join(sequence.shot_starts_s(), ", ")));
+  print_space(sequence.space());
+  print_fact("duration", fmt::format("{:.3f} s", sequence.duration_s()));
+}
+
 void print_text(const v1::RailInfo& rail) {
-  print_fact("name", rail.name());
-  if (!rail.title().empty()) print_fact("title", rail.title());
-  if (rail.revision() != 0) print_fact("revision", fmt::to_string(rail.revision()));
+  print_identity(rail);
   print_fact("curve", fmt::format("{}, {}", enum_word(*v1::Curve_descriptor(), rail.curve()),
                                   rail.closed() ? "closed" : "open"));
   print_fact("points", fmt::to_string(rail.point_count()));
-  print_fact("space", fmt::format("{} ({})", enum_word(*v1::Space_descriptor(), rail.space()),
-                                  convention(rail.space())));
+  print_space(rail.space());
   print_fact("length", fmt::format("{:.3f} m", rail.length_m()));
   print_fact("duration", fmt::format("{:.3f} s", rail.duration_s()));
   print_fact("peak bank", fmt::format("{:.1f} deg", rail.peak_bank_deg()));
@@ -48,18 +62,17 @@ void print_text(const v1::RailInfo& rail) {
 }
 
 void info(const Arguments& arguments) {
-  const bool text = arguments.choice(kFormat, {"text", "json"}) == "text";
-  const v1::RailInfo rail = open_rail(arguments).info;
-  if (text) return print_text(rail);
-  print_line(write_json(rail));
+  const bool json = wants_json(arguments);
+  std::visit([&](const auto& facts) { json ? print_line(write_json(facts)) : print_text(facts); },
+             open_source(arguments).info);
 }
 
 }  // namespace
 
 Command info_command() {
   return {"info",
-          "Describe a rail: length, duration, which axis is up, peak bank and warnings",
-          {kRail, kFormat, kServer},
+          "Describe a rail or a sequence: duration, which axis is up, warnings and more",
+          {kSource, kTextOrJson, kServer},
           R"(Examples:
   camrail info canyon.json
   camrail info canyon --format json)",

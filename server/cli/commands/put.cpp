@@ -11,37 +11,50 @@
 namespace camrail::cli {
 namespace {
 
-constexpr Option kFile{"FILE", "", "A rail file", Option::Kind::kRequired};
+constexpr Option kFile{"FILE", "", "A rail file, or a sequence file: one with \"shots\"",
+                       Option::Kind::kRequired};
 constexpr Option kName{"--name", "NAME",
                        "Store it under this name; default: its \"name\", or the file's stem"};
-constexpr Option kFormat{"--format", "FORMAT", "text (the default) or json"};
 
-void put(const Arguments& arguments) {
-  const bool json = arguments.choice(kFormat, {"text", "json"}) == "json";
-  const auto expected_revision = arguments.integer(kExpectedRevision);
-  const std::string file = *arguments.text(kFile);
-  v1::Rail rail = read_rail_file(file);
-  if (arguments.has(kName)) rail.set_name(rail_name(arguments, kName));
-
-  v1::RailInfo info;
-  try {
-    info = connect(arguments).put(std::move(rail), expected_revision);
-  } catch (const ApiError& failure) {
-    if (failure.is(reason::kInvalidField)) throw in_file(file, failure);
-    throw;
-  }
+void store(Client& client, v1::Rail rail, std::optional<std::uint64_t> expected_revision, bool json) {
+  const v1::RailInfo info = client.put(std::move(rail), expected_revision);
   for (const v1::Warning& warning : info.warnings()) report("warning: " + warning.message());
   print_line(json ? write_json(info)
                   : printable(fmt::format("{}: revision {}, {:.3f} m, {:.3f} s", info.name(), info.revision(),
                                           info.length_m(), info.duration_s())));
 }
 
+void store(Client& client, v1::Sequence sequence, std::optional<std::uint64_t> expected_revision, bool json) {
+  const v1::SequenceInfo info = client.put_sequence(std::move(sequence), expected_revision);
+  print_line(
+      json ? write_json(info)
+           : printable(fmt::format("{}: revision {}, {} shot{}, {:.3f} s", info.name(), info.revision(),
+                                   info.shot_count(), info.shot_count() == 1 ? "" : "s", info.duration_s())));
+}
+
+void put(const Arguments& arguments) {
+  const bool json = wants_json(arguments);
+  const auto expected_revision = arguments.integer(kExpectedRevision);
+  const std::string path = *arguments.text(kFile);
+  SourceFile file = read_source_file(path);
+  if (arguments.has(kName))
+    std::visit([&](auto& source) { source.set_name(rail_name(arguments, kName)); }, file);
+
+  Client client = connect(arguments);
+  try {
+    std::visit([&](auto& source) { store(client, std::move(source), expected_revision, json); }, file);
+  } catch (const ApiError& failure) {
+    if (failure.is(reason::kInvalidField) || failure.is(reason::kRailNotFound)) throw in_file(path, failure);
+    throw;
+  }
+}
+
 }  // namespace
 
 Command put_command() {
   return {"put",
-          "Store a rail file in the daemon, as a new revision",
-          {kFile, kName, kExpectedRevision, kFormat, kServer},
+          "Store a rail or a sequence in the daemon, as a new revision",
+          {kFile, kName, kExpectedRevision, kTextOrJson, kServer},
           R"(Warnings, such as a corner or a cusp, go to standard error and do not stop the put.
 
 Examples:

@@ -7,7 +7,7 @@
 namespace camrail::cli {
 namespace {
 
-constexpr Option kFiles{"FILE", "", "Rail files to put at the start", Option::Kind::kMany};
+constexpr Option kFiles{"FILE", "", "Rail and sequence files to put at the start", Option::Kind::kMany};
 constexpr Option kListen{"--listen", "ADDR", "The IP address to listen on; default 127.0.0.1"};
 constexpr Option kTcpPort{"--tcp-port", "N", "Default 7450; 0 picks a free port"};
 constexpr Option kGrpcPort{"--grpc-port", "N", "Default 7451; 0 picks a free port"};
@@ -15,7 +15,7 @@ constexpr Option kData{"--data", "DIR", "Where rails are kept; default: camrail 
 constexpr Option kInsecure{"--insecure", "",
                            "Allow an address beyond loopback: anyone who reaches it can edit",
                            Option::Kind::kSwitch};
-constexpr Option kKeepStored{"--keep-stored", "", "Skip a FILE whose rail's name is already stored",
+constexpr Option kKeepStored{"--keep-stored", "", "Skip a FILE whose name is already stored",
                              Option::Kind::kSwitch};
 
 std::uint16_t port(const Arguments& arguments, const Option& option, std::uint16_t fallback) {
@@ -40,7 +40,7 @@ void serve(const Arguments& arguments) {
 
 Command serve_command() {
   return {"serve",
-          "Run the daemon, which stores rails and answers playheads over TCP and gRPC",
+          "Run the daemon, which stores, samples and plays rails over TCP and gRPC",
           {kFiles, kListen, kTcpPort, kGrpcPort, kData, kInsecure, kKeepStored},
           R"(Once ready, it prints its addresses as one line of JSON. SIGINT or SIGTERM stops it.
 

@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "camrail/cli/commands.hpp"
+#include "camrail/cli/options.hpp"
+#include "camrail/cli/output.hpp"
+#include "camrail/cli/tables.hpp"
+#include "camrail/wire/json.hpp"
+#include "camrail/wire/json_words.hpp"
+
+namespace camrail::cli {
+namespace {
+
+constexpr Option kOnly{"NAME", "", "Show only this playback"};
+
+std::string seconds_between(std::int64_t from_ns, std::int64_t to_ns) {
+  return decimal(static_cast<double>(to_ns - from_ns) / 1e9);
+}
+
+std::string or_dash(const std::string& text) { return text.empty() ? "-" : text; }
+
+/// The number first, as anyone may take any name.
+std::string who(const v1::ClientId& client) {
+  if (client.number() == 0) return "-";
+  return fmt::format("#{} {}", client.number(), client.name().empty() ? client.address() : client.name());
+}
+
+/// Those that are not defaults, in the words of `camrail set`.
+std::string describe(const v1::PlaybackSettings& settings) {
+  std::vector<std::string> parts;
+  if (settings.rate() != 1) parts.push_back(fmt::format("rate={}", settings.rate()));
+  if (settings.in_s() != 0) parts.push_back(fmt::format("in={}", settings.in_s()));
+  if (settings.has_out_s()) parts.push_back(fmt::format("out={}", settings.out_s()));
+  if (settings.loop() != v1::LOOP_ONCE)
+    parts.push_back("loop=" + enum_word(*v1::Loop_descriptor(), settings.loop()));
+  if (settings.lead_s() != 0) parts.push_back(fmt::format("lead={}", settings.lead_s()));
+  if (settings.has_frame_rate()) {
+    const v1::FrameRate& rate = settings.frame_rate();
+    parts.push_back(rate.denominator() > 1 ? fmt::format("fps={}/{}", rate.numerator(), rate.denominator())
+                                           : fmt::format("fps={}", rate.numerator()));
+  }
+  if (settings.has_start_timecode()) parts.push_back("start-timecode=" + settings.start_timecode());
+  if (settings.has_pinned_revision())
+    parts.push_back(fmt::format("pin-revision={}", settings.pinned_revision()));
+  return or_dash(fmt::to_string(fmt::join(parts, " ")));
+}
+
+Table playback_table(const std::vector<v1::PlaybackState>& playbacks) {
+  Table table{{"PLAYBACK", "SOURCE", "MODE", "TIME_S", "TIMECODE", "CONTROLLER", "DRIVER", "SETTINGS"}};
+  for (const v1::PlaybackState& state : playbacks) {
+    table.push_back({state.name(), state.source(), enum_word(*v1::PlaybackMode_descriptor(), state.mode()),
+                     decimal(state.time_s()), or_dash(state.timecode()), who(state.controller()),
+                     who(state.driver()), describe(state.settings())});
+  }
+  return table;
+}
+
+Table queue_table(const std::vector<v1::PlaybackState>& playbacks) {
+  Table table{{"QUEUED_ON", "ID", "DUE_IN_S", "COMMAND", "FROM"}};
+  for (const v1::PlaybackState& state : playbacks) {
+    for (const v1::QueuedCommand& queued : state.queue()) {
+      table.push_back({state.name(), std::to_string(queued.id()),
+                       seconds_between(state.server_time_ns(), queued.effective_ns()), queued.description(),
+                       who(queued.client())});
+    }
+  }
+  return table;
+}
+
+Table client_table(const v1::GetStatusResponse& status) {
+  Table table{{"CLIENT", "ADDRESS", "CONNECTED_S", "SUBSCRIPTIONS", "MISSED_FRAMES"}};
+  for (const v1::ClientStatus& entry : status.clients()) {
+    table.push_back({who(entry.client()), entry.client().address(),
+                     seconds_between(entry.connected_ns(), status.server_time_ns()),
+                     std::to_string(entry.subscriptions()), std::to_string(entry.missed_frames())});
+  }
+  return table;
+}
+
+Table closure_table(const v1::GetStatusResponse& status) {
+  Table table{{"DROPPED", "AGO_S", "REASON", "MESSAGE"}};
+  for (const v1::Closure& closure : status.closures()) {
+    table.push_back({who(closure.client()),
+                     seconds_between(closure.server_time_ns(), status.server_time_ns()),
+                     closure.cause().reason(), closure.cause().message()});
+  }
+  return table;
+}
+
+template <typename Message>
+std::string json_list(const std::vector<Message>& messages) {
+  std::string entries;
+  for (const Message& message : messages)
+    entries.append(entries.empty() ? "" : ",").append(write_json(message));
+  return "[" + entries + "]";
+}
+
+void print_playback(const v1::PlaybackState& state, bool json) {
+  if (json) return print_line(write_json(state));
+  print_table(playback_table({state}));
+  print_section(queue_table({state}));
+}
+
+void print_everything(Client client, bool json) {
+  const auto rails = client.list();
+  const auto sequences = client.list_sequences();
+  const auto playbacks = client.list_playbacks();
+  const v1::GetStatusResponse status = client.status();
+  if (json) {
+    // The status's own object, with three more keys in front.
+    return print_line(fmt::format(R"({{"rails":{},"sequences":{},"playbacks":{},{})", json_list(rails),
+                                  json_list(sequences), json_list(playbacks), write_json(status).substr(1)));
+  }
+  print_line(fmt::format("server time {}, up {} s\n", status.server_time_ns(),
+                         seconds_between(status.started_ns(), status.server_time_ns())));
+  print_sources(rails, sequences);
+  print_section(playback_table(playbacks));
+  print_section(queue_table(playbacks));
+  print_section(client_table(status));
+  print_section(closure_table(status));
+}
+
+void status(const Arguments& arguments) {
+  const bool json = wants_json(arguments);
+  if (!arguments.has(kOnly)) return print_everything(connect(arguments), json);
+  const std::string name = rail_name(arguments, kOnly);
+  print_playback(connect(arguments).get_playback(name), json);
+}
+
+}  // namespace
+
+Command status_command() {
+  return {"status",
+          "Show rails, sequences, playbacks, clients, and who is in control",
+          {kOnly, kTextOrJson, kServer},
+          R"(Examples:
+  camrail status
+  camrail status canyon --format json)",
+          status};
+}
+
+}  // namespace camrail::cli

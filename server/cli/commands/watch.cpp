@@ -1,0 +1,131 @@
+#include <poll.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <functional>
+#include <limits>
+#include <system_error>
+
+#include "camrail/cli/commands.hpp"
+#include "camrail/cli/frame_printer.hpp"
+#include "camrail/cli/options.hpp"
+#include "camrail/cli/output.hpp"
+#include "camrail/wire/json.hpp"
+
+namespace camrail::cli {
+namespace {
+
+constexpr Option kFps{"--fps", "RATE", "Frames a second, 1 to 1000; default: the playback's, or else 60"};
+constexpr Option kCount{"--count", "N", "Stop after N rows"};
+constexpr Option kOffsetS{"--offset-s", "SECONDS", "Show the camera this much later than each tick"};
+constexpr Option kOffsetM{"--offset-m", "METRES", "Show the camera this much further along; negative trails"};
+constexpr Option kWindow{"--window", "N", "Skip frames rather than fall more than N behind"};
+constexpr Option kState{"--state", "",
+                        "Print the playback's state at each change, as JSON lines, and no frames",
+                        Option::Kind::kSwitch};
+
+/// How soon a signal or a closed pipe is noticed while nothing arrives.
+constexpr std::chrono::milliseconds kLookInterval{50};
+
+volatile std::sig_atomic_t interrupted = 0;
+
+void catch_signals() {
+  // Without SA_RESTART, so that a signal also ends a write to a full pipe.
+  struct sigaction action {};
+  action.sa_handler = [](int) { interrupted = 1; };
+  ::sigaction(SIGINT, &action, nullptr);
+  ::sigaction(SIGTERM, &action, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+}
+
+bool output_closed() {
+  pollfd output{STDOUT_FILENO, 0, 0};
+  return ::poll(&output, 1, 0) > 0 && (output.revents & (POLLERR | POLLHUP)) != 0;
+}
+
+/// The next frame or state; nothing once the user has had enough. Throws why the daemon ended it.
+std::optional<v1::ServerMessage> next_push(Client& client) {
+  while (interrupted == 0) {
+    std::optional<v1::ServerMessage> message = client.receive(kLookInterval);
+    if (!message) {
+      if (output_closed()) break;
+      continue;
+    }
+    if (message->has_ended()) throw ApiError(message->ended());
+    if (message->has_error()) throw ApiError(message->error());
+    if (message->has_frame() || message->has_state()) return message;
+  }
+  return std::nullopt;
+}
+
+void print_pushes(Client& client, std::uint64_t count,
+                  const std::function<void(const v1::ServerMessage&)>& print) {
+  catch_signals();
+  try {
+    for (std::uint64_t row = 0; row < count; ++row) {
+      const std::optional<v1::ServerMessage> message = next_push(client);
+      if (!message) return;
+      print(*message);
+      flush_output();
+    }
+  } catch (const std::system_error& failure) {
+    if (failure.code() != std::errc::broken_pipe && interrupted == 0) throw;
+  }
+}
+
+void watch_state(const Arguments& arguments, std::uint64_t count) {
+  if (arguments.count({kFps, kSpace, kOffsetS, kOffsetM, kWindow}) != 0) {
+    throw UsageError(
+        "--state prints no frames, so it takes no --fps, --space, --offset-s, --offset-m or --window");
+  }
+  arguments.choice(kRowFormat, {"jsonl"});
+  const std::string name = rail_name(arguments, kPlayback);
+  Client client = connect(arguments);
+  client.watch_playback(name);
+  print_pushes(client, count,
+               [](const v1::ServerMessage& message) { print_line(write_json(message.state())); });
+}
+
+void watch_frames(const Arguments& arguments, std::uint64_t count) {
+  constexpr std::uint64_t kWidestWindow = 1000;
+  v1::WatchFramesRequest request;
+  if (const auto rate = grid_rate(arguments, kFps)) *request.mutable_rate() = *rate;
+  request.set_space(space(arguments));
+  request.set_offset_s(arguments.number(kOffsetS).value_or(0));
+  request.set_offset_m(arguments.number(kOffsetM).value_or(0));
+  request.set_window(arguments.integer(kWindow, 1, kWidestWindow).value_or(0));
+  FramePrinter printer(arguments);
+  request.set_playback(rail_name(arguments, kPlayback));
+  Client client = connect(arguments);
+  const std::uint64_t subscription = client.watch_frames(request);
+  print_pushes(client, count, [&](const v1::ServerMessage& message) {
+    printer.print(message.frame(), message.missed_frames());
+    if (request.window() != 0) client.acknowledge(subscription, message.frame().tick());
+  });
+}
+
+void watch(const Arguments& arguments) {
+  const std::uint64_t count =
+      arguments.integer(kCount, 1).value_or(std::numeric_limits<std::uint64_t>::max());
+  arguments.has(kState) ? watch_state(arguments, count) : watch_frames(arguments, count);
+}
+
+}  // namespace
+
+Command watch_command() {
+  return {
+      "watch",
+      "Print a playback's camera as it goes",
+      {kPlayback, kFps, kCount, kSpace, kOffsetS, kOffsetM, kWindow, kState, kRowFormat, kServer},
+      R"(The columns are those of sample, then tick, server_time_ns, cut and missed_frames. It runs until Ctrl-C
+or until its reader leaves, and fails if the playback is deleted or the daemon stops.
+
+Examples:
+  camrail watch canyon --fps 24 --count 240 > take.csv
+  camrail watch canyon --space unreal --offset-m=-3 --format jsonl
+  camrail watch canyon --state)",
+      watch};
+}
+
+}  // namespace camrail::cli

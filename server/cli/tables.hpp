@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "camrail/v1/rail_calls.pb.h"
+#include "camrail/v1/sequence.pb.h"
+
+namespace camrail::cli {
+
+/// A heading and then the entries, all of one length.
+using Table = std::vector<std::vector<std::string>>;
+
+/// Prints aligned columns, an entry a line whatever its text holds.
+void print_table(Table table);
+
+/// The same after a blank line, unless it has no entries.
+void print_section(Table table);
+
+/// A table of the rails, then one of the sequences if there are any.
+void print_sources(const std::vector<v1::RailInfo>& rails, const std::vector<v1::SequenceInfo>& sequences);
+
+/// To three decimals.
+std::string decimal(double value);
+
+}  // namespace camrail::cli
