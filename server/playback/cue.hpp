@@ -10,10 +10,22 @@
 
 namespace camrail {
 
+struct MarkerCue {
+  std::string name;
+};
+
+/// The point of a rail nearest to a position; see `Rail::nearest_m`.
+struct NearestCue {
+  Vec3 position{};
+  std::optional<double> hint_m{};
+  /// Of `position`; empty for the rail's own.
+  std::optional<Space> space{};
+};
+
 /// A place on a source, in terms that are resolved when the command takes effect.
 struct Cue {
-  /// A playhead, a frame number or a timecode.
-  std::variant<Playhead, std::int64_t, std::string> at{};
+  /// The integer is a frame number, and the string a timecode.
+  std::variant<Playhead, std::int64_t, std::string, MarkerCue, NearestCue> at{};
   /// What frames count, and the label of frame 0.
   std::optional<FrameRate> frame_rate{};
   std::string start_timecode{};

@@ -42,6 +42,7 @@ struct SourcePose {
 };
 
 inline constexpr std::size_t kMaxShots = 1000;
+inline constexpr std::size_t kMaxSequenceMarkers = 10'000;
 
 /// Throws `InvalidInput` at shots that an author should not have written, such as a blend longer than its
 /// shot.
@@ -67,6 +68,9 @@ class Source {
   std::span<const ShotSpec> shots() const noexcept;
   std::span<const double> shot_starts_s() const noexcept;
 
+  /// In order of time. A sequence has those that its shots show, up to `kMaxSequenceMarkers`.
+  std::span<const Marker> markers() const noexcept { return rail_ ? rail_->markers() : markers_; }
+
   /// The camera at a finite time, `offset_m` further along its rail; the pose keeps `time_s`.
   /// No allocation.
   SourcePose sample(double time_s, double offset_m = 0) const noexcept;
@@ -90,6 +94,7 @@ class Source {
     bool negated = false;
   };
 
+  void gather_markers();
   double time_in_shot_s(std::size_t shot, double time_s) const noexcept;
   Pose pose_of_shot(std::size_t shot, double time_s, double offset_m) const noexcept;
 
@@ -102,6 +107,7 @@ class Source {
   std::vector<ShotSpec> shots_;
   std::vector<Fit> fits_;
   std::vector<double> starts_s_;
+  std::vector<Marker> markers_;
 };
 
 using SourcePtr = std::shared_ptr<const Source>;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "camrail/curve/vec.hpp"
+#include "camrail/rail/lens.hpp"
 #include "camrail/rail/space.hpp"
 
 namespace camrail {
@@ -42,6 +43,8 @@ struct Pose {
   double speed_mps = 0;
   /// The length of the derivative of position by `parameter`.
   double derivative_length_m = 0;
+
+  Lens lens{};
 };
 
 /// `pose`, which is in Blender's space, as an engine that uses `space` wants it.

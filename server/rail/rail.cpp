@@ -6,16 +6,11 @@
 #include <cmath>
 #include <utility>
 
-#include "camrail/curve/arc_length.hpp"
 #include "camrail/curve/flatten.hpp"
-#include "camrail/curve/monotone_keys.hpp"
-#include "camrail/curve/spline.hpp"
 #include "camrail/curve/table.hpp"
-#include "camrail/rail/bank.hpp"
-#include "camrail/rail/base_frame.hpp"
+#include "camrail/rail/baked.hpp"
 #include "camrail/rail/find_warnings.hpp"
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/rail/timing.hpp"
 #include "camrail/rail/validate.hpp"
 
 namespace camrail {
@@ -65,57 +60,17 @@ OnRail on_rail(double value, double end, bool closed) {
 
 }  // namespace
 
-/// Each part is built from those above it.
-struct Rail::Baked {
-  Baked(const RailSpec& spec, Spline spline)
-      : space(spec.space),
-        closed(spec.closed),
-        curve(std::move(spline.segments)),
-        timing(spec.timing, curve.length_m()),
-        frame(curve, spec.frame, closed),
-        bank(spec.bank, curve, closed, frame, timing),
-        roll_deg(roll_curve_deg(spec, spline, curve)),
-        warnings(find_warnings(curve, spline.knots, closed)),
-        segments(static_cast<double>(curve.segments().size())) {}
-
-  /// The value of a playhead of this kind at the end of the rail.
-  double end_of(Playhead::Kind kind) const noexcept {
-    if (kind == Playhead::Kind::kDistance) return curve.length_m();
-    return kind == Playhead::Kind::kTime ? timing.duration_s() : 1;
-  }
-
-  CurvePoint at_parameter(double parameter) const noexcept {
-    double scaled = parameter * segments;
-    // The double nearest to k / n stands for that knot, even if the product rounds to just below k.
-    if (const double knot = std::round(scaled); knot / segments == parameter) scaled = knot;
-    const double segment = std::min(std::floor(scaled), segments - 1);
-    return curve.at_parameter(static_cast<std::size_t>(segment), scaled - segment);
-  }
-
-  /// Where and when a playhead within one pass is.
-  std::pair<CurvePoint, Moment> resolve(Playhead::Kind kind, double value) const noexcept {
-    if (kind == Playhead::Kind::kParameter) {
-      const CurvePoint point = at_parameter(value);
-      return {point, timing.at_distance(point.distance_m)};
-    }
-    if (kind == Playhead::Kind::kTime) {
-      const Moment moment = timing.at_time(value);
-      return {curve.locate(moment.distance_m), moment};
-    }
-    const double distance_m = kind == Playhead::Kind::kFraction ? value * curve.length_m() : value;
-    return {curve.locate(distance_m), timing.at_distance(distance_m)};
-  }
-
-  Space space;
-  bool closed;
-  ArcLengthMap curve;
-  Timing timing;
-  BaseFrame frame;
-  Bank bank;
-  PiecewiseCubic roll_deg;
-  std::vector<Warning> warnings;
-  double segments;
-};
+Rail::Baked::Baked(const RailSpec& spec, Spline spline)
+    : space(spec.space),
+      closed(spec.closed),
+      curve(std::move(spline.segments)),
+      timing(spec.timing, curve.length_m()),
+      frame(curve, spec.frame, closed),
+      bank(spec.bank, curve, closed, frame, timing),
+      roll_deg(roll_curve_deg(spec, spline, curve)),
+      warnings(find_warnings(curve, spline.knots, closed)),
+      segments(static_cast<double>(curve.segments().size())),
+      limits(spec.limits) {}
 
 Rail::Rail(const RailSpec& spec) {
   validate(spec);
@@ -135,7 +90,7 @@ Rail::Rail(const RailSpec& spec) {
 [[gnu::flatten]] Pose Rail::sample(Playhead playhead) const noexcept {
   const Baked& rail = *baked_;
   auto [value, odd_lap] = on_rail(playhead.value, rail.end_of(playhead.kind), rail.closed);
-  auto [point, moment] = rail.resolve(playhead.kind, value);
+  auto [point, progress] = rail.resolve(playhead.kind, value);
   const double bank_deg = rail.bank.at_deg(point.distance_m);
   const double roll_deg = rail.roll_deg.at(point.distance_m);
   const Piece& piece = rail.curve.piece(point);
@@ -146,7 +101,7 @@ Rail::Rail(const RailSpec& spec) {
       .distance_m = point.distance_m,
       .fraction =
           playhead.kind == Playhead::Kind::kFraction ? value : point.distance_m / rail.curve.length_m(),
-      .time_s = moment.time_s,
+      .time_s = progress.time_s,
       .parameter = playhead.kind == Playhead::Kind::kParameter ? value : parameter,
       .position = rail.curve.position(point),
       .tangent = basis.tangent,
@@ -156,7 +111,7 @@ Rail::Rail(const RailSpec& spec) {
       .bank_deg = bank_deg,
       .roll_deg = roll_deg,
       .curvature_per_m = glm::length(glm::cross(motion.tangent, motion.bend_per_m)),
-      .speed_mps = moment.speed_mps,
+      .speed_mps = progress.speed_mps,
       .derivative_length_m = motion.speed * rail.segments,
   };
 }
@@ -172,6 +127,7 @@ double Rail::length_m() const noexcept { return baked_->curve.length_m(); }
 double Rail::duration_s() const noexcept { return baked_->timing.duration_s(); }
 double Rail::peak_bank_deg() const noexcept { return baked_->bank.peak_deg(); }
 std::span<const Warning> Rail::warnings() const noexcept { return baked_->warnings; }
+std::span<const Marker> Rail::markers() const noexcept { return baked_->markers; }
 std::size_t Rail::segment_count() const noexcept { return baked_->curve.segments().size(); }
 
 std::size_t Rail::memory_bytes() const noexcept {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "camrail/rail/pose.hpp"
@@ -15,6 +16,13 @@ namespace camrail {
 
 struct PolylineVertex {
   Vec3 position{};
+  double distance_m = 0;
+};
+
+/// A named point, when and where the camera arrives at it.
+struct Marker {
+  std::string name;
+  double time_s = 0;
   double distance_m = 0;
 };
 
@@ -31,6 +39,10 @@ class Rail {
   /// The position alone, for a finite distance. Constant time, no allocation.
   Vec3 position_at(double distance_m) const noexcept;
 
+  /// The distance of the point nearest to a finite `position`; sub-linear in the rail's size. With a hint, it
+  /// follows the rail from that distance for as long as that gets nearer.
+  double nearest_m(const Vec3& position, std::optional<double> hint_m = std::nullopt) const noexcept;
+
   /// The space that the rail was written in.
   Space space() const noexcept;
   bool closed() const noexcept;
@@ -40,6 +52,8 @@ class Rail {
   double peak_bank_deg() const noexcept;
   /// In order of distance.
   std::span<const Warning> warnings() const noexcept;
+  /// In order of time.
+  std::span<const Marker> markers() const noexcept;
   /// The memory that the baked data holds.
   std::size_t memory_bytes() const noexcept;
 
@@ -53,8 +67,11 @@ class Rail {
   std::optional<std::vector<PolylineVertex>> flatten(std::size_t segment, double tolerance_m,
                                                      std::size_t max_vertices) const;
 
- private:
+  /// The inside, for this library's own use: see baked.hpp.
   struct Baked;
+  const Baked& baked() const noexcept { return *baked_; }
+
+ private:
   std::shared_ptr<const Baked> baked_;
 };
 

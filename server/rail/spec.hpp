@@ -1,10 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "camrail/curve/curve_kind.hpp"
 #include "camrail/curve/vec.hpp"
+#include "camrail/rail/lens.hpp"
 #include "camrail/rail/space.hpp"
 
 namespace camrail {
@@ -20,6 +22,15 @@ struct PointSpec {
   std::optional<Vec3> tangent{};
   std::optional<Vec3> tangent_out{};
   std::optional<double> roll_deg{};
+  std::optional<double> time_s{};
+  std::optional<double> hold_s{};
+  /// Empty for none.
+  std::string marker{};
+  std::optional<double> focal_length_mm{};
+  std::optional<double> focus_distance_m{};
+  std::optional<double> f_stop{};
+  std::optional<Vec3> look_at{};
+  std::optional<Quat> orientation{};
 };
 
 struct BankSpec {
@@ -34,6 +45,25 @@ struct TimingSpec {
   std::optional<double> speed_mps{};
   std::optional<double> duration_s{};
   std::optional<Ease> ease{};
+  std::optional<double> ramp_in_s{};
+  std::optional<double> ramp_out_s{};
+};
+
+struct AimSpec {
+  std::optional<Vec3> look_at{};
+  std::optional<double> look_ahead_m{};
+};
+
+struct MotionLimits {
+  std::optional<double> speed_mps{};
+  std::optional<double> accel_mps2{};
+  std::optional<double> turn_rate_dps{};
+};
+
+struct Placement {
+  Vec3 offset{};
+  double yaw_deg = 0;
+  double scale = 1;
 };
 
 struct RailSpec {
@@ -47,6 +77,12 @@ struct RailSpec {
   FrameKind frame = FrameKind::kLevel;
   BankSpec bank{};
   TimingSpec timing{};
+  AimSpec aim{};
+  /// What holds where no point has a key.
+  Lens lens{};
+  bool focus_on_target = false;
+  MotionLimits limits{};
+  Placement placement{};
 };
 
 }  // namespace camrail

@@ -55,7 +55,7 @@ Timing::Timing(const TimingSpec& spec, double length_m) noexcept
       mean_speed_mps_(spec.duration_s ? length_m / *spec.duration_s : spec.speed_mps.value_or(1)),
       duration_s_(spec.duration_s.value_or(length_m / mean_speed_mps_)) {}
 
-Moment Timing::at_time(double time_s) const noexcept {
+Progress Timing::at_time(double time_s) const noexcept {
   const Progress now = progress(ease_, time_s / duration_s_);
   const bool steady = ease_ == Ease::kLinear && time_s < duration_s_;
   const double distance_m = steady ? time_s * mean_speed_mps_ : now.share * length_m_;

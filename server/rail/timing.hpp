@@ -8,7 +8,7 @@
 namespace camrail {
 
 /// When the camera is where, and how fast it moves there.
-struct Moment {
+struct Progress {
   double time_s = 0;
   double distance_m = 0;
   double speed_mps = 0;
@@ -23,10 +23,10 @@ class Timing {
   double duration_s() const noexcept { return duration_s_; }
 
   /// `time_s` is from 0 to the duration.
-  Moment at_time(double time_s) const noexcept;
+  Progress at_time(double time_s) const noexcept;
 
-  /// The earliest moment at a distance from 0 to the length.
-  Moment at_distance(double distance_m) const noexcept {
+  /// The earliest time at a distance from 0 to the length.
+  Progress at_distance(double distance_m) const noexcept {
     if (ease_ != Ease::kLinear) {
       const auto [time_s, speed_mps] = eased_time_and_speed(distance_m);
       return {time_s, distance_m, speed_mps};

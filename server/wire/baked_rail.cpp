@@ -28,6 +28,7 @@ v1::RailInfo describe(const v1::Rail& source, const Rail& rail) {
   info.set_duration_s(rail.duration_s());
   info.set_peak_bank_deg(rail.peak_bank_deg());
   for (const Warning& warning : rail.warnings()) write_message(warning, *info.add_warnings());
+  for (const Marker& marker : rail.markers()) write_message(marker, *info.add_markers());
   return info;
 }
 
