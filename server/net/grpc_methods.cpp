@@ -43,7 +43,9 @@ class BareCodec : public Codec {
 class SubscriptionCodec final : public BareCodec {
   static_assert(+v1::FrameEvent::kFrameFieldNumber == v1::ServerMessage::kFrameFieldNumber &&
                 +v1::FrameEvent::kMissedFramesFieldNumber == v1::ServerMessage::kMissedFramesFieldNumber &&
-                +v1::PlaybackEvent::kStateFieldNumber == v1::ServerMessage::kStateFieldNumber);
+                +v1::PlaybackEvent::kStateFieldNumber == v1::ServerMessage::kStateFieldNumber &&
+                +v1::PlaybackEvent::kMarkerFieldNumber == v1::ServerMessage::kMarkerFieldNumber &&
+                +v1::RailEvent::kChangeFieldNumber == v1::ServerMessage::kChangeFieldNumber);
 
  public:
   using BareCodec::BareCodec;

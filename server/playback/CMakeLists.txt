@@ -1,4 +1,6 @@
 camrail_library(playback
-  SOURCES checks.cpp cue.cpp leg.cpp planner.cpp playback.cpp settings.cpp source.cpp
+  SOURCES checks.cpp crossings.cpp
+    cue.cpp leg.cpp planner.cpp playback.cpp sequence_markers.cpp
+    settings.cpp source.cpp
   PUBLIC camrail::rail camrail::time
   PRIVATE fmt::fmt)

@@ -1,10 +1,12 @@
 #include "camrail/playback/cue.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "camrail/rail/invalid_input.hpp"
+#include "camrail/playback/checks.hpp"
 
 namespace camrail {
 namespace {
@@ -21,6 +23,31 @@ auto reading(const char* field, Action action) {
   } catch (const std::invalid_argument& failure) {
     throw InvalidInput(field, failure.what());
   }
+}
+
+Playhead marker_playhead(const Source& source, const std::string& name) {
+  // Longer than any marker's, and so not worth repeating.
+  constexpr std::size_t kLongestShown = 128;
+  const auto markers = source.markers();
+  const auto found = std::ranges::find(markers, name, &Marker::name);
+  if (found != markers.end()) return Playhead::time(found->time_s);
+  throw InvalidInput("marker",
+                     fmt::format("{} is not one of the {} markers of {:?}",
+                                 name.size() > kLongestShown ? "of that length" : fmt::format("{:?}", name),
+                                 markers.size(), source.name()));
+}
+
+Playhead nearest_playhead(const Source& source, const NearestCue& cue) {
+  // Far beyond any rail, and small enough to square.
+  constexpr double kFarthest = 1e12;
+  const Rail* rail = source.rail();
+  if (rail == nullptr) throw InvalidInput("nearest", "has no meaning on a sequence");
+  check_range(cue.position.x, -kFarthest, kFarthest, "nearest.position.x");
+  check_range(cue.position.y, -kFarthest, kFarthest, "nearest.position.y");
+  check_range(cue.position.z, -kFarthest, kFarthest, "nearest.position.z");
+  if (cue.hint_m) check_range(*cue.hint_m, -kFarthest, kFarthest, "nearest.hint_m");
+  return Playhead::distance(
+      rail->nearest_m(position_from(cue.space.value_or(rail->space()), cue.position), cue.hint_m));
 }
 
 }  // namespace
@@ -41,7 +68,9 @@ std::optional<Timecode> timecode_of(const Cue& cue) {
   return make_timecode(*cue.frame_rate, cue.start_timecode);
 }
 
-Playhead playhead_of(const Cue& cue, const std::optional<Timecode>& timecode) {
+Playhead playhead_of(const Source& source, const Cue& cue, const std::optional<Timecode>& timecode) {
+  if (const auto* marker = std::get_if<MarkerCue>(&cue.at)) return marker_playhead(source, marker->name);
+  if (const auto* nearest = std::get_if<NearestCue>(&cue.at)) return nearest_playhead(source, *nearest);
   if (const auto* playhead = std::get_if<Playhead>(&cue.at)) {
     if (!std::isfinite(playhead->value)) throw InvalidInput(field_of(*playhead), "is not finite");
     return *playhead;

@@ -39,8 +39,8 @@ Timecode make_timecode(FrameRate rate, const std::string& start_timecode);
 /// How the cue labels frames; empty if it has no rate.
 std::optional<Timecode> timecode_of(const Cue& cue);
 
-/// The cue with a frame number or a timecode turned into a time. `timecode` is `timecode_of(cue)`.
-Playhead playhead_of(const Cue& cue, const std::optional<Timecode>& timecode);
+/// The cue as a plain playhead of `source`. `timecode` is `timecode_of(cue)`.
+Playhead playhead_of(const Source& source, const Cue& cue, const std::optional<Timecode>& timecode);
 
 /// The source's time at a playhead. A time comes back as it is, even from beyond the ends.
 double time_on(const Source& source, Playhead playhead);

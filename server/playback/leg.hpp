@@ -33,9 +33,6 @@ struct Leg {
   SourcePtr source{};
 };
 
-// The namespace keeps this type apart from the one that a rail's timing uses inside.
-inline namespace playback_time {
-
 /// Where a leg has got to.
 struct Moment {
   double time_s = 0;
@@ -44,8 +41,6 @@ struct Moment {
   std::uint64_t cut = 0;
   std::int64_t lap = 0;
 };
-
-}  // namespace playback_time
 
 /// A shorter range does not repeat, which keeps the count of passes within 64 bits.
 inline constexpr double kMinRepeatS = 1e-3;

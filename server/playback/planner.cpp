@@ -115,7 +115,8 @@ double Planner::time_of(Cue cue) const {
   if (cue.start_timecode.empty() && std::holds_alternative<std::string>(cue.at)) {
     cue.start_timecode = settings_.start_timecode;
   }
-  return time_on(*plan_.front().source, playhead_of(cue, timecode_of(cue)));
+  const Source& source = *plan_.front().source;
+  return time_on(source, playhead_of(source, cue, timecode_of(cue)));
 }
 
 void Planner::run(const Play& play, std::int64_t at_ns) {

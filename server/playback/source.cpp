@@ -115,6 +115,7 @@ Source::Source(std::string name, std::uint64_t revision, Space space, std::vecto
                                   pose_of_shot(i, middle_s, 0).orientation) < 0;
     }
   }
+  gather_markers();
 }
 
 const std::string& Source::name() const noexcept { return name_; }

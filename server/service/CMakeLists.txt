@@ -1,7 +1,9 @@
 camrail_library(service
   SOURCES
     catalog.cpp
+    change_feed.cpp
     codec.cpp
+    edit_requests.cpp
     editor.cpp
     frame_feeds.cpp
     library.cpp

@@ -10,6 +10,19 @@
 
 namespace camrail {
 
+v1::RailInfo Item::rail_summary() const {
+  v1::RailInfo info = rail->info;
+  info.clear_markers();
+  return info;
+}
+
+v1::SequenceInfo Item::sequence_summary() const {
+  v1::SequenceInfo info = describe(*sequence, *source);
+  info.clear_shot_starts_s();
+  info.clear_markers();
+  return info;
+}
+
 ItemPtr make_item(BakedRail rail, std::uint64_t revision) {
   rail.info.set_revision(revision);
   auto source = std::make_shared<const Source>(named(rail));

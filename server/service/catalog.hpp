@@ -27,6 +27,10 @@ struct Item {
   const std::string& name() const noexcept { return source->name(); }
   std::uint64_t revision() const noexcept { return source->revision(); }
   std::size_t rail_bytes() const noexcept { return rail ? rail->memory_bytes : 0; }
+
+  /// Its description without the long lists.
+  v1::RailInfo rail_summary() const;
+  v1::SequenceInfo sequence_summary() const;
 };
 
 using ItemPtr = std::shared_ptr<const Item>;

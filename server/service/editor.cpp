@@ -9,6 +9,14 @@
 namespace camrail {
 namespace {
 
+void check_room(std::size_t count, std::size_t limit, const char* things) {
+  if (count < limit) return;
+  throw ApiError(reason::kLimitExceeded,
+                 fmt::format("the daemon holds its limit of {} {}; delete one first", limit, things));
+}
+
+}  // namespace
+
 void check_expected(const std::string& name, const ItemPtr& latest, Editor::Expected expected) {
   const std::uint64_t actual = latest ? latest->revision() : 0;
   if (!expected || *expected == actual) return;
@@ -20,14 +28,6 @@ void check_expected(const std::string& name, const ItemPtr& latest, Editor::Expe
                              state(actual), state(*expected)),
                  "expected_revision");
 }
-
-void check_room(std::size_t count, std::size_t limit, const char* things) {
-  if (count < limit) return;
-  throw ApiError(reason::kLimitExceeded,
-                 fmt::format("the daemon holds its limit of {} {}; delete one first", limit, things));
-}
-
-}  // namespace
 
 ItemPtr Editor::put_rail(BakedRail rail, const std::string& body, Expected expected) {
   check_memory(rail, check_put(DocumentKind::kRail, rail.name(), expected));
@@ -58,6 +58,7 @@ void Editor::remove(DocumentKind kind, const std::string& name, Expected expecte
   store_.remove(name);
   catalog_.publish(name, nullptr);
   playbacks_.remove_source(name);
+  changes_.announce(to_change(name, nullptr));
   log_info("deleted {}", in_quotes(name));
 }
 
@@ -116,6 +117,7 @@ void Editor::check_memory(const BakedRail& rail, const ItemPtr& old) const {
 ItemPtr Editor::publish(ItemPtr item) {
   catalog_.publish(item->name(), item);
   playbacks_.follow(item->source);
+  changes_.announce(to_change(item->name(), item));
   return item;
 }
 

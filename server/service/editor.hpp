@@ -4,12 +4,15 @@
 #include <optional>
 #include <string>
 
-#include "camrail/service/catalog.hpp"
+#include "camrail/service/change_feed.hpp"
 #include "camrail/service/playbacks.hpp"
 #include "camrail/store/store.hpp"
 #include "camrail/wire/limits.hpp"
 
 namespace camrail {
+
+/// Throws `ApiError` if a revision is expected and `latest`, which may be null, is not it.
+void check_expected(const std::string& name, const ItemPtr& latest, std::optional<std::uint64_t> expected);
 
 /// Makes every change to what a name stands for, and keeps the store, the catalog and the playbacks in step:
 /// a change is on disk before anyone sees it. For the store's thread only. Refusals throw `ApiError` or
@@ -18,8 +21,8 @@ class Editor {
  public:
   using Expected = std::optional<std::uint64_t>;
 
-  Editor(Store& store, Catalog& catalog, Playbacks& playbacks, const Limits& limits)
-      : store_(store), catalog_(catalog), playbacks_(playbacks), limits_(limits) {}
+  Editor(Store& store, Catalog& catalog, Playbacks& playbacks, ChangeFeed& changes, const Limits& limits)
+      : store_(store), catalog_(catalog), playbacks_(playbacks), changes_(changes), limits_(limits) {}
 
   /// Stores `rail`, whose encoded source is `body`, as a new revision.
   ItemPtr put_rail(BakedRail rail, const std::string& body, Expected expected);
@@ -40,6 +43,7 @@ class Editor {
   Store& store_;
   Catalog& catalog_;
   Playbacks& playbacks_;
+  ChangeFeed& changes_;
   const Limits& limits_;
 };
 

@@ -13,6 +13,7 @@ void Outbox::add(const v1::ServerMessage& answer) {
 
 void Outbox::push(std::uint64_t subscription, PushPtr message) {
   const std::lock_guard lock(mutex_);
+  if (!slots_.contains(subscription)) return;
   queue({.push = std::move(message), .subscription = subscription});
   wake_locked();
 }
@@ -131,6 +132,11 @@ std::size_t Outbox::unsent_bytes() const {
 std::size_t Outbox::subscriptions() const {
   const std::lock_guard lock(mutex_);
   return slots_.size();
+}
+
+bool Outbox::has_subscription(std::uint64_t subscription) const {
+  const std::lock_guard lock(mutex_);
+  return slots_.contains(subscription);
 }
 
 std::uint64_t Outbox::missed_frames() const {

@@ -54,6 +54,7 @@ class Outbox {
   /// Of answers and states.
   std::size_t unsent_bytes() const;
   std::size_t subscriptions() const;
+  bool has_subscription(std::uint64_t subscription) const;
   std::uint64_t missed_frames() const;
   bool closed() const;
 

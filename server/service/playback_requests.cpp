@@ -129,25 +129,16 @@ void Playbacks::command(const v1::CommandRequest& request, const Reply& reply) {
 }
 
 void Playbacks::subscribe(const Request& request, const Reply& reply) {
-  const PeerPtr& peer = reply.peer();
-  if (peer->outbox().subscriptions() >= limits_.subscriptions_per_connection) {
-    throw ApiError(reason::kLimitExceeded, fmt::format("this connection has its limit of {} subscriptions",
-                                                       limits_.subscriptions_per_connection));
-  }
   const v1::WatchFramesRequest& frames = request.watch_frames();
-  Entry& entry =
-      join(request.has_watch_frames() ? frames.playback() : request.watch_playback().playback(), *peer);
+  Entry& entry = join(request.has_watch_frames() ? frames.playback() : request.watch_playback().playback(),
+                      *reply.peer());
   if (frames.window() > kWidestWindow) {
     throw InvalidInput("window", fmt::format("is {}; the limit is {}", frames.window(), kWidestWindow));
   }
   const std::int64_t now_ns = clock_.now_ns();
   const View view = to_view(frames, entry.shared.frame_rate(now_ns));
 
-  const Subscriber subscriber{peer, peer->outbox().subscribe(frames.window())};
-  v1::ServerMessage answer;
-  answer.mutable_subscribed();
-  answer.set_subscription(subscriber.subscription);
-  reply.send(std::move(answer));
+  const Subscriber subscriber = roster_.subscribe(reply, frames.window());
   if (request.has_watch_frames()) {
     entry.feeds.add(view, subscriber, now_ns);
   } else {

@@ -19,7 +19,7 @@ Playbacks::Playbacks(const Store& store, const Library& library, PlaybackSaver& 
 }
 
 Playbacks::Entry& Playbacks::add(const std::string& name, SourcePtr source, RestingPlace place) {
-  Entry entry{SharedPlayback(name, std::move(source), std::move(place), roster_, limits_, clock_.now_ns()),
+  Entry entry{SharedPlayback(name, std::move(source), std::move(place), roster_, clock_.now_ns()),
               FrameFeeds(roster_, limits_)};
   return entries_.emplace(name, std::move(entry)).first->second;
 }

@@ -52,14 +52,13 @@ std::vector<ItemPtr> page_of_items(const Catalog& catalog, DocumentKind kind, co
 
 void list(const Catalog& catalog, const v1::ListRailsRequest& request, v1::ListRailsResponse& page) {
   for (const ItemPtr& item : page_of_items(catalog, DocumentKind::kRail, request.page_token(), page)) {
-    *page.add_rails() = item->rail->info;
+    *page.add_rails() = item->rail_summary();
   }
 }
 
 void list(const Catalog& catalog, const v1::ListSequencesRequest& request, v1::ListSequencesResponse& page) {
   for (const ItemPtr& item : page_of_items(catalog, DocumentKind::kSequence, request.page_token(), page)) {
-    v1::SequenceInfo& info = *page.add_sequences() = describe(*item->sequence, *item->source);
-    info.clear_shot_starts_s();
+    *page.add_sequences() = item->sequence_summary();
   }
 }
 

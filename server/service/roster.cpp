@@ -37,6 +37,29 @@ void Roster::leave(const Peer& peer) {
   peers_.erase(peer.number());
 }
 
+Subscriber Roster::subscribe(const Reply& reply, std::size_t window) const {
+  Outbox& outbox = reply.peer()->outbox();
+  if (outbox.subscriptions() >= limits_.subscriptions_per_connection) {
+    throw ApiError(reason::kLimitExceeded, fmt::format("this connection has its limit of {} subscriptions",
+                                                       limits_.subscriptions_per_connection));
+  }
+  Subscriber subscriber{reply.peer(), outbox.subscribe(window)};
+  v1::ServerMessage answer;
+  answer.mutable_subscribed();
+  answer.set_subscription(subscriber.subscription);
+  reply.send(std::move(answer));
+  return subscriber;
+}
+
+void Roster::push(const Subscriber& subscriber, const PushPtr& message) {
+  Outbox& outbox = subscriber.peer->outbox();
+  outbox.push(subscriber.subscription, message);
+  if (outbox.unsent_bytes() <= limits_.backlog_bytes) return;
+  const ApiError cause(reason::kSlowClient,
+                       fmt::format("it left over {} bytes of changes unread", limits_.backlog_bytes));
+  evict(*subscriber.peer, cause.error());
+}
+
 void Roster::evict(Peer& peer, const v1::Error& cause) {
   if (peer.outbox().evict(cause)) record(peer, cause);
 }

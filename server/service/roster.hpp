@@ -6,7 +6,7 @@
 #include <mutex>
 #include <string>
 
-#include "camrail/service/peer.hpp"
+#include "camrail/service/reply.hpp"
 #include "camrail/time/clock.hpp"
 
 namespace camrail {
@@ -26,6 +26,13 @@ class Roster {
   /// Throws `ApiError` past the limit on connections.
   PeerPtr admit(Arrival arrival);
   void leave(const Peer& peer);
+
+  /// Opens a subscription and sends the answer that says so. Past the limit it throws, and leaves `reply`
+  /// unused.
+  Subscriber subscribe(const Reply& reply, std::size_t window) const;
+
+  /// Sends what must not be dropped. A client that has left too much unread is evicted instead.
+  void push(const Subscriber& subscriber, const PushPtr& message);
 
   /// Ends a connection, or one subscription, and records why.
   void evict(Peer& peer, const v1::Error& cause);

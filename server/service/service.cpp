@@ -1,16 +1,14 @@
 #include "camrail/service/service.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <optional>
 #include <random>
 #include <thread>
 #include <utility>
 
-#include "camrail/rail/invalid_input.hpp"
 #include "camrail/service/reads.hpp"
 #include "camrail/wire/api_error.hpp"
+#include "camrail/wire/names.hpp"
 
 namespace camrail {
 namespace {
@@ -24,11 +22,6 @@ std::uint64_t random_id() {
   return std::uniform_int_distribution<std::uint64_t>(1)(source);
 }
 
-template <typename Edit>
-Editor::Expected expected_revision(const Edit& edit) {
-  return edit.has_expected_revision() ? std::optional(edit.expected_revision()) : std::nullopt;
-}
-
 }  // namespace
 
 Service::Service(Store& store, const Clock& clock, const Limits& limits)
@@ -40,7 +33,9 @@ Service::Service(Store& store, const Clock& clock, const Limits& limits)
       store_thread_(1),
       saver_(store, store_thread_),
       playbacks_(store, library_, saver_, roster_, clock, limits_),
-      editor_(store, catalog_, playbacks_, limits_),
+      changes_(roster_),
+      editor_(store, catalog_, playbacks_, changes_, limits_),
+      edits_(store, library_, editor_, store_thread_, limits_),
       workers_(std::clamp(std::thread::hardware_concurrency(), 3U, 8U)) {}
 
 Service::~Service() { stop(); }
@@ -80,76 +75,25 @@ void Service::answer_later(Request request, const Reply& reply) {
   if (Playbacks::takes(request) && !Playbacks::may_block(request)) {
     return reply.attempt([&] { playbacks_.answer(request, reply); });
   }
+  if (request.has_watch_rails())
+    return reply.attempt([&] { changes_.subscribe(request.watch_rails(), reply); });
   workers_.post([this, request = std::move(request), reply]() mutable {
     reply.attempt([&] { work_on(request, reply); });
   });
 }
 
 void Service::work_on(Request& request, const Reply& reply) {
+  if (edits_.take(request, reply)) return;
+  if (request.has_command()) return playbacks_.answer(request, reply);
   v1::ServerMessage answer;
-  switch (request.request_case()) {
-    case Request::kPutRail:
-      return put_rail(*request.mutable_put_rail(), reply);
-    case Request::kDeleteRail:
-    case Request::kPutSequence:
-    case Request::kDeleteSequence:
-    case Request::kCreatePlayback:
-    case Request::kDeletePlayback:
-      return on_store_thread(reply, [this, request = std::move(request), peer = reply.peer()](
-                                        v1::ServerMessage& out) { edit(request, *peer, out); });
-    case Request::kCommand:
-      return playbacks_.answer(request, reply);
-    case Request::kGetStatus:
-      *answer.mutable_get_status() = roster_.status();
-      break;
-    default:
-      if (answer_now(*reply.peer(), request, answer) || answer_read(library_, limits_, request, answer))
-        break;
-      throw ApiError(reason::kUnknownRequest,
-                     "the message holds no request that camrail " CAMRAIL_VERSION " knows");
+  if (request.has_get_status()) {
+    *answer.mutable_get_status() = roster_.status();
+  } else if (!answer_now(*reply.peer(), request, answer) &&
+             !answer_read(library_, limits_, request, answer)) {
+    throw ApiError(reason::kUnknownRequest,
+                   "the message holds no request that camrail " CAMRAIL_VERSION " knows");
   }
   reply.send(std::move(answer));
-}
-
-void Service::on_store_thread(const Reply& reply, std::function<void(v1::ServerMessage&)> work) {
-  store_thread_.post([reply, work = std::move(work)] {
-    reply.attempt([&] {
-      v1::ServerMessage answer;
-      work(answer);
-      reply.send(std::move(answer));
-    });
-  });
-}
-
-void Service::put_rail(v1::PutRailRequest& request, const Reply& reply) {
-  if (!request.has_rail()) throw InvalidInput("rail", "is missing");
-  std::string body = request.rail().SerializeAsString();
-  auto rail = std::make_shared<BakedRail>(bake(std::move(*request.mutable_rail()), limits_));
-  on_store_thread(reply, [this, rail, body = std::move(body),
-                          expected = expected_revision(request)](v1::ServerMessage& out) {
-    *out.mutable_put_rail()->mutable_info() = editor_.put_rail(std::move(*rail), body, expected)->rail->info;
-  });
-}
-
-void Service::edit(const Request& request, const Peer& peer, v1::ServerMessage& answer) {
-  if (request.has_delete_rail()) {
-    editor_.remove(DocumentKind::kRail, request.delete_rail().name(),
-                   expected_revision(request.delete_rail()));
-    answer.mutable_delete_rail();
-  } else if (request.has_put_sequence()) {
-    const v1::PutSequenceRequest& put = request.put_sequence();
-    const ItemPtr item = editor_.put_sequence(put.sequence(), expected_revision(put));
-    *answer.mutable_put_sequence()->mutable_info() = describe(*item->sequence, *item->source);
-  } else if (request.has_delete_sequence()) {
-    const v1::DeleteSequenceRequest& removal = request.delete_sequence();
-    editor_.remove(DocumentKind::kSequence, removal.name(), expected_revision(removal));
-    answer.mutable_delete_sequence();
-  } else if (request.has_create_playback()) {
-    *answer.mutable_create_playback() = editor_.create_playback(request.create_playback());
-  } else {
-    editor_.remove_playback(peer, request.delete_playback().playback());
-    answer.mutable_delete_playback();
-  }
 }
 
 void Service::preload(BakedRail rail) {
@@ -167,10 +111,7 @@ void Service::preload(const v1::Sequence& sequence) {
 }
 
 v1::HelloResponse Service::hello(Peer& peer, const v1::HelloRequest& request) const {
-  if (request.client_name().size() > kLongestClientName) {
-    throw InvalidInput("client_name", fmt::format("has {} bytes; the limit is {}",
-                                                  request.client_name().size(), kLongestClientName));
-  }
+  check_length(request.client_name(), kLongestClientName, "client_name");
   if (!request.client_name().empty()) peer.set_name(request.client_name());
   v1::HelloResponse hello;
   hello.set_version(CAMRAIL_VERSION);

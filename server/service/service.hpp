@@ -1,9 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 
-#include "camrail/service/editor.hpp"
+#include "camrail/service/edit_requests.hpp"
 #include "camrail/service/library.hpp"
 #include "camrail/service/playbacks.hpp"
 #include "camrail/service/reply.hpp"
@@ -46,9 +45,6 @@ class Service {
  private:
   v1::HelloResponse hello(Peer& peer, const v1::HelloRequest& request) const;
   void work_on(v1::ClientMessage& request, const Reply& reply);
-  void put_rail(v1::PutRailRequest& request, const Reply& reply);
-  void edit(const v1::ClientMessage& request, const Peer& peer, v1::ServerMessage& answer);
-  void on_store_thread(const Reply& reply, std::function<void(v1::ServerMessage&)> work);
 
   const Clock& clock_;
   const Limits limits_;
@@ -59,7 +55,9 @@ class Service {
   WorkerPool store_thread_;
   PlaybackSaver saver_;
   Playbacks playbacks_;
+  ChangeFeed changes_;
   Editor editor_;
+  EditRequests edits_;
   WorkerPool workers_;
 };
 

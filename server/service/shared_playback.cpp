@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
+#include "camrail/playback/crossings.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/playback_convert.hpp"
 
@@ -13,6 +15,19 @@ namespace {
 
 /// A driver keeps others from driving for this long after its last update.
 constexpr std::int64_t kDriverHoldNs = kNanosPerSecond;
+/// Crossings that come thick and fast are sent in batches this far apart, and of at most this many.
+constexpr std::int64_t kMarkerGapNs = 1'000'000;
+constexpr std::size_t kMostCrossings = 2000;
+
+PushPtr to_push(const Crossing& crossing) {
+  v1::ServerMessage message;
+  v1::MarkerCrossing& out = *message.mutable_marker();
+  out.set_marker(crossing.marker->name);
+  out.set_time_s(crossing.marker->time_s);
+  out.set_server_time_ns(crossing.server_ns);
+  out.set_reverse(crossing.reverse);
+  return std::make_shared<const Push>(message);
+}
 
 void bring_forward(std::optional<std::int64_t>& due_ns, std::optional<std::int64_t> other_ns) {
   if (other_ns && (!due_ns || *other_ns < *due_ns)) due_ns = other_ns;
@@ -21,12 +36,11 @@ void bring_forward(std::optional<std::int64_t>& due_ns, std::optional<std::int64
 }  // namespace
 
 SharedPlayback::SharedPlayback(std::string name, SourcePtr latest, RestingPlace place, Roster& roster,
-                               const Limits& limits, std::int64_t now_ns)
+                               std::int64_t now_ns)
     : name_(std::move(name)),
       latest_(std::move(latest)),
       playback_(latest_, std::move(place), now_ns),
       roster_(roster),
-      limits_(limits),
       effective_ns_(now_ns) {}
 
 v1::PlaybackState SharedPlayback::state(std::int64_t now_ns) {
@@ -115,8 +129,10 @@ void SharedPlayback::check_control(const Peer& peer) const {
 }
 
 void SharedPlayback::watch(Subscriber subscriber, std::int64_t now_ns) {
-  subscriber.peer->outbox().push(subscriber.subscription, state_push(/*with_history=*/true, now_ns));
+  announce_markers(now_ns);
+  roster_.push(subscriber, state_push(/*with_history=*/true, now_ns));
   watchers_.push_back(std::move(subscriber));
+  bring_forward(due_ns_, announce_markers(now_ns));
 }
 
 void SharedPlayback::unwatch(const Peer& peer, std::uint64_t subscription) {
@@ -145,22 +161,37 @@ void SharedPlayback::changed(std::int64_t effective_ns, std::int64_t now_ns) {
   plan(now_ns);
   if (watchers_.empty()) return;
   const PushPtr push = state_push(/*with_history=*/false, now_ns);
-  for (const Subscriber& watcher : watchers_) {
-    Outbox& outbox = watcher.peer->outbox();
-    outbox.push(watcher.subscription, push);
-    if (outbox.unsent_bytes() <= limits_.backlog_bytes) continue;
-    roster_.evict(*watcher.peer,
-                  ApiError(reason::kSlowClient,
-                           fmt::format("it left over {} bytes of changes unread", limits_.backlog_bytes))
-                      .error());
+  for (const Subscriber& watcher : watchers_) roster_.push(watcher, push);
+}
+
+/// Tells the watchers of the markers crossed since the last call, and returns when the next is due.
+std::optional<std::int64_t> SharedPlayback::announce_markers(std::int64_t now_ns) {
+  const std::int64_t after_ns = std::exchange(markers_until_ns_, now_ns);
+  if (watchers_.empty()) return std::nullopt;
+  const std::vector<Crossing> crossed = crossings(playback_.legs(), after_ns, now_ns, kMostCrossings + 1);
+  if (crossed.size() > kMostCrossings) {
+    end_watchers(
+        ApiError(reason::kLimitExceeded, fmt::format("{} crossed over {} markers at once, too many to report",
+                                                     in_quotes(name_), kMostCrossings))
+            .error());
+    return std::nullopt;
   }
+  for (const Crossing& crossing : crossed) {
+    const PushPtr push = to_push(crossing);
+    for (const Subscriber& watcher : watchers_) roster_.push(watcher, push);
+  }
+  const auto next = crossings(playback_.legs(), now_ns, std::numeric_limits<std::int64_t>::max(), 1);
+  if (next.empty()) return std::nullopt;
+  return std::max(next[0].server_ns, crossed.empty() ? now_ns : now_ns + kMarkerGapNs);
 }
 
 void SharedPlayback::plan(std::int64_t now_ns) {
+  const std::optional<std::int64_t> marker_ns = announce_markers(now_ns);
   playback_.advance(now_ns);
   announce_ns_ = playback_.next_change_ns();
   due_ns_ = announce_ns_;
   bring_forward(due_ns_, tidy_ns_);
+  bring_forward(due_ns_, marker_ns);
   if (driver_) bring_forward(due_ns_, driver_until_ns_);
 }
 

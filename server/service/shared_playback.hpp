@@ -16,8 +16,7 @@ namespace camrail {
 /// For one thread at a time. A refusal throws and changes nothing.
 class SharedPlayback {
  public:
-  SharedPlayback(std::string name, SourcePtr latest, RestingPlace place, Roster& roster, const Limits& limits,
-                 std::int64_t now_ns);
+  SharedPlayback(std::string name, SourcePtr latest, RestingPlace place, Roster& roster, std::int64_t now_ns);
 
   const std::string& name() const noexcept { return name_; }
   const std::string& source_name() const noexcept { return latest_->name(); }
@@ -44,7 +43,7 @@ class SharedPlayback {
   /// Throws, naming the holder, if another client has control.
   void check_control(const Peer& peer) const;
 
-  /// Sends a snapshot, and from then on every change.
+  /// Sends a snapshot, and from then on every change and every marker crossed.
   void watch(Subscriber subscriber, std::int64_t now_ns);
   /// Forgets that subscription of `peer`, or for 0 all of them.
   void unwatch(const Peer& peer, std::uint64_t subscription);
@@ -58,6 +57,7 @@ class SharedPlayback {
 
  private:
   void changed(std::int64_t effective_ns, std::int64_t now_ns);
+  std::optional<std::int64_t> announce_markers(std::int64_t now_ns);
   void plan(std::int64_t now_ns);
   PushPtr state_push(bool with_history, std::int64_t now_ns);
 
@@ -65,8 +65,9 @@ class SharedPlayback {
   SourcePtr latest_;
   Playback playback_;
   Roster& roster_;
-  const Limits& limits_;
   std::vector<Subscriber> watchers_;
+  /// The watchers know of every marker crossed up to this time.
+  std::int64_t markers_until_ns_ = 0;
   PeerPtr controller_;
   PeerPtr driver_;
   std::int64_t driver_until_ns_ = 0;

@@ -24,6 +24,8 @@ CREATE TABLE revisions (
   name TEXT NOT NULL REFERENCES names,
   revision INTEGER NOT NULL,
   kind INTEGER NOT NULL,
+  stored_unix_ms INTEGER NOT NULL,
+  label TEXT NOT NULL DEFAULT '',
   checksum INTEGER NOT NULL,
   body BLOB NOT NULL,
   PRIMARY KEY (name, revision)

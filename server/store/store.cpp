@@ -1,5 +1,7 @@
 #include "camrail/store/store.hpp"
 
+#include <chrono>
+
 #include "camrail/store/format.hpp"
 
 namespace camrail {
@@ -11,10 +13,16 @@ Document document_in(const Statement& row) {
           static_cast<std::uint64_t>(row.integer(2)), std::string(row.bytes(3))};
 }
 
+std::int64_t unix_ms() {
+  using std::chrono::milliseconds;
+  return std::chrono::floor<milliseconds>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
 /// The rows of `revisions` that may go, to be followed by more conditions.
 constexpr std::string_view kPrunable = R"sql(
   SELECT rowid FROM revisions AS r
-  WHERE NOT EXISTS (SELECT 1 FROM names WHERE name = r.name AND revision = r.revision AND NOT deleted)
+  WHERE label = ''
+    AND NOT EXISTS (SELECT 1 FROM names WHERE name = r.name AND revision = r.revision AND NOT deleted)
     AND NOT EXISTS (SELECT 1 FROM pins WHERE name = r.name AND revision = r.revision)
 )sql";
 
@@ -41,6 +49,28 @@ std::optional<Document> Store::read(std::string_view name, std::uint64_t revisio
   return row.step() ? std::optional(document_in(row)) : std::nullopt;
 }
 
+std::vector<RevisionRecord> Store::history(std::string_view name, std::uint64_t newest,
+                                           std::size_t count) const {
+  const std::lock_guard lock(mutex_);
+  Statement row = database_.query(
+      "SELECT revision, stored_unix_ms, label, "
+      "EXISTS (SELECT 1 FROM pins WHERE name = r.name AND revision = r.revision), length(body) "
+      "FROM revisions AS r WHERE name = ?1 AND (?2 = 0 OR revision <= ?2) ORDER BY revision DESC LIMIT ?3",
+      name, static_cast<std::int64_t>(newest), static_cast<std::int64_t>(count));
+  std::vector<RevisionRecord> records;
+  while (row.step()) {
+    records.push_back({static_cast<std::uint64_t>(row.integer(0)), row.integer(1), std::string(row.bytes(2)),
+                       row.integer(3) != 0, static_cast<std::size_t>(row.integer(4))});
+  }
+  return records;
+}
+
+void Store::label(std::string_view name, std::uint64_t revision, std::string_view label) {
+  const std::lock_guard lock(mutex_);
+  database_.run("UPDATE revisions SET label = ? WHERE name = ? AND revision = ?", label, name,
+                static_cast<std::int64_t>(revision));
+}
+
 std::uint64_t Store::put(DocumentKind kind, std::string_view name, std::string_view body) {
   const std::lock_guard lock(mutex_);
   std::int64_t revision = 0;
@@ -49,8 +79,10 @@ std::uint64_t Store::put(DocumentKind kind, std::string_view name, std::string_v
     database_.run(
         "INSERT INTO names VALUES (?1, ?2, FALSE) ON CONFLICT DO UPDATE SET revision = ?2, deleted = FALSE",
         name, revision);
-    database_.run("INSERT INTO revisions (name, revision, kind, checksum, body) VALUES (?, ?, ?, ?, ?)", name,
-                  revision, static_cast<std::int64_t>(kind), checksum(body), Blob{body});
+    database_.run(
+        "INSERT INTO revisions (name, revision, kind, stored_unix_ms, checksum, body) VALUES (?, ?, ?, ?, ?, "
+        "?)",
+        name, revision, static_cast<std::int64_t>(kind), unix_ms(), checksum(body), Blob{body});
     prune(name, revision);
   });
   return revision;

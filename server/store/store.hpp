@@ -27,6 +27,15 @@ struct Document {
   std::string body;
 };
 
+/// What is known of a kept revision besides its body.
+struct RevisionRecord {
+  std::uint64_t revision = 0;
+  std::int64_t stored_unix_ms = 0;
+  std::string label;
+  bool pinned = false;
+  std::size_t size_bytes = 0;
+};
+
 /// A playback has no revisions: each save replaces the last.
 struct SavedPlayback {
   std::string name;
@@ -36,7 +45,7 @@ struct SavedPlayback {
   std::vector<std::pair<std::string, std::uint64_t>> pins{};
 };
 
-/// Which earlier revisions are kept. The latest of a name, and any that is pinned, always are.
+/// Which earlier revisions are kept. The latest of a name, and any that is labelled or pinned, always are.
 struct Retention {
   /// Of each name.
   std::int64_t revisions = 100;
@@ -59,6 +68,12 @@ class Store {
 
   /// A kept revision, even of a deleted name; for 0, the newest.
   std::optional<Document> read(std::string_view name, std::uint64_t revision) const;
+
+  /// Up to `count` kept revisions, from `newest` down; 0 starts at the top.
+  std::vector<RevisionRecord> history(std::string_view name, std::uint64_t newest, std::size_t count) const;
+
+  /// An empty label takes it off.
+  void label(std::string_view name, std::uint64_t revision, std::string_view label);
 
   /// Returns the new revision: one more than the name has ever had.
   std::uint64_t put(DocumentKind kind, std::string_view name, std::string_view body);

@@ -15,6 +15,7 @@ camrail_library(wire
     pages.cpp
     playback_convert.cpp
     playback_frame.cpp
+    point_edits.cpp
     rail_file.cpp
     sampling.cpp
     source_convert.cpp

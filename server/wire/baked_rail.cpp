@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/convert.hpp"
 #include "camrail/wire/names.hpp"
@@ -12,8 +11,6 @@
 
 namespace camrail {
 namespace {
-
-constexpr std::size_t kMaxTitleBytes = 1024;
 
 v1::RailInfo describe(const v1::Rail& source, const Rail& rail) {
   v1::RailInfo info;
@@ -36,10 +33,7 @@ v1::RailInfo describe(const v1::Rail& source, const Rail& rail) {
 
 BakedRail bake(v1::Rail source, const Limits& limits) {
   check_name(source.name(), "name");
-  if (source.title().size() > kMaxTitleBytes) {
-    throw InvalidInput("title",
-                       fmt::format("has {} bytes; the limit is {}", source.title().size(), kMaxTitleBytes));
-  }
+  check_length(source.title(), kMaxTitleBytes, "title");
   if (std::cmp_greater(source.points_size(), limits.points_per_rail)) {
     throw ApiError(
         reason::kLimitExceeded,

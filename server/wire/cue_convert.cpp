@@ -15,6 +15,13 @@ decltype(Cue::at) place_of(const v1::Playhead& playhead) {
   if (const std::optional<Playhead> place = rail_playhead(playhead)) return *place;
   if (playhead.has_frame_number()) return playhead.frame_number();
   if (playhead.has_timecode()) return playhead.timecode();
+  if (playhead.has_marker()) return MarkerCue{playhead.marker()};
+  if (playhead.has_nearest()) {
+    const v1::Nearest& nearest = playhead.nearest();
+    if (!nearest.has_position()) throw InvalidInput("nearest.position", "is missing");
+    return NearestCue{to_vec3(nearest.position()),
+                      nearest.has_hint_m() ? std::optional(nearest.hint_m()) : std::nullopt};
+  }
   throw InvalidInput("", "is empty: set one of its fields, such as distance_m or time_s");
 }
 

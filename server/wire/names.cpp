@@ -23,11 +23,14 @@ bool allowed(utf::code_point c, bool first) {
 
 }  // namespace
 
+void check_length(std::string_view text, std::size_t most_bytes, const std::string& field) {
+  if (text.size() > most_bytes)
+    throw InvalidInput(field, fmt::format("has {} bytes; the limit is {}", text.size(), most_bytes));
+}
+
 void check_name(std::string_view name, const std::string& field) {
   if (name.empty()) throw InvalidInput(field, "is missing");
-  if (name.size() > kMaxNameBytes) {
-    throw InvalidInput(field, fmt::format("has {} bytes; the limit is {}", name.size(), kMaxNameBytes));
-  }
+  check_length(name, kMaxNameBytes, field);
   if (const std::string allowed_name = name_from_stem(name); allowed_name != name) {
     throw InvalidInput(
         field, fmt::format("{} may hold no spaces, and no signs but \"_\", \"-\" and \".\" (not first); "

@@ -28,7 +28,7 @@ std::size_t first_of_page(const std::string& token, std::size_t count) {
 }
 
 std::string next_token(const BakedRail& baked, std::size_t next, std::size_t count) {
-  return next < count ? fmt::format("{}:{}", baked.revision(), next) : "";
+  return next < count ? PageToken{baked.revision(), next}.text() : "";
 }
 
 }  // namespace
@@ -41,6 +41,8 @@ PageToken PageToken::parse(const std::string& text, std::uint64_t revision) {
   if (!(in >> token.revision >> colon >> token.offset) || colon != ':' || !in.eof()) refuse_token();
   return token;
 }
+
+std::string PageToken::text() const { return fmt::format("{}:{}", revision, offset); }
 
 v1::GetRailResponse read_page(const BakedRail& baked, const v1::GetRailRequest& request) {
   v1::GetRailResponse page;

@@ -16,6 +16,8 @@ struct PageToken {
 
   /// The first page of `revision` when `text` is empty. Throws `InvalidInput`.
   static PageToken parse(const std::string& text, std::uint64_t revision);
+
+  std::string text() const;
 };
 
 // The paged calls on a rail that is already found. Every page fits gRPC's stock limit of 4 MiB.

@@ -26,6 +26,9 @@ void write_pose(const Source& source, Playhead playhead, Space space, v1::Frame&
       space, out);
 }
 
+const Source& as_source(const Source& source) { return source; }
+Source as_source(const BakedRail& baked) { return Source({baked.name(), baked.revision(), baked.rail}); }
+
 template <typename Subject>
 void write_frame(const Subject& subject, const v1::Playhead& playhead, Space space, v1::Frame& out) {
   const std::optional<Playhead> plain = rail_playhead(playhead);
@@ -39,9 +42,10 @@ void write_frame(const Subject& subject, const v1::Playhead& playhead, Space spa
     }
     return;
   }
-  const Cue cue = to_cue(playhead);
+  Cue cue = to_cue(playhead);
+  if (auto* nearest = std::get_if<NearestCue>(&cue.at)) nearest->space = space;
   const std::optional<Timecode> timecode = timecode_of(cue);
-  write_pose(subject, playhead_of(cue, timecode), space, out);
+  write_pose(subject, playhead_of(as_source(subject), cue, timecode), space, out);
   if (timecode) write_labels(*timecode, out);
 }
 

@@ -1,7 +1,5 @@
 #include "camrail/wire/source_convert.hpp"
 
-#include <fmt/core.h>
-
 #include <map>
 #include <memory>
 #include <utility>
@@ -32,11 +30,8 @@ std::vector<ShotSpec> to_shots(const v1::Sequence& sequence, const RailFinder& f
 NamedRail named(const BakedRail& baked) { return {baked.name(), baked.revision(), baked.rail}; }
 
 void check_sequence(const v1::Sequence& sequence, const RailFinder& find) {
-  constexpr std::size_t kMaxTitleBytes = 1024;
   check_name(sequence.name(), "name");
-  if (const std::size_t bytes = sequence.title().size(); bytes > kMaxTitleBytes) {
-    throw InvalidInput("title", fmt::format("has {} bytes; the limit is {}", bytes, kMaxTitleBytes));
-  }
+  check_length(sequence.title(), kMaxTitleBytes, "title");
   to_space(sequence.space(), Space::kBlender);
   check_count(sequence.shots_size(), kMaxShots, "shots");
   for (int i = 0; i < sequence.shots_size(); ++i) {
@@ -61,6 +56,7 @@ v1::SequenceInfo describe(const v1::Sequence& sequence, const Source& source) {
   info.set_shot_count(static_cast<std::uint32_t>(source.shots().size()));
   info.set_duration_s(source.duration_s());
   for (const double start_s : source.shot_starts_s()) info.add_shot_starts_s(start_s);
+  for (const Marker& marker : source.markers()) write_message(marker, *info.add_markers());
   return info;
 }
 

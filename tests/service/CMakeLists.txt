@@ -1,2 +1,2 @@
-camrail_test(service SOURCES limits_test.cpp playbacks_test.cpp subscriptions_test.cpp
+camrail_test(service SOURCES editing_test.cpp limits_test.cpp markers_test.cpp playbacks_test.cpp subscriptions_test.cpp
   LIBRARIES camrail::service camrail_test_support)

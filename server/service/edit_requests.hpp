@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+
+#include "camrail/service/editor.hpp"
+#include "camrail/service/library.hpp"
+#include "camrail/service/reply.hpp"
+#include "camrail/service/worker_pool.hpp"
+
+namespace camrail {
+
+/// The requests that need the database. A worker does the baking, and the store's thread the commit.
+class EditRequests {
+ public:
+  EditRequests(Store& store, const Library& library, Editor& editor, WorkerPool& store_thread,
+               const Limits& limits)
+      : store_(store), library_(library), editor_(editor), store_thread_(store_thread), limits_(limits) {}
+
+  /// On a worker. False, with `request` untouched, if it is not one of these. If it throws, `reply` is
+  /// unused.
+  bool take(v1::ClientMessage& request, const Reply& reply);
+
+ private:
+  using Describe = void (*)(const ItemPtr&, v1::ServerMessage&);
+
+  void put_rail(BakedRail rail, Editor::Expected expected, const Reply& reply, Describe describe);
+  void edit_rail(const v1::EditRailRequest& request, const Reply& reply);
+  void revert(const v1::RevertRequest& request, const Reply& reply);
+  void commit(const v1::ClientMessage& request, const Peer& peer, v1::ServerMessage& answer);
+  v1::ListRevisionsResponse list_revisions(const v1::ListRevisionsRequest& request) const;
+  v1::Revision label(const v1::LabelRevisionRequest& request);
+  RevisionRecord require_kept(const std::string& name, std::uint64_t revision) const;
+  void on_store_thread(const Reply& reply, std::function<void(v1::ServerMessage&)> work);
+
+  Store& store_;
+  const Library& library_;
+  Editor& editor_;
+  WorkerPool& store_thread_;
+  const Limits& limits_;
+};
+
+}  // namespace camrail
