@@ -6,14 +6,14 @@
 namespace camrail {
 namespace {
 
-struct Progress {
+struct Eased {
   /// Of the length.
   double share = 0;
   /// The speed over the mean speed.
   double pace = 0;
 };
 
-Progress progress(Ease ease, double tau) {
+Eased progress(Ease ease, double tau) {
   const double rest = 1 - tau;
   switch (ease) {
     case Ease::kEaseIn:
@@ -35,7 +35,7 @@ double first_half_time(Ease ease, double share) {
   constexpr int kSteps = 5;
   double tau = ease == Ease::kEaseInOut ? std::sqrt(share / 3) : std::cbrt(share / 10);
   for (int step = 0; step < kSteps && tau > 0; ++step) {
-    const Progress guess = progress(ease, tau);
+    const Eased guess = progress(ease, tau);
     tau -= (guess.share - share) / guess.pace;
   }
   return tau;
@@ -56,7 +56,7 @@ Timing::Timing(const TimingSpec& spec, double length_m) noexcept
       duration_s_(spec.duration_s.value_or(length_m / mean_speed_mps_)) {}
 
 Progress Timing::at_time(double time_s) const noexcept {
-  const Progress now = progress(ease_, time_s / duration_s_);
+  const Eased now = progress(ease_, time_s / duration_s_);
   const bool steady = ease_ == Ease::kLinear && time_s < duration_s_;
   const double distance_m = steady ? time_s * mean_speed_mps_ : now.share * length_m_;
   return {time_s, std::min(distance_m, length_m_), now.pace * mean_speed_mps_};
