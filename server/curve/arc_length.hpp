@@ -34,8 +34,8 @@ class ArcLengthMap {
     std::uint32_t stop_order = 0;
   };
 
-  /// `segments` is not empty and each has a length. Every answer lies within 1e-9 of the whole length and
-  /// within 1 µm of the truth, cusps included, rounding allowing. Throws `TableFull`.
+  /// `segments` is not empty and each has a length, or it is one point. Every answer lies within 1e-9 of the
+  /// whole length and within 1 µm of the truth, cusps included, rounding allowing. Throws `TableFull`.
   explicit ArcLengthMap(std::vector<Segment> segments);
 
   double length_m() const noexcept { return length_m_; }

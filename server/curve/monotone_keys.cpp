@@ -3,32 +3,39 @@
 #include <algorithm>
 #include <utility>
 
+#include "camrail/curve/table.hpp"
+
 namespace camrail {
 namespace {
 
-double secant(const Key& a, const Key& b) { return (b.value - a.value) / (b.place - a.place); }
-
-double slope_at(const Key& before, const Key& key, const Key& after) {
-  const double arriving = secant(before, key);
-  const double leaving = secant(key, after);
-  if (arriving * leaving <= 0) return 0;
-  const double weight = (1 + (after.place - key.place) / (after.place - before.place)) / 3;
-  return 1 / (weight / arriving + (1 - weight) / leaving);
+template <typename AnyKey>
+auto secant(const AnyKey& a, const AnyKey& b) {
+  return (b.value - a.value) / (b.place - a.place);
 }
 
-void drop_repeats(std::vector<Key>& keys) {
+/// The slope at `keys[i]`, which is zero at the last.
+template <typename AnyKey, typename Rule>
+decltype(AnyKey::value) slope_at(const std::vector<AnyKey>& keys, std::size_t i, Rule rule) {
+  if (i + 1 == keys.size()) return {};
+  const double share_after = (keys[i + 1].place - keys[i].place) / (keys[i + 1].place - keys[i - 1].place);
+  return rule(secant(keys[i - 1], keys[i]), secant(keys[i], keys[i + 1]), share_after);
+}
+
+template <typename AnyKey>
+void drop_repeats(std::vector<AnyKey>& keys) {
   const auto repeats =
-      std::ranges::unique(keys, [](const Key& a, const Key& b) { return b.place <= a.place; });
+      std::ranges::unique(keys, [](const AnyKey& a, const AnyKey& b) { return b.place <= a.place; });
   keys.erase(repeats.begin(), repeats.end());
 }
 
 /// Adds two keys of the laps before and after, which is as far as a slope looks.
-std::vector<Key> with_neighbouring_laps(std::vector<Key> keys, double period) {
+template <typename AnyKey>
+std::vector<AnyKey> with_neighbouring_laps(std::vector<AnyKey> keys, double period) {
   if (keys.back().place >= keys.front().place + period) keys.pop_back();
   const std::size_t count = keys.size();
   for (int i = 0; i < 2; ++i) {
-    const Key earlier = keys[count - 1];
-    const Key later = keys[keys.size() - count];
+    const AnyKey earlier = keys[count - 1];
+    const AnyKey later = keys[keys.size() - count];
     keys.push_back({later.place + period, later.value});
     keys.insert(keys.begin(), {earlier.place - period, earlier.value});
   }
@@ -37,6 +44,19 @@ std::vector<Key> with_neighbouring_laps(std::vector<Key> keys, double period) {
 }
 
 }  // namespace
+
+double monotone_slope(double arriving, double leaving, double share_after) noexcept {
+  if (arriving * leaving <= 0) return 0;
+  const double weight = (1 + share_after) / 3;
+  return 1 / (weight / arriving + (1 - weight) / leaving);
+}
+
+Vec3 steady_velocity(const Vec3& arriving, const Vec3& leaving, double share_after) noexcept {
+  const double before = glm::length(arriving);
+  const double after = glm::length(leaving);
+  const double speed = monotone_slope(before, after, share_after);
+  return speed > 0 ? (arriving / before + leaving / after) * (speed / 2) : Vec3{};
+}
 
 PiecewiseCubic join_keys(std::vector<Key> keys, std::optional<double> period) {
   if (keys.empty()) return {};
@@ -47,7 +67,7 @@ PiecewiseCubic join_keys(std::vector<Key> keys, std::optional<double> period) {
   std::vector<Polynomial<4>> cells{{keys.front().value}};
   double leaving = 0;
   for (std::size_t i = 0; i + 1 < keys.size(); ++i) {
-    const double arriving = i + 2 < keys.size() ? slope_at(keys[i], keys[i + 1], keys[i + 2]) : 0;
+    const double arriving = slope_at(keys, i + 1, monotone_slope);
     const double width = keys[i + 1].place - keys[i].place;
     const double mean = secant(keys[i], keys[i + 1]);
     starts.push_back(keys[i].place);
@@ -59,5 +79,27 @@ PiecewiseCubic join_keys(std::vector<Key> keys, std::optional<double> period) {
   cells.push_back({keys.back().value});
   return {std::move(starts), std::move(cells)};
 }
+
+KeyedPath::KeyedPath(std::vector<VectorKey> keys, std::optional<double> period) {
+  if (keys.empty()) return;
+  drop_repeats(keys);
+  if (period) keys = with_neighbouring_laps(std::move(keys), *period);
+
+  std::vector<double> starts{keys.front().place};
+  cells_.reserve(keys.size());
+  Vec3 leaving{};
+  for (std::size_t i = 1; i < keys.size(); ++i) {
+    const Vec3 arriving = slope_at(keys, i, steady_velocity);
+    const double width = keys[i].place - keys[i - 1].place;
+    const Cubic unit = Segment{keys[i - 1].value, keys[i].value, leaving * width, arriving * width}.cubic();
+    starts.push_back(keys[i].place);
+    cells_.push_back({unit.c0, leaving, unit.c2 / (width * width), unit.c3 / (width * width * width)});
+    leaving = arriving;
+  }
+  cells_.push_back({keys.back().value});
+  index_ = BucketIndex(std::move(starts));
+}
+
+std::size_t KeyedPath::memory_bytes() const noexcept { return table_bytes(cells_) + index_.memory_bytes(); }
 
 }  // namespace camrail

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <glm/ext/quaternion_geometric.hpp>
 #include <utility>
 
@@ -49,12 +50,22 @@ double check_shot(const ShotSpec& shot, std::optional<double> room_s) {
 
 Pose pose_on(const Rail& rail, double time_s, double offset_m) noexcept {
   const Pose pose = rail.sample(Playhead::time(time_s));
-  if (offset_m == 0) return pose;
+  if (offset_m == 0 || rail.length_m() == 0) return pose;
   // Counting the laps that the time has made keeps the quaternion's sign.
   const double laps = rail.closed() ? std::round((time_s - pose.time_s) / rail.duration_s()) : 0;
   Pose moved = rail.sample(Playhead::distance(laps * rail.length_m() + pose.distance_m + offset_m));
   moved.time_s = pose.time_s;
   return moved;
+}
+
+/// Focus moves evenly in 1/distance. What the two lenses share stays exactly as it is.
+Lens blended(const Lens& from, const Lens& to, double weight) noexcept {
+  const auto mix = [&](double Lens::*value) { return std::lerp(from.*value, to.*value, weight); };
+  const double focus_m = from.focus_distance_m == to.focus_distance_m
+                             ? to.focus_distance_m
+                             : 1 / std::lerp(1 / from.focus_distance_m, 1 / to.focus_distance_m, weight);
+  return {mix(&Lens::focal_length_mm), focus_m, mix(&Lens::f_stop), mix(&Lens::sensor_width_mm),
+          mix(&Lens::sensor_height_mm)};
 }
 
 /// `to` with `weight` of the camera, which grows by `weight_per_s`. The quaternions are mixed with the signs
@@ -72,6 +83,7 @@ Pose blended(const Pose& from, Pose to, double weight, double weight_per_s) noex
   to.bank_deg = mix(from.bank_deg, to.bank_deg);
   to.roll_deg = mix(from.roll_deg, to.roll_deg);
   to.curvature_per_m = mix(from.curvature_per_m, to.curvature_per_m);
+  to.lens = blended(from.lens, to.lens, weight);
   return to;
 }
 

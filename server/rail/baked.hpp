@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "camrail/curve/arc_length.hpp"
 #include "camrail/curve/monotone_keys.hpp"
 #include "camrail/curve/spline.hpp"
+#include "camrail/rail/aim.hpp"
 #include "camrail/rail/bank.hpp"
 #include "camrail/rail/base_frame.hpp"
+#include "camrail/rail/lens_keys.hpp"
 #include "camrail/rail/rail.hpp"
 #include "camrail/rail/timing.hpp"
 
@@ -18,6 +21,13 @@ namespace camrail {
 /// Each part is built from those above it.
 struct Rail::Baked {
   Baked(const RailSpec& spec, Spline spline);
+
+  /// Whether the rail has no length. Its curve is then one segment that is a point.
+  bool is_tripod() const noexcept { return curve.length_m() == 0; }
+
+  /// Increasing times, 0 and the duration among them, between which the aim is smooth and has no narrow
+  /// feature. Empty with no aim.
+  std::vector<double> aim_breaks_s() const { return aim ? aim->breaks_s() : std::vector<double>(); }
 
   /// The value of a playhead of this kind at the end of the rail.
   double end_of(Playhead::Kind kind) const noexcept {
@@ -54,6 +64,13 @@ struct Rail::Baked {
   BaseFrame frame;
   Bank bank;
   PiecewiseCubic roll_deg;
+  LensKeys lens;
+  std::optional<Aim> aim;
+  bool focus_on_target;
+  /// Where a tripod faces before its aim.
+  Vec3 north;
+  /// Whether the curve alone gives a pose: no tripod, aim or lens key.
+  bool plain;
   std::vector<Warning> warnings;
   double segments;
   std::vector<Marker> markers;

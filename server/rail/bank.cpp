@@ -25,7 +25,7 @@ Bank::Bank(const BankSpec& spec, const ArcLengthMap& curve, bool closed, const B
     : gain_deg_per_rad_(spec.gain / kRadPerDeg),
       knee_deg_(kKneeShare * spec.max_deg),
       headroom_deg_(spec.max_deg - knee_deg_) {
-  if (spec.gain == 0 || spec.max_deg == 0) return;
+  if (spec.gain == 0 || spec.max_deg == 0 || curve.length_m() == 0) return;
   const auto speed_mps = [&](double distance_m) {
     return spec.speed_mps ? *spec.speed_mps : timing.at_distance(distance_m).speed_mps;
   };
@@ -36,7 +36,9 @@ Bank::Bank(const BankSpec& spec, const ArcLengthMap& curve, bool closed, const B
     return std::atan(speed * speed * curvature / kGravityMps2);
   };
   const auto window_m = [&](double distance_m) { return spec.smoothing_s * speed_mps(distance_m); };
-  smoothed_rad_ = smooth_angle(curve, closed, balanced_rad, window_m);
+  // Keyed speeds can stop or leap at every point, and to follow each to the last digit has no bound.
+  const bool rationed = !spec.speed_mps && !timing.even();
+  smoothed_rad_ = smooth_angle(curve, closed, balanced_rad, window_m, rationed);
   peak_deg_ = limited_deg(smoothed_rad_.peak(curve.length_m()));
 }
 

@@ -8,8 +8,6 @@
 namespace camrail {
 namespace {
 
-/// sin² 70°, rounded up so that a slope of exactly 70° is level.
-constexpr double kSteepSineSquared = 0.88302222157;
 /// sin 49°: a span whose middle is flatter than this cannot reach 70° (see `kSpanSpread`).
 constexpr double kNeverSteepSine = 0.7547;
 
@@ -47,12 +45,8 @@ double along_torsion_rad(const Heading& heading, double angle_rad) {
 
 }  // namespace
 
-double BaseFrame::Stretch::roll_rad(double distance_m) const noexcept {
-  const double x = length_m > 0 ? std::clamp((distance_m - start_m) / length_m, 0.0, 1.0) : 0;
-  return start_rad + change_rad * (eased ? x * x * (3 - 2 * x) : x);
-}
-
-BaseFrame::BaseFrame(const ArcLengthMap& curve, FrameKind kind, bool closed) : curve_(curve), kind_(kind) {
+BaseFrame::BaseFrame(const ArcLengthMap& curve, FrameKind kind, bool closed, const Vec3& north)
+    : curve_(curve), kind_(kind), north_(north) {
   cut_legs();
   if (kind == FrameKind::kFrenet) {
     bake_frenet();
@@ -102,7 +96,7 @@ Basis BaseFrame::carry_through(std::size_t leg, const Basis& entering) {
 }
 
 void BaseFrame::bake_rotation_minimizing(bool closed) {
-  const Basis first = level_basis(tangent_at(leg_start(0)));
+  const Basis first = level_basis(tangent_at(leg_start(0)), north_);
   Basis basis = first;
   for (std::size_t i = 0; i < legs_.size(); ++i) basis = carry_through(i, basis);
   const double leftover_rad = closed ? roll_to_rad(turned_to(basis, first.tangent), first.up) : 0;
@@ -137,21 +131,19 @@ void BaseFrame::bake_steep_run(std::size_t first, bool closed) {
   Stretch stretch{leg_start(first).distance_m, 0, 0, 0, true};
   if (closed || end < count) {
     const CurvePoint exit = leg_start(end % count);
-    const Basis level = level_basis(tangent_at(exit));
-    (open_start ? stretch.start_rad : stretch.change_rad) =
-        roll_to_rad(turned_to(basis, level.tangent), level.up);
-    stretch.length_m = exit.distance_m + (end >= count ? curve_.length_m() : 0) - stretch.start_m;
+    stretch.arrive(basis, level_basis(tangent_at(exit)),
+                   exit.distance_m + (end >= count ? curve_.length_m() : 0), open_start);
   }
   stretches_.push_back(stretch);
   if (end > count) {
-    stretch.start_m -= curve_.length_m();
+    stretch.start -= curve_.length_m();
     stretches_.push_back(stretch);
   }
 }
 
 void BaseFrame::bake_frenet() {
   stretches_.emplace_back();
-  Basis basis = level_basis(tangent_at(leg_start(0)));
+  Basis basis = level_basis(tangent_at(leg_start(0)), north_);
   for (std::size_t i = 0; i < legs_.size(); ++i) {
     const CurvePoint start = leg_start(i);
     const std::optional<Vec3> up = binormal(curve_.piece(start).heading(), start.u, 1);

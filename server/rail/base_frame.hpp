@@ -13,8 +13,8 @@ namespace camrail {
 /// The camera's attitude before bank and roll: level, rotation-minimizing or Frenet. Immutable.
 class BaseFrame {
  public:
-  /// `curve` must outlive this.
-  BaseFrame(const ArcLengthMap& curve, FrameKind kind, bool closed);
+  /// `curve` must outlive this. `north` is as for `level_basis`.
+  BaseFrame(const ArcLengthMap& curve, FrameKind kind, bool closed, const Vec3& north);
 
   /// The frame at `point`, where the curve has `motion`, leaning right by `lean_rad`. Constant time, no
   /// allocation. The orientation's sign is continuous along the curve.
@@ -38,17 +38,6 @@ class BaseFrame {
     std::uint32_t stretch = 0;
   };
 
-  /// The roll that is added to a run of rotation-minimizing legs.
-  struct Stretch {
-    double start_m = 0;
-    double length_m = 0;
-    double start_rad = 0;
-    double change_rad = 0;
-    bool eased = false;
-
-    double roll_rad(double distance_m) const noexcept;
-  };
-
   void cut_legs();
   void bake_rotation_minimizing(bool closed);
   void bake_level(bool closed);
@@ -66,6 +55,7 @@ class BaseFrame {
 
   const ArcLengthMap& curve_;
   FrameKind kind_;
+  Vec3 north_;
   std::vector<Leg> legs_;
   /// The first leg of each span, then the number of legs.
   std::vector<std::uint32_t> first_legs_;

@@ -1,5 +1,6 @@
 #include "camrail/rail/basis.hpp"
 
+#include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
 #include "camrail/curve/quadrature.hpp"
@@ -12,11 +13,11 @@ constexpr double kHalfTurnSlackRad = 1e-6;
 
 }  // namespace
 
-Basis level_basis(const Vec3& tangent) noexcept {
+Basis level_basis(const Vec3& tangent, const Vec3& north) noexcept {
   // Nearer to the vertical than this, the heading is only rounding.
   constexpr double kVerticalRad = 1e-9;
   const bool vertical = std::abs(tangent.x) + std::abs(tangent.y) < kVerticalRad;
-  return basis_towards(tangent, vertical ? Vec3{0, -tangent.z, 0} : Vec3{0, 0, 1});
+  return basis_towards(tangent, vertical ? -tangent.z * north + 0.0 : Vec3{0, 0, 1});
 }
 
 Basis turned_to(const Basis& basis, const Vec3& tangent) noexcept {
@@ -39,6 +40,16 @@ double twist_rad(const Heading& heading, const Vec3& first_tangent, double from,
 double roll_to_rad(const Basis& basis, const Vec3& up) noexcept {
   const double angle = std::atan2(glm::dot(up, basis.right), glm::dot(up, basis.up));
   return angle < kHalfTurnSlackRad - std::numbers::pi ? angle + 2 * std::numbers::pi : angle;
+}
+
+void Stretch::arrive(const Basis& carried, const Basis& level, double end, bool open_start) noexcept {
+  (open_start ? start_rad : change_rad) = roll_to_rad(turned_to(carried, level.tangent), level.up);
+  extent = end - start;
+}
+
+double Stretch::roll_rad(double place) const noexcept {
+  const double x = extent > 0 ? std::clamp((place - start) / extent, 0.0, 1.0) : 0;
+  return start_rad + change_rad * (eased ? x * x * (3 - 2 * x) : x);
 }
 
 Quat orientation_of(const Basis& basis) noexcept {

@@ -11,6 +11,9 @@ namespace camrail {
 
 constexpr double kRadPerDeg = std::numbers::pi / 180;
 
+/// sin² 70°, rounded up so that a slope of exactly 70° is level.
+constexpr double kSteepSineSquared = 0.88302222157;
+
 /// Three unit vectors at right angles, with `right` = `tangent` × `up`.
 struct Basis {
   Vec3 tangent{};
@@ -30,8 +33,8 @@ inline Basis basis_towards(const Vec3& tangent, const Vec3& up) noexcept {
   return {tangent, glm::cross(right, tangent), right};
 }
 
-/// The upright basis with a level horizon. Straight up its `up` is −Y, and straight down +Y.
-Basis level_basis(const Vec3& tangent) noexcept;
+/// The upright basis with a level horizon. Straight down its `up` is `north`, and straight up the opposite.
+Basis level_basis(const Vec3& tangent, const Vec3& north = {0, 1, 0}) noexcept;
 
 /// `level_basis`, well away from the vertical, and its orientation with the sign of `near`, which is level
 /// and within a half turn. It works from the raw heading so that its roots need not wait for one another.
@@ -61,6 +64,21 @@ double twist_rad(const Heading& heading, const Vec3& first_tangent, double from,
 
 /// The roll, the shorter way, that takes `basis` to `up`. A half turn goes right.
 double roll_to_rad(const Basis& basis, const Vec3& up) noexcept;
+
+/// The roll that is added to a rotation-minimizing frame over a range of distance or time.
+struct Stretch {
+  double start = 0;
+  double extent = 0;
+  double start_rad = 0;
+  double change_rad = 0;
+  bool eased = false;
+
+  /// Ends at `end`, where the roll takes `carried` to `level`. From an open start it has all that roll at
+  /// once.
+  void arrive(const Basis& carried, const Basis& level, double end, bool open_start) noexcept;
+
+  double roll_rad(double place) const noexcept;
+};
 
 /// The orientation of Blender's camera, of either sign, and back.
 Quat orientation_of(const Basis& basis) noexcept;

@@ -11,22 +11,62 @@
 #include "camrail/rail/baked.hpp"
 #include "camrail/rail/find_warnings.hpp"
 #include "camrail/rail/invalid_input.hpp"
+#include "camrail/rail/placement.hpp"
 #include "camrail/rail/validate.hpp"
 
 namespace camrail {
 namespace {
 
 Spline spline_of(const RailSpec& spec) {
+  const Placer placer(spec);
   const auto converted = [&](const std::optional<Vec3>& tangent) {
-    return tangent ? std::optional(position_from(spec.space, *tangent)) : std::nullopt;
+    return tangent ? std::optional(placer.handle(*tangent)) : std::nullopt;
   };
   std::vector<ControlPoint> points;
   points.reserve(spec.points.size());
   for (const PointSpec& point : spec.points) {
     points.push_back(
-        {position_from(spec.space, point.position), converted(point.tangent), converted(point.tangent_out)});
+        {placer.position(point.position), converted(point.tangent), converted(point.tangent_out)});
   }
   return make_spline(points, {spec.curve, spec.alpha, spec.tension, spec.closed});
+}
+
+/// A tripod's curve is one segment that is a point.
+std::vector<Segment> segments_or_point(const RailSpec& spec, std::vector<Segment> segments) {
+  if (!segments.empty()) return segments;
+  const Vec3 position = Placer(spec).position(spec.points.front().position);
+  return {{position, position}};
+}
+
+Timing timing_of(const RailSpec& spec, const Spline& spline, const ArcLengthMap& curve) {
+  std::vector<Station> stations;
+  stations.reserve(spec.points.size());
+  for (std::size_t i = 0; i < spec.points.size(); ++i) {
+    const PointSpec& point = spec.points[i];
+    if (spline.knots[i])
+      stations.push_back({i, curve.knot_m(*spline.knots[i]), point.time_s, point.hold_s.value_or(0)});
+  }
+  Timing timing(spec, std::move(stations), curve.length_m());
+  validate(spec, timing);
+  return timing;
+}
+
+std::optional<Aim> aim_of(const RailSpec& spec, const ArcLengthMap& curve, const Timing& timing,
+                          const PiecewiseCubic& roll_deg) {
+  const auto aims = [](const PointSpec& point) { return point.look_at || point.orientation; };
+  if (!spec.aim.look_at && !spec.aim.look_ahead_m && std::ranges::none_of(spec.points, aims))
+    return std::nullopt;
+  return std::optional<Aim>(std::in_place, spec, curve, timing, roll_deg);
+}
+
+std::vector<Marker> markers_of(const RailSpec& spec, const Spline& spline, const ArcLengthMap& curve,
+                               const Timing& timing) {
+  std::vector<Marker> markers;
+  for (std::size_t i = 0; i < spec.points.size(); ++i) {
+    const std::string& name = spec.points[i].marker;
+    if (!name.empty()) markers.push_back({name, timing.arrival_s(i), curve.knot_m(*spline.knots[i])});
+  }
+  return markers;
 }
 
 PiecewiseCubic roll_curve_deg(const RailSpec& spec, const Spline& spline, const ArcLengthMap& curve) {
@@ -34,7 +74,8 @@ PiecewiseCubic roll_curve_deg(const RailSpec& spec, const Spline& spline, const 
   for (std::size_t i = 0; i < spec.points.size(); ++i) {
     if (spec.points[i].roll_deg) keys.push_back({curve.knot_m(*spline.knots[i]), *spec.points[i].roll_deg});
   }
-  return join_keys(std::move(keys), spec.closed ? std::optional(curve.length_m()) : std::nullopt);
+  const bool wraps = spec.closed && curve.length_m() > 0;
+  return join_keys(std::move(keys), wraps ? std::optional(curve.length_m()) : std::nullopt);
 }
 
 /// A playhead's value brought within one pass of the rail.
@@ -44,7 +85,7 @@ struct OnRail {
 };
 
 OnRail beyond_ends(double value, double end, bool closed) {
-  if (!closed) return {value > 0 ? end : 0};
+  if (!closed || end == 0) return {value > 0 ? end : 0};
   OnRail on{std::fmod(value, 2 * end)};
   if (std::abs(on.value) >= end) on = {on.value - std::copysign(end, on.value), true};
   if (on.value < 0) on = {on.value + end, !on.odd_lap};
@@ -58,18 +99,88 @@ OnRail on_rail(double value, double end, bool closed) {
   return beyond_ends(value, end, closed);
 }
 
+/// The pose before aim and lens keys. Its local structures are not `const`: GCC 12 copies a constant one
+/// through memory.
+Pose pose_on_curve(const Rail::Baked& rail, Playhead::Kind kind, OnRail on) noexcept {
+  auto [value, odd_lap] = on;
+  auto [point, progress] = rail.resolve(kind, value);
+  const double bank_deg = rail.bank.at_deg(point.distance_m);
+  const double roll_deg = rail.roll_deg.at(point.distance_m);
+  const Piece& piece = rail.curve.piece(point);
+  Motion motion = piece.motion(point.u);
+  auto [basis, orientation] = rail.frame.at(point, motion, (bank_deg + roll_deg) * kRadPerDeg);
+  const double parameter = (piece.segment + (piece.origin + point.u)) / rail.segments;
+  return {
+      .distance_m = point.distance_m,
+      .fraction = kind == Playhead::Kind::kFraction ? value : point.distance_m / rail.curve.length_m(),
+      .time_s = progress.time_s,
+      .parameter = kind == Playhead::Kind::kParameter ? value : parameter,
+      .position = rail.curve.position(point),
+      .tangent = basis.tangent,
+      .up = basis.up,
+      .right = basis.right,
+      .orientation = odd_lap && rail.frame.lap_changes_sign() ? -orientation : orientation,
+      .bank_deg = bank_deg,
+      .roll_deg = roll_deg,
+      .curvature_per_m = glm::length(glm::cross(motion.tangent, motion.bend_per_m)),
+      .speed_mps = progress.speed_mps,
+      .derivative_length_m = motion.speed * rail.segments,
+      .lens = rail.lens.unkeyed(),
+  };
+}
+
+/// With no length to share out, a tripod's fraction and parameter are shares of its duration.
+Pose pose_on_tripod(const Rail::Baked& rail, Playhead::Kind kind, double value) noexcept {
+  const double duration_s = rail.timing.duration_s();
+  const double time_s = kind == Playhead::Kind::kTime ? value : value * duration_s;
+  const double share = kind == Playhead::Kind::kTime ? value / duration_s : value;
+  const double roll_deg = rail.roll_deg.at(0);
+  const Basis level = level_basis(rail.north);
+  const auto [basis, orientation] = rolled({level, orientation_of(level)}, roll_deg * kRadPerDeg);
+  return {.fraction = share,
+          .time_s = time_s,
+          .parameter = share,
+          .position = rail.curve.segments().front().start,
+          .tangent = basis.tangent,
+          .up = basis.up,
+          .right = basis.right,
+          .orientation = orientation,
+          .roll_deg = roll_deg};
+}
+
+[[gnu::noinline]] Pose pose_with_keys(const Rail::Baked& rail, Playhead playhead) noexcept {
+  const OnRail on = on_rail(playhead.value, rail.end_of(playhead.kind), rail.closed);
+  Pose pose = rail.is_tripod() ? pose_on_tripod(rail, playhead.kind, on.value)
+                               : pose_on_curve(rail, playhead.kind, on);
+  pose.lens = rail.lens.at(pose.time_s);
+  if (!rail.aim) return pose;
+  const Quat orientation = rail.aim->orientation(pose);
+  pose.orientation = on.odd_lap && rail.aim->lap_changes_sign() ? -orientation : orientation;
+  if (rail.focus_on_target) {
+    const Vec3 target = rail.aim->target(pose.time_s, pose.distance_m);
+    pose.lens.focus_distance_m = std::max(glm::distance(target, pose.position), kNearestFocusM);
+  }
+  return pose;
+}
+
 }  // namespace
 
 Rail::Baked::Baked(const RailSpec& spec, Spline spline)
     : space(spec.space),
       closed(spec.closed),
-      curve(std::move(spline.segments)),
-      timing(spec.timing, curve.length_m()),
-      frame(curve, spec.frame, closed),
+      curve(segments_or_point(spec, std::move(spline.segments))),
+      timing(timing_of(spec, spline, curve)),
+      frame(curve, spec.frame, closed, Placer(spec).north()),
       bank(spec.bank, curve, closed, frame, timing),
       roll_deg(roll_curve_deg(spec, spline, curve)),
+      lens(spec, timing),
+      aim(aim_of(spec, curve, timing, roll_deg)),
+      focus_on_target(spec.focus_on_target),
+      north(Placer(spec).north()),
+      plain(!is_tripod() && !aim && !lens.has_keys()),
       warnings(find_warnings(curve, spline.knots, closed)),
       segments(static_cast<double>(curve.segments().size())),
+      markers(markers_of(spec, spline, curve, timing)),
       limits(spec.limits) {}
 
 Rail::Rail(const RailSpec& spec) {
@@ -85,35 +196,13 @@ Rail::Rail(const RailSpec& spec) {
   }
 }
 
-// Inlining everything keeps the vectors in registers. So does leaving `const` off the local structures on
-// this path: GCC 12 copies a constant one through memory.
+// Inlining everything keeps the vectors in registers.
 [[gnu::flatten]] Pose Rail::sample(Playhead playhead) const noexcept {
   const Baked& rail = *baked_;
-  auto [value, odd_lap] = on_rail(playhead.value, rail.end_of(playhead.kind), rail.closed);
-  auto [point, progress] = rail.resolve(playhead.kind, value);
-  const double bank_deg = rail.bank.at_deg(point.distance_m);
-  const double roll_deg = rail.roll_deg.at(point.distance_m);
-  const Piece& piece = rail.curve.piece(point);
-  Motion motion = piece.motion(point.u);
-  auto [basis, orientation] = rail.frame.at(point, motion, (bank_deg + roll_deg) * kRadPerDeg);
-  const double parameter = (piece.segment + (piece.origin + point.u)) / rail.segments;
-  return {
-      .distance_m = point.distance_m,
-      .fraction =
-          playhead.kind == Playhead::Kind::kFraction ? value : point.distance_m / rail.curve.length_m(),
-      .time_s = progress.time_s,
-      .parameter = playhead.kind == Playhead::Kind::kParameter ? value : parameter,
-      .position = rail.curve.position(point),
-      .tangent = basis.tangent,
-      .up = basis.up,
-      .right = basis.right,
-      .orientation = odd_lap && rail.frame.lap_changes_sign() ? -orientation : orientation,
-      .bank_deg = bank_deg,
-      .roll_deg = roll_deg,
-      .curvature_per_m = glm::length(glm::cross(motion.tangent, motion.bend_per_m)),
-      .speed_mps = progress.speed_mps,
-      .derivative_length_m = motion.speed * rail.segments,
-  };
+  if (!rail.plain) [[unlikely]] {
+    return pose_with_keys(rail, playhead);
+  }
+  return pose_on_curve(rail, playhead.kind, on_rail(playhead.value, rail.end_of(playhead.kind), rail.closed));
 }
 
 Vec3 Rail::position_at(double distance_m) const noexcept {
@@ -133,7 +222,10 @@ std::size_t Rail::segment_count() const noexcept { return baked_->curve.segments
 std::size_t Rail::memory_bytes() const noexcept {
   const Baked& rail = *baked_;
   std::size_t bytes = sizeof(Baked) + rail.curve.memory_bytes() + rail.frame.memory_bytes() +
-                      rail.bank.memory_bytes() + rail.roll_deg.memory_bytes() + table_bytes(rail.warnings);
+                      rail.bank.memory_bytes() + rail.roll_deg.memory_bytes() + rail.timing.memory_bytes() +
+                      rail.lens.memory_bytes() + (rail.aim ? rail.aim->memory_bytes() : 0) +
+                      table_bytes(rail.warnings, rail.markers);
+  for (const Marker& marker : rail.markers) bytes += marker.name.capacity();
   for (const Warning& warning : rail.warnings) bytes += warning.message.capacity();
   return bytes;
 }

@@ -1,6 +1,8 @@
 #include "camrail/rail/smoothing.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <climits>
 #include <cmath>
 #include <utility>
 
@@ -18,19 +20,25 @@ constexpr double kToleranceRad = 1e-4;
 /// A cell below this share of the length would drown in the rounding of a distance.
 constexpr double kFinestShare = 1e-11;
 
+/// How often a cell may be halved. Rationed, a table has no more rows than this or than the curve has spans.
+int most_halvings(const ArcLengthMap& curve, bool rationed) {
+  constexpr std::size_t kRationRows = 1U << 19U;
+  return rationed ? static_cast<int>(std::bit_width(kRationRows / 2 / curve.spans().size())) : INT_MAX;
+}
+
 /// Builds a table of cubics from left to right, halving each cell until it fits.
 class Tabulator {
  public:
   /// `blur_m` gives the length over which this table will be averaged. In a cell much shorter than that, an
   /// error is diluted and may be larger.
-  Tabulator(double length_m, Window blur_m)
-      : finest_m_(kFinestShare * length_m), blur_m_(std::move(blur_m)) {}
+  Tabulator(double length_m, Window blur_m, int halvings)
+      : finest_m_(kFinestShare * length_m), blur_m_(std::move(blur_m)), halvings_(halvings) {}
 
   template <typename Function>
   void append(const Function& f, double from, double to) {
     const double third = (to - from) / 3;
     const double blur_m = std::min(blur_m_(from), blur_m_(to));
-    if (to > from) refine(f, from, to, {f(from), f(from + third), f(to - third), f(to)}, blur_m);
+    if (to > from) refine(f, from, to, {f(from), f(from + third), f(to - third), f(to)}, blur_m, halvings_);
   }
 
   PiecewiseCubic finish() && { return {std::move(starts_), std::move(cells_)}; }
@@ -38,7 +46,8 @@ class Tabulator {
  private:
   /// `y` holds the values at even steps from `from` to `to`.
   template <typename Function>
-  void refine(const Function& f, double from, double to, const std::array<double, 4>& y, double blur_m) {
+  void refine(const Function& f, double from, double to, const std::array<double, 4>& y, double blur_m,
+              int halvings) {
     const double width = to - from;
     if (width <= finest_m_) return add(from, {y[0], (y[3] - y[0]) / width});
     const Polynomial<4> unit = interpolate<4>({0, 1, 2, 3}, y);
@@ -53,9 +62,10 @@ class Tabulator {
       const double scale = 3 / width;
       return add(from, {unit[0], unit[1] * scale, unit[2] * scale * scale, unit[3] * scale * scale * scale});
     }
+    if (halvings == 0) return add(from, {y[0], (y[3] - y[0]) / width});
     const double middle = from + width / 2;
-    refine(f, from, middle, {y[0], between[0], y[1], between[1]}, blur_m);
-    refine(f, middle, to, {between[1], y[2], between[2], y[3]}, blur_m);
+    refine(f, from, middle, {y[0], between[0], y[1], between[1]}, blur_m, halvings - 1);
+    refine(f, middle, to, {between[1], y[2], between[2], y[3]}, blur_m, halvings - 1);
   }
 
   void add(double start, const Polynomial<4>& cell) {
@@ -66,14 +76,16 @@ class Tabulator {
 
   double finest_m_;
   Window blur_m_;
+  int halvings_;
   std::vector<double> starts_;
   std::vector<Polynomial<4>> cells_;
 };
 
 PiecewiseCubic tabulate(const ArcLengthMap& curve, const std::function<double(const CurvePoint&)>& angle_rad,
-                        const Window& window_m) {
+                        const Window& window_m, int halvings) {
   const double length_m = curve.length_m();
-  Tabulator table(length_m, [&](double distance_m) { return std::min(window_m(distance_m), length_m) / 2; });
+  Tabulator table(
+      length_m, [&](double distance_m) { return std::min(window_m(distance_m), length_m) / 2; }, halvings);
   for (std::size_t span = 0; span < curve.spans().size(); ++span) {
     table.append([&](double distance_m) { return angle_rad(curve.locate_in(span, distance_m)); },
                  curve.span_start(span).distance_m, curve.span_end(span).distance_m);
@@ -83,10 +95,12 @@ PiecewiseCubic tabulate(const ArcLengthMap& curve, const std::function<double(co
 
 /// Cells start from the spans, which crowd wherever the curve has detail, so none is overlooked. Spans far
 /// shorter than the window are taken together.
-Tabulator average(const TriangularMean& mean, const ArcLengthMap& curve, const Window& window_m) {
+Tabulator average(const TriangularMean& mean, const ArcLengthMap& curve, const Window& window_m,
+                  int halvings) {
   constexpr double kCellsPerWindow = 4;
   const auto averaged = [&](double distance_m) { return mean.around(distance_m, window_m(distance_m) / 2); };
-  Tabulator table(curve.length_m(), [](double) { return 0.0; });
+  Tabulator table(
+      curve.length_m(), [](double) { return 0.0; }, halvings);
   double from = 0;
   for (std::size_t span = 0; span + 1 < curve.spans().size(); ++span) {
     const double to = curve.span_end(span).distance_m;
@@ -103,10 +117,11 @@ Tabulator average(const TriangularMean& mean, const ArcLengthMap& curve, const W
 
 PiecewiseCubic smooth_angle(const ArcLengthMap& curve, bool closed,
                             const std::function<double(const CurvePoint&)>& angle_rad,
-                            const std::function<double(double distance_m)>& window_m) {
+                            const std::function<double(double distance_m)>& window_m, bool rationed) {
+  const int halvings = most_halvings(curve, rationed);
   // Two statements, so that the unsmoothed table is freed before the result is indexed.
-  Tabulator table =
-      average({tabulate(curve, angle_rad, window_m), curve.length_m(), closed}, curve, window_m);
+  Tabulator table = average({tabulate(curve, angle_rad, window_m, halvings), curve.length_m(), closed}, curve,
+                            window_m, halvings);
   return std::move(table).finish();
 }
 

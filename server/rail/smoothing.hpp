@@ -8,9 +8,10 @@
 namespace camrail {
 
 /// Tabulates `angle_rad` over the distance along `curve`, as a `TriangularMean` over a centred window
-/// `window_m` long. `angle_rad` may jump between spans. Throws `TableFull`.
+/// `window_m` long. `angle_rad` may jump between spans. Throws `TableFull`, unless `rationed`: then
+/// the spans share a fixed number of rows, and detail that needs more is cut short by straight lines.
 PiecewiseCubic smooth_angle(const ArcLengthMap& curve, bool closed,
                             const std::function<double(const CurvePoint&)>& angle_rad,
-                            const std::function<double(double distance_m)>& window_m);
+                            const std::function<double(double distance_m)>& window_m, bool rationed);
 
 }  // namespace camrail

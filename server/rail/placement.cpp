@@ -1,0 +1,38 @@
+#include "camrail/rail/placement.hpp"
+
+#include <cmath>
+#include <glm/ext/quaternion_geometric.hpp>
+
+#include "camrail/rail/basis.hpp"
+
+namespace camrail {
+
+Placer::Placer(const RailSpec& spec) noexcept
+    : space_(spec.space),
+      offset_(position_from(spec.space, spec.placement.offset)),
+      scale_(spec.placement.scale),
+      yaw_rad_(std::remainder(spec.placement.yaw_deg, 360) * kRadPerDeg),
+      sine_(std::sin(yaw_rad_)),
+      cosine_(std::cos(yaw_rad_)),
+      moves_(offset_ != Vec3(0) || scale_ != 1 || yaw_rad_ != 0) {
+  // Quarter turns keep round numbers round.
+  if (std::remainder(spec.placement.yaw_deg, 90) != 0) return;
+  sine_ = std::round(sine_) + 0.0;
+  cosine_ = std::round(cosine_) + 0.0;
+}
+
+Vec3 Placer::position(const Vec3& written) const noexcept {
+  return moves_ ? handle(written) + offset_ : handle(written);
+}
+
+Vec3 Placer::handle(const Vec3& written) const noexcept {
+  const Vec3 v = position_from(space_, written);
+  return moves_ ? scale_ * Vec3{cosine_ * v.x + sine_ * v.y, cosine_ * v.y - sine_ * v.x, v.z} : v;
+}
+
+Quat Placer::orientation(const Quat& written) const noexcept {
+  const Quat yaw(std::cos(yaw_rad_ / 2), 0, 0, -std::sin(yaw_rad_ / 2));
+  return glm::normalize(yaw * orientation_from(space_, written));
+}
+
+}  // namespace camrail
