@@ -29,6 +29,16 @@ TEST(Sequence, ABlendOverlapsItsShots) {
   EXPECT_NEAR(scene->sample(2.5).pose.position.y, 2.5 + 8 * 53.0 / 512, 1e-9);
 }
 
+TEST(Sequence, BlendsTheLensWithFocusInDioptres) {
+  const auto shot = [](const Lens& lens) {
+    return NamedRail{"dolly", 1, Rail({.points = {{{0, 0, 0}}, {{0, 4, 0}}}, .lens = lens})};
+  };
+  const Lens lens = sequence({{shot({24, 2})}, {shot({70, 8}), 0, {}, 2}})->sample(3).pose.lens;
+  EXPECT_NEAR(lens.focal_length_mm, 47, 1e-9);
+  EXPECT_NEAR(lens.focus_distance_m, 3.2, 1e-9);
+  EXPECT_EQ(lens.f_stop, 2.8);
+}
+
 TEST(Sequence, BlendsAreSmoothWhileTheCamerasTurnPastOpposite) {
   const SourcePtr scene = sequence({{line(4)}, {ring(4), 0, 8, 4}, {ring(3), 1, 7, 4}, {line(3), 0, {}, 2}});
   constexpr double kStepS = 1e-3;

@@ -1,2 +1,2 @@
-camrail_test(rail SOURCES allocation_test.cpp frame_test.cpp rail_test.cpp validate_test.cpp
+camrail_test(rail SOURCES allocation_test.cpp frame_test.cpp rail_test.cpp shot_test.cpp validate_test.cpp
              LIBRARIES camrail::rail)

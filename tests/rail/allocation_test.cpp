@@ -25,8 +25,8 @@ namespace {
 
 TEST(Sampling, AllocatesNothing) {
   Random random(1);
-  for (int trial = 0; trial < 20; ++trial) {
-    const RailSpec spec = random_spec(random);
+  for (int trial = 0; trial < 40; ++trial) {
+    const RailSpec spec = trial < 20 ? random_spec(random) : random_shot(random);
     const std::size_t before_baking = allocations;
     const Rail rail(spec);
     const std::size_t before_sampling = allocations;

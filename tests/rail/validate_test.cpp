@@ -34,6 +34,62 @@ TEST(Validation, NamesEveryNumberThatIsNotFinite) {
   }
 }
 
+TEST(Validation, NamesBothKeysOfAConflict) {
+  const auto names = [](const char* first, const char* second, const std::function<void(RailSpec&)>& spoil) {
+    const std::string message = refusal(spoil);
+    EXPECT_TRUE(message.starts_with(first) && message.find(second) != std::string::npos) << message;
+  };
+  names("timing.ease", "timing.ramp_out_s",
+        [](RailSpec& s) { s.timing = {.ease = Ease::kEaseIn, .ramp_out_s = 1}; });
+  names("timing.ramp_in_s and timing.ramp_out_s", "timing.duration_s",
+        [](RailSpec& s) { s.timing = {.duration_s = 3, .ramp_in_s = 2, .ramp_out_s = 2}; });
+  names("timing.ramp_in_s", "timing.speed_mps",
+        [](RailSpec& s) { s.timing = {.speed_mps = 9, .ramp_in_s = 2}; });
+  names("timing.speed_mps", "points[3].time_s",
+        [](RailSpec& s) { s.timing.speed_mps = s.points[3].time_s = 2; });
+  names("points[3].time_s", "points[1].time_s", [](RailSpec& s) { s.points[1].time_s = 2; });
+  names("points[3].time_s", "points[1].time_s",
+        [](RailSpec& s) { s.points[1].time_s = s.points[3].time_s = 2; });
+  names("points[1].hold_s", "points[3].time_s",
+        [](RailSpec& s) { s.points[1].hold_s = s.points[3].time_s = 2; });
+  names("points[3].position", "points[0].position", [](RailSpec& s) {
+    s.closed = true;
+    s.points[3].time_s = 2;
+  });
+  names("points[1].look_at", "points[1].orientation", [](RailSpec& s) {
+    s.points[1].look_at = Vec3{};
+    s.points[1].orientation = Quat(1, 0, 0, 0);
+  });
+  names("aim.look_at", "points[2].look_at",
+        [](RailSpec& s) { s.aim.look_at = s.points[2].look_at = Vec3{}; });
+  names("aim.look_at", "aim.look_ahead_m", [](RailSpec& s) { s.aim = {Vec3{}, 2}; });
+  names("lens.focus_on_target", "aim.look_at", [](RailSpec& s) { s.focus_on_target = true; });
+  names("points[2].marker", "points[0].marker",
+        [](RailSpec& s) { s.points[0].marker = s.points[2].marker = "a"; });
+  names("points[2].f_stop", "points[1].f_stop", [](RailSpec& s) {
+    s.points[1].f_stop = 2;
+    s.points[2] = {.position = s.points[1].position, .f_stop = 4};
+  });
+}
+
+TEST(Validation, BoundsTheKeysOfAShot) {
+  EXPECT_EQ(refusal([](RailSpec& s) { s.points[0].time_s = 1; }), "points[0].time_s must be 0, not 1");
+  EXPECT_EQ(refusal([](RailSpec& s) { s.points[2].hold_s = NAN; }), "points[2].hold_s is not finite");
+  EXPECT_EQ(refusal([](RailSpec& s) { s.limits.accel_mps2 = NAN; }), "limits.accel_mps2 is not finite");
+  EXPECT_EQ(refusal([](RailSpec& s) { s.lens.f_stop = 0; }),
+            "lens.f_stop must be from 0.001 to 1e+06, not 0");
+  EXPECT_EQ(refusal([](RailSpec& s) { s.points[1].orientation = Quat(0, 0, 0, 0); }),
+            "points[1].orientation must be a unit quaternion, but its length is 0");
+  EXPECT_EQ(refusal([](RailSpec& s) { s.placement.offset.x = 1e7; }),
+            "points[1].position is beyond 1e+07 m after placement");
+  EXPECT_EQ(refusal([](RailSpec& s) { s.points[1].marker.assign(129, 'm'); }),
+            "points[1].marker must be at most 128 bytes, not 129");
+  EXPECT_EQ(refusal([](RailSpec& s) {
+              for (int i = 0; i < 1001; ++i) s.points.push_back({.marker = std::to_string(i)});
+            }),
+            "points[1004].marker is one too many; a rail may have 1000 markers");
+}
+
 TEST(Validation, GivesTheRangeInTheRailsOwnUnit) {
   EXPECT_EQ(refusal([](RailSpec& s) { s.timing.duration_s = -1; }),
             "timing.duration_s must be from 1e-09 to 1e+09, not -1");
