@@ -144,6 +144,7 @@ Timing::Kinematics Timing::kinematics(double time_s) const noexcept {
 
 std::vector<double> Timing::breaks_s() const {
   std::vector<double> breaks_s;
+  breaks_s.reserve(phases_.size() + 1);
   for (const Phase& phase : phases_) breaks_s.push_back(phase.start_s);
   breaks_s.push_back(duration_s_);
   breaks_s.erase(std::unique(breaks_s.begin(), breaks_s.end()), breaks_s.end());
