@@ -41,6 +41,16 @@ auto cells(const v1::Frame& frame) {
       {"speed_mps", frame.speed_mps()},
       {"fraction", frame.fraction()},
       {"curvature_per_m", frame.curvature_per_m()},
+      {"pan_deg", frame.pan_deg()},
+      {"tilt_deg", frame.tilt_deg()},
+      {"camera_roll_deg", frame.camera_roll_deg()},
+      {"focal_length_mm", frame.focal_length_mm()},
+      {"focus_distance_m", frame.focus_distance_m()},
+      {"f_stop", frame.f_stop()},
+      {"sensor_width_mm", frame.sensor_width_mm()},
+      {"sensor_height_mm", frame.sensor_height_mm()},
+      {"horizontal_fov_deg", frame.horizontal_fov_deg()},
+      {"vertical_fov_deg", frame.vertical_fov_deg()},
   });
 }
 
