@@ -12,6 +12,7 @@ Command list_command();
 Command delete_command();
 Command sample_command();
 Command info_command();
+Command check_command();
 Command flatten_command();
 Command bezier_command();
 Command create_command();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "camrail/cli/options.hpp"
+#include "camrail/wire/check.hpp"
 #include "camrail/wire/names.hpp"
 #include "camrail/wire/pages.hpp"
 #include "camrail/wire/rail_file.hpp"
@@ -47,6 +48,9 @@ class FileReader final : public RailReader {
         break;
       case v1::ClientMessage::kExportBezier:
         *out.mutable_export_bezier() = read_page(baked_, request.export_bezier());
+        break;
+      case v1::ClientMessage::kCheckRail:
+        *out.mutable_check_rail() = check_rail(baked_);
         break;
       default:
         throw ApiError(reason::kUnknownRequest, "this request needs a daemon");

@@ -8,6 +8,7 @@
 
 #include "camrail/curve/arc_length.hpp"
 #include "camrail/curve/monotone_keys.hpp"
+#include "camrail/curve/nearest_index.hpp"
 #include "camrail/curve/spline.hpp"
 #include "camrail/rail/aim.hpp"
 #include "camrail/rail/bank.hpp"
@@ -75,6 +76,7 @@ struct Rail::Baked {
   double segments;
   std::vector<Marker> markers;
   MotionLimits limits;
+  NearestIndex nearest_index;
 };
 
 }  // namespace camrail

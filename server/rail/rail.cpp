@@ -181,7 +181,8 @@ Rail::Baked::Baked(const RailSpec& spec, Spline spline)
       warnings(find_warnings(curve, spline.knots, closed)),
       segments(static_cast<double>(curve.segments().size())),
       markers(markers_of(spec, spline, curve, timing)),
-      limits(spec.limits) {}
+      limits(spec.limits),
+      nearest_index(curve.segments(), closed) {}
 
 Rail::Rail(const RailSpec& spec) {
   validate(spec);
@@ -224,7 +225,7 @@ std::size_t Rail::memory_bytes() const noexcept {
   std::size_t bytes = sizeof(Baked) + rail.curve.memory_bytes() + rail.frame.memory_bytes() +
                       rail.bank.memory_bytes() + rail.roll_deg.memory_bytes() + rail.timing.memory_bytes() +
                       rail.lens.memory_bytes() + (rail.aim ? rail.aim->memory_bytes() : 0) +
-                      table_bytes(rail.warnings, rail.markers);
+                      rail.nearest_index.memory_bytes() + table_bytes(rail.warnings, rail.markers);
   for (const Marker& marker : rail.markers) bytes += marker.name.capacity();
   for (const Warning& warning : rail.warnings) bytes += warning.message.capacity();
   return bytes;

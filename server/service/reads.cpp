@@ -1,5 +1,6 @@
 #include "camrail/service/reads.hpp"
 
+#include "camrail/wire/check.hpp"
 #include "camrail/wire/pages.hpp"
 #include "camrail/wire/sampling.hpp"
 
@@ -103,6 +104,11 @@ bool answer_read(const Library& library, const Limits& limits, const v1::ClientM
     case v1::ClientMessage::kExportBezier:
       *answer.mutable_export_bezier() =
           page_of_rail(library, request.export_bezier().rail(), request.export_bezier());
+      return true;
+    case v1::ClientMessage::kCheckRail:
+      *answer.mutable_check_rail() = check_rail(
+          *library.require(request.check_rail().rail(), request.check_rail().revision(), DocumentKind::kRail)
+               ->rail);
       return true;
     case v1::ClientMessage::kListRails:
       list(library.catalog(), request.list_rails(), *answer.mutable_list_rails());

@@ -3,6 +3,7 @@ camrail_library(wire
     api_error.cpp
     baked_rail.cpp
     binary.cpp
+    check.cpp
     convert.cpp
     cue_convert.cpp
     framing.cpp

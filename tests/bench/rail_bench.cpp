@@ -1,12 +1,14 @@
-// Sampling and baking, beside the textbook chord table. docs/performance.md has the figures.
+// Sampling, searching, baking and checking, beside plain methods. docs/performance.md has the figures.
 
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <random>
 
 #include "camrail/curve/cubic.hpp"
+#include "camrail/rail/motion_check.hpp"
 #include "camrail/rail/rail.hpp"
 
 namespace camrail {
@@ -134,12 +136,66 @@ void bake(benchmark::State& state, RailSpec (*make)(std::int64_t)) {
   }
 }
 
+/// Times `method` on positions up to 5 m each way from random places on a winding rail.
+template <typename Method>
+void search(benchmark::State& state, const Method& method) {
+  static std::map<std::int64_t, Rail> rails;
+  const Rail& rail = rails.try_emplace(state.range(0), winding_spec(state.range(0))).first->second;
+  std::mt19937 engine(1);
+  std::uniform_real_distribution anywhere(0.0, rail.length_m());
+  std::uniform_real_distribution aside(-5.0, 5.0);
+  std::vector<std::pair<Vec3, double>> queries(Course::kQueries);
+  for (auto& [position, distance_m] : queries) {
+    distance_m = anywhere(engine);
+    position = rail.position_at(distance_m) + Vec3{aside(engine), aside(engine), aside(engine)};
+  }
+  std::size_t next = 0;
+  for ([[maybe_unused]] auto iteration : state) {
+    const auto& [position, distance_m] = queries[next++ % Course::kQueries];
+    benchmark::DoNotOptimize(method(rail, position, distance_m));
+  }
+}
+
+void nearest(benchmark::State& state) {
+  search(state, [](const Rail& rail, const Vec3& position, double) { return rail.nearest_m(position); });
+}
+
+void nearest_hinted(benchmark::State& state) {
+  search(state, [](const Rail& rail, const Vec3& position, double hint_m) {
+    return rail.nearest_m(position, hint_m);
+  });
+}
+
+/// The least that a linear search does: one look at each segment, which finds only the nearest knot.
+void nearest_scan(benchmark::State& state) {
+  std::vector<Vec3> knots;
+  for (const PointSpec& point : winding_spec(state.range(0)).points) knots.push_back(point.position);
+  search(state, [&](const Rail&, const Vec3& position, double) {
+    const auto squared_gap = [&](const Vec3& knot) { return glm::dot(knot - position, knot - position); };
+    return std::ranges::min(knots, {}, squared_gap).x;
+  });
+}
+
+void check(benchmark::State& state, RailSpec (*make)(std::int64_t)) {
+  RailSpec spec = make(state.range(0));
+  spec.limits = {.speed_mps = 2, .accel_mps2 = 0.1, .turn_rate_dps = 6};
+  const Rail rail(spec);
+  for ([[maybe_unused]] auto iteration : state) {
+    state.counters["breaches"] = static_cast<double>(check_motion(rail).breach_count);
+  }
+}
+
 BENCHMARK(chord_table)->Arg(256)->Arg(std::int64_t{256} * 63);
 BENCHMARK(position);
 BENCHMARK_CAPTURE(frame, level, FrameKind::kLevel);
 BENCHMARK_CAPTURE(frame, rmf, FrameKind::kRmf);
 BENCHMARK_CAPTURE(bake, smooth, winding_spec)->Arg(1000)->Arg(100'000)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(bake, noisy, noisy_spec)->Arg(1000)->Arg(100'000)->Unit(benchmark::kMillisecond);
+BENCHMARK(nearest)->Arg(1000)->Arg(100'000);
+BENCHMARK(nearest_hinted)->Arg(1000)->Arg(100'000);
+BENCHMARK(nearest_scan)->Arg(1000)->Arg(100'000);
+BENCHMARK_CAPTURE(check, smooth, winding_spec)->Arg(1000)->Arg(100'000)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(check, noisy, noisy_spec)->Arg(1000)->Arg(100'000)->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace camrail

@@ -34,6 +34,9 @@ TEST(Sampling, AllocatesNothing) {
     for (int i = 0; i < 400; ++i) {
       const Pose pose = rail.sample({static_cast<Playhead::Kind>(i % 4), random.between(-2, 12)});
       ASSERT_TRUE(near(rail.position_at(pose.distance_m), pose_in(Space::kBlender, pose).position, 1e-6));
+      ASSERT_TRUE(near(rail.position_at(rail.nearest_m(
+                           pose.position, i % 2 == 0 ? std::optional(pose.distance_m) : std::nullopt)),
+                       pose.position, 1e-6));
     }
     ASSERT_EQ(allocations, before_sampling);
   }

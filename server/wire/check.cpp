@@ -1,0 +1,54 @@
+#include "camrail/wire/check.hpp"
+
+#include <cmath>
+
+#include "camrail/rail/motion_check.hpp"
+#include "camrail/wire/convert.hpp"
+
+namespace camrail {
+namespace {
+
+/// In the order of `Quantity`.
+constexpr std::array<v1::Quantity, kQuantities> kQuantityWords{
+    v1::QUANTITY_SPEED_MPS, v1::QUANTITY_ACCEL_MPS2, v1::QUANTITY_JERK_MPS3, v1::QUANTITY_TURN_RATE_DPS};
+
+template <typename Message>
+void write_place(const Place& place, Message& out) {
+  out.set_time_s(place.time_s);
+  out.set_distance_m(place.distance_m);
+}
+
+void write_peak(v1::Quantity quantity, const Peak& peak, v1::Peak& out) {
+  out.set_quantity(quantity);
+  out.set_value(peak.value);
+  write_place(peak.place, out);
+  for (const Place& place : peak.unbounded_at) write_place(place, *out.add_unbounded_at());
+  out.set_unbounded_count(peak.unbounded_count);
+}
+
+void write_breach(const Breach& breach, v1::Breach& out) {
+  out.set_quantity(kQuantityWords[static_cast<std::size_t>(breach.quantity)]);
+  out.set_limit(breach.limit);
+  write_place(breach.from, *out.mutable_from());
+  write_place(breach.to, *out.mutable_to());
+  if (std::isfinite(breach.value)) out.set_value(breach.value);
+  write_place(breach.worst, *out.mutable_worst());
+}
+
+}  // namespace
+
+v1::CheckRailResponse check_rail(const BakedRail& baked) {
+  const MotionReport report = check_motion(baked.rail);
+  v1::CheckRailResponse out;
+  out.set_revision(baked.revision());
+  for (std::size_t i = 0; i < kQuantities; ++i)
+    write_peak(kQuantityWords[i], report.peaks[i], *out.add_peaks());
+  for (const Breach& breach : report.breaches) write_breach(breach, *out.add_breaches());
+  out.set_breach_count(report.breach_count);
+  if (const auto duration_s = shortest_duration_s(to_spec(baked.source()), baked.rail, report)) {
+    out.set_shortest_duration_s(*duration_s);
+  }
+  return out;
+}
+
+}  // namespace camrail

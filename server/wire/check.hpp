@@ -1,0 +1,11 @@
+#pragma once
+
+#include "camrail/v1/check.pb.h"
+#include "camrail/wire/baked_rail.hpp"
+
+namespace camrail {
+
+/// The answer to `CheckRail`. It takes seconds on a very large rail. Throws as `check_motion` does.
+v1::CheckRailResponse check_rail(const BakedRail& baked);
+
+}  // namespace camrail
