@@ -7,8 +7,11 @@ camrail_library(cli
     commands/check.cpp
     commands/create.cpp
     commands/delete.cpp
+    commands/edit.cpp
+    commands/export.cpp
     commands/flatten.cpp
     commands/get.cpp
+    commands/history.cpp
     commands/info.cpp
     commands/list.cpp
     commands/put.cpp
@@ -18,14 +21,16 @@ camrail_library(cli
     commands/transport.cpp
     commands/watch.cpp
     frame_printer.cpp
+    frames.cpp
     open_rail.cpp
     options.cpp
     output.cpp
     parser.cpp
     settings.cpp
+    staged_file.cpp
     tables.cpp
   PUBLIC camrail::client camrail::time
-  PRIVATE camrail_daemon CLI11::CLI11 fmt::fmt)
+  PRIVATE camrail_daemon camrail::export CLI11::CLI11 fmt::fmt)
 # It runs once, and optimising it would double its build time.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

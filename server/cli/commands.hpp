@@ -18,6 +18,16 @@ Command bezier_command();
 Command create_command();
 Command watch_command();
 Command status_command();
+Command export_command();
+Command edit_command();
+
+// In commands/history.cpp.
+Command history_command();
+Command revert_command();
+Command label_command();
+
+// In commands/watch.cpp.
+Command changes_command();
 
 // In commands/transport.cpp.
 Command play_command();

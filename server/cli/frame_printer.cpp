@@ -1,98 +1,19 @@
 #include "camrail/cli/frame_printer.hpp"
 
-#include <fmt/compile.h>
-#include <fmt/format.h>
-
-#include <array>
-#include <string_view>
-
 #include "camrail/cli/output.hpp"
+#include "camrail/export/csv_row.hpp"
 #include "camrail/wire/json.hpp"
 
 namespace camrail::cli {
-namespace {
-
-struct Cell {
-  std::string_view column;
-  double value;
-};
-
-/// What every frame has. Scripts count these columns, so their order stays.
-auto cells(const v1::Frame& frame) {
-  return std::to_array<Cell>({
-      {"time_s", frame.time_s()},
-      {"distance_m", frame.distance_m()},
-      {"parameter", frame.parameter()},
-      {"x", frame.position().x()},
-      {"y", frame.position().y()},
-      {"z", frame.position().z()},
-      {"tx", frame.tangent().x()},
-      {"ty", frame.tangent().y()},
-      {"tz", frame.tangent().z()},
-      {"ux", frame.up().x()},
-      {"uy", frame.up().y()},
-      {"uz", frame.up().z()},
-      {"qx", frame.orientation().x()},
-      {"qy", frame.orientation().y()},
-      {"qz", frame.orientation().z()},
-      {"qw", frame.orientation().w()},
-      {"bank_deg", frame.bank_deg()},
-      {"roll_deg", frame.roll_deg()},
-      {"speed_mps", frame.speed_mps()},
-      {"fraction", frame.fraction()},
-      {"curvature_per_m", frame.curvature_per_m()},
-      {"pan_deg", frame.pan_deg()},
-      {"tilt_deg", frame.tilt_deg()},
-      {"camera_roll_deg", frame.camera_roll_deg()},
-      {"focal_length_mm", frame.focal_length_mm()},
-      {"focus_distance_m", frame.focus_distance_m()},
-      {"f_stop", frame.f_stop()},
-      {"sensor_width_mm", frame.sensor_width_mm()},
-      {"sensor_height_mm", frame.sensor_height_mm()},
-      {"horizontal_fov_deg", frame.horizontal_fov_deg()},
-      {"vertical_fov_deg", frame.vertical_fov_deg()},
-  });
-}
-
-/// Gives `take` each column's name and value.
-template <typename Take>
-void for_each_cell(const v1::Frame& frame, std::uint64_t missed_frames, const Take& take) {
-  for (const Cell& cell : cells(frame)) take(cell.column, cell.value);
-  if (frame.has_frame_number()) {
-    take("frame_number", frame.frame_number());
-    take("timecode", printable(frame.timecode()));
-  }
-  if (frame.has_tick()) {
-    take("tick", frame.tick());
-    take("server_time_ns", frame.server_time_ns());
-    take("cut", frame.cut());
-    take("missed_frames", missed_frames);
-  }
-  if (frame.has_shot()) take("shot", frame.shot().index());
-}
-
-void print_row(const v1::Frame& frame, std::uint64_t missed_frames, bool header) {
-  fmt::memory_buffer row;
-  for_each_cell(frame, missed_frames, [&](std::string_view column, const auto& value) {
-    if (header) {
-      fmt::format_to(fmt::appender(row), FMT_COMPILE("{},"), column);
-    } else {
-      fmt::format_to(fmt::appender(row), FMT_COMPILE("{},"), value);
-    }
-  });
-  print_line({row.data(), row.size() - 1});
-}
-
-}  // namespace
 
 FramePrinter::FramePrinter(const Arguments& arguments)
     : csv_(arguments.choice(kRowFormat, {"csv", "jsonl"}) == "csv") {}
 
 void FramePrinter::print(const v1::Frame& frame, std::uint64_t missed_frames) {
   if (!csv_) return print_line(write_json(frame));
-  if (!started_) print_row(frame, missed_frames, /*header=*/true);
+  if (!started_) cli::print(csv_header(frame));
   started_ = true;
-  print_row(frame, missed_frames, /*header=*/false);
+  cli::print(csv_row(frame, missed_frames));
 }
 
 }  // namespace camrail::cli

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "camrail/wire/cue_convert.hpp"
+#include "camrail/wire/json.hpp"
 #include "camrail/wire/json_words.hpp"
 #include "camrail/wire/names.hpp"
 
@@ -69,6 +70,12 @@ std::string rail_name(const Arguments& arguments, const Option& option) {
   std::string name = *arguments.text(option);
   check_name(name, "the name");
   return name;
+}
+
+std::string utf8_text(const Arguments& arguments, const Option& option) {
+  std::string text = *arguments.text(option);
+  if (json_string(text).find("\uFFFD") != std::string::npos) arguments.refuse(option, "UTF-8 text");
+  return text;
 }
 
 v1::Space space(const Arguments& arguments) {

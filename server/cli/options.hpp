@@ -42,6 +42,9 @@ bool wants_json(const Arguments& arguments);
 /// The value of `option`, which was given. Throws `InvalidInput` unless it could name a rail.
 std::string rail_name(const Arguments& arguments, const Option& option);
 
+/// The value of `option`, which was given: any text that a message can carry.
+std::string utf8_text(const Arguments& arguments, const Option& option);
+
 v1::Space space(const Arguments& arguments);
 
 std::optional<FrameRate> frame_rate(const Arguments& arguments, const Option& option);

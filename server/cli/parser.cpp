@@ -56,8 +56,8 @@ const Command* chosen_command(const CLI::App& app, const Program& program) {
 Arguments given_arguments(const CLI::App& app, const Command& command) {
   Arguments arguments;
   for (const Option& option : command.options) {
-    const CLI::Option& given =
-        *app.get_subcommand(std::string(command.name))->get_option(std::string(option.name));
+    const std::string name(option.name.substr(0, option.name.find(',')));
+    const CLI::Option& given = *app.get_subcommand(std::string(command.name))->get_option(name);
     if (!given.empty()) arguments.set(option, given.results());
   }
   return arguments;

@@ -47,6 +47,23 @@ void print_sources(const std::vector<v1::RailInfo>& rails, const std::vector<v1:
   print_section(std::move(table));
 }
 
+std::string summary(const v1::RailInfo& rail) {
+  return printable(fmt::format("{}: revision {}, {:.3f} m, {:.3f} s", rail.name(), rail.revision(),
+                               rail.length_m(), rail.duration_s()));
+}
+
+std::string summary(const v1::SequenceInfo& sequence) {
+  return printable(fmt::format("{}: revision {}, {} shot{}, {:.3f} s", sequence.name(), sequence.revision(),
+                               sequence.shot_count(), sequence.shot_count() == 1 ? "" : "s",
+                               sequence.duration_s()));
+}
+
+std::string summary(const v1::Change& change) {
+  if (change.has_rail()) return summary(change.rail());
+  if (change.has_sequence()) return summary(change.sequence());
+  return printable(change.name()) + (change.has_deleted() ? ": deleted" : ": changed");
+}
+
 std::string decimal(double value) { return fmt::format("{:.3f}", value); }
 
 }  // namespace camrail::cli

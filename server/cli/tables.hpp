@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "camrail/v1/edit_calls.pb.h"
 #include "camrail/v1/rail_calls.pb.h"
 #include "camrail/v1/sequence.pb.h"
 
@@ -19,6 +20,11 @@ void print_section(Table table);
 
 /// A table of the rails, then one of the sequences if there are any.
 void print_sources(const std::vector<v1::RailInfo>& rails, const std::vector<v1::SequenceInfo>& sequences);
+
+/// One revision, or a deletion, as a printable line.
+std::string summary(const v1::RailInfo& rail);
+std::string summary(const v1::SequenceInfo& sequence);
+std::string summary(const v1::Change& change);
 
 /// To three decimals.
 std::string decimal(double value);

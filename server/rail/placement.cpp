@@ -35,4 +35,18 @@ Quat Placer::orientation(const Quat& written) const noexcept {
   return glm::normalize(yaw * orientation_from(space_, written));
 }
 
+Spline spline_of(const RailSpec& spec) {
+  const Placer placer(spec);
+  const auto converted = [&](const std::optional<Vec3>& tangent) {
+    return tangent ? std::optional(placer.handle(*tangent)) : std::nullopt;
+  };
+  std::vector<ControlPoint> points;
+  points.reserve(spec.points.size());
+  for (const PointSpec& point : spec.points) {
+    points.push_back(
+        {placer.position(point.position), converted(point.tangent), converted(point.tangent_out)});
+  }
+  return make_spline(points, {spec.curve, spec.alpha, spec.tension, spec.closed});
+}
+
 }  // namespace camrail

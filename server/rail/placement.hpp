@@ -1,5 +1,6 @@
 #pragma once
 
+#include "camrail/curve/spline.hpp"
 #include "camrail/rail/spec.hpp"
 
 namespace camrail {
@@ -27,5 +28,8 @@ class Placer {
   /// Without a placement, every bit of a position stays.
   bool moves_;
 };
+
+/// The curve of a valid rail, on the stage.
+Spline spline_of(const RailSpec& spec);
 
 }  // namespace camrail

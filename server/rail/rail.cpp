@@ -17,20 +17,6 @@
 namespace camrail {
 namespace {
 
-Spline spline_of(const RailSpec& spec) {
-  const Placer placer(spec);
-  const auto converted = [&](const std::optional<Vec3>& tangent) {
-    return tangent ? std::optional(placer.handle(*tangent)) : std::nullopt;
-  };
-  std::vector<ControlPoint> points;
-  points.reserve(spec.points.size());
-  for (const PointSpec& point : spec.points) {
-    points.push_back(
-        {placer.position(point.position), converted(point.tangent), converted(point.tangent_out)});
-  }
-  return make_spline(points, {spec.curve, spec.alpha, spec.tension, spec.closed});
-}
-
 /// A tripod's curve is one segment that is a point.
 std::vector<Segment> segments_or_point(const RailSpec& spec, std::vector<Segment> segments) {
   if (!segments.empty()) return segments;

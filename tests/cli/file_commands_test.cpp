@@ -23,8 +23,9 @@ TEST_F(FileCommands, HelpAndVersionAreResults) {
   EXPECT_EQ(output_of({"--version"}), "camrail " CAMRAIL_VERSION "\n");
   const std::string overview = output_of({"--help"});
   for (const std::string name :
-       {"serve", "put", "get", "list", "delete", "sample", "info", "flatten", "bezier", "play", "pause",
-        "stop", "seek", "step", "set", "cancel", "create", "watch", "status"}) {
+       {"serve",  "put",    "get",  "list",    "delete", "sample", "info",   "flatten", "bezier",
+        "play",   "pause",  "stop", "seek",    "step",   "set",    "cancel", "create",  "watch",
+        "status", "export", "edit", "history", "revert", "label",  "changes"}) {
     EXPECT_THAT(overview, HasSubstr("\n  " + name + " "));
     EXPECT_THAT(output_of({name, "--help"}), HasSubstr("\n  camrail " + name));
   }

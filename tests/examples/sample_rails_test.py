@@ -18,7 +18,7 @@ class SampleRails(unittest.TestCase):
 
     def sample(self, name, where):
         rows = csv.DictReader(self.daemon.camrail("sample", name, where).splitlines())
-        columns = "x y z tx ty tz ux uy uz bank_deg speed_mps".split()
+        columns = "x y z tx ty tz ux uy uz bank_deg speed_mps pan_deg focal_length_mm".split()
         return [{column: float(row[column]) for column in columns} for row in rows]
 
     def test_each_has_a_title_and_no_warning(self):
@@ -36,6 +36,12 @@ class SampleRails(unittest.TestCase):
         self.assertEqual({frame["bank_deg"] for frame in frames}, {0})
         self.assertAlmostEqual(frames[0]["speed_mps"], 0)
         self.assertAlmostEqual(frames[-1]["speed_mps"], 0)
+
+    def test_dolly_zooms_in_on_centre_stage_and_holds(self):
+        start, arrival, end = self.sample("dolly", "--time=0,10,12")
+        self.assertAlmostEqual(start["pan_deg"], math.degrees(math.atan2(6, 7)))
+        self.assertEqual((start["focal_length_mm"], end["focal_length_mm"]), (24, 50))
+        self.assertLess(math.dist(arrival.values(), end.values()), 1e-6)
 
     def test_flythrough_banks_both_ways(self):
         banks = [frame["bank_deg"] for frame in self.sample("flythrough", "--count=100")]

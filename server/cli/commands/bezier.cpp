@@ -1,13 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <glm/geometric.hpp>
+#include <cmath>
 #include <utility>
 
 #include "camrail/cli/commands.hpp"
 #include "camrail/cli/open_rail.hpp"
 #include "camrail/cli/options.hpp"
 #include "camrail/cli/output.hpp"
+#include "camrail/rail/placement.hpp"
 #include "camrail/wire/convert.hpp"
 #include "camrail/wire/json.hpp"
 #include "camrail/wire/unknown_fields.hpp"
@@ -15,51 +16,58 @@
 namespace camrail::cli {
 namespace {
 
-/// Consecutive points this close count as one.
-constexpr double kEqualPointsM = 1e-6;
+/// A unit tangent with less than this of horizontal in it has no heading.
+constexpr double kVertical = 1e-6;
 
-/// The points of `rail` that stand at the ends of segments.
-std::vector<v1::Point> knot_points(const v1::Rail& rail) {
-  const int stride = rail.curve() == v1::CURVE_BEZIER             ? 3
-                     : rail.curve() == v1::CURVE_QUADRATIC_BEZIER ? 2
-                                                                  : 1;
-  std::vector<v1::Point> knots;
-  for (int i = 0; i < rail.points_size(); i += stride) knots.push_back(rail.points(i));
-  return knots;
-}
-
-/// Leaves one point, with the keys of all, for each run of equal ones.
-std::vector<v1::Point> merge_equal(const std::vector<v1::Point>& points, const v1::Rail& rail) {
-  const double reach = kEqualPointsM * units_per_metre(to_space(rail.space(), Space::kBlender));
-  const auto equal = [&](const v1::Point& a, const v1::Point& b) {
-    return glm::distance(to_vec3(a.position()), to_vec3(b.position())) <= reach;
+/// Takes targets and orientations, as the points are taken, through `placement` and into `space`.
+void place_aim(const Placer& placer, Space space, v1::Rail& rail) {
+  const auto place = [&](v1::Vec3& target) {
+    write_message(position_in(space, placer.position(to_vec3(target))), target);
   };
-  std::vector<v1::Point> merged;
-  for (const v1::Point& point : points) {
-    if (merged.empty() || !equal(merged.back(), point)) merged.emplace_back();
-    merged.back().MergeFrom(point);
+  if (rail.aim().has_look_at()) place(*rail.mutable_aim()->mutable_look_at());
+  for (v1::Point& point : *rail.mutable_points()) {
+    if (point.has_look_at()) place(*point.mutable_look_at());
+    if (!point.has_orientation()) continue;
+    write_message(orientation_in(space, placer.orientation(to_quat(point.orientation()))),
+                  *point.mutable_orientation());
   }
-  if (rail.closed() && merged.size() > 1 && equal(merged.back(), merged.front())) {
-    merged.front().MergeFrom(merged.back());
-    merged.pop_back();
-  }
-  return merged;
+  rail.clear_placement();
 }
 
-/// Gives each on-curve point of `copy` the keys of the point of `source` that it stands for.
-void copy_keys(const v1::Rail& source, v1::Rail& copy) {
-  const auto keyed = [](const v1::Point& point) { return point.has_roll_deg(); };
-  if (std::none_of(source.points().begin(), source.points().end(), keyed)) return;
-  const std::size_t wanted = (copy.points_size() + 2) / 3;
-  std::vector<v1::Point> knots = knot_points(source);
-  if (knots.size() != wanted) knots = merge_equal(knots, source);
-  if (knots.size() != wanted) {
-    report("warning: the roll keys are left out; remove the rail's repeated points to keep them");
-    return;
+/// Gives `copy` the `controls`, each point on the curve with the keys of the point of `source` that it stands
+/// for.
+void add_points(const v1::Rail& source, const Spline& spline,
+                const google::protobuf::RepeatedPtrField<v1::Vec3>& controls, v1::Rail& copy) {
+  const auto add = [&](int control) { *copy.add_points()->mutable_position() = controls.at(control); };
+  int reached = 0;
+  for (int i = 0; i < source.points_size(); ++i) {
+    if (!spline.knots[i]) continue;
+    const int control = 3 * static_cast<int>(*spline.knots[i]);
+    if (i > 0) {
+      // A repeated point has keys of its own, such as the end of a wait, so it gets a segment of no length.
+      add(std::min(reached + 1, control));
+      add(std::min(reached + 2, control));
+    }
+    v1::Point& point = *copy.add_points() = source.points(i);
+    *point.mutable_position() = controls.at(control);
+    point.clear_tangent();
+    point.clear_tangent_out();
+    reached = control;
   }
-  for (std::size_t i = 0; i < wanted; ++i) {
-    if (keyed(knots[i])) copy.mutable_points(static_cast<int>(3 * i))->set_roll_deg(knots[i].roll_deg());
+  // The handles that close a loop.
+  if (reached < 3 * static_cast<int>(spline.segments.size())) {
+    add(reached + 1);
+    add(reached + 2);
   }
+}
+
+/// Where level means nothing, a camera with no aim takes its heading from the placement.
+bool heading_needs_placement(const OpenRail& rail, const v1::Rail& source) {
+  if (source.placement().yaw_deg() == 0) return false;
+  v1::Playhead start;
+  start.set_distance_m(0);
+  const v1::Vec3 tangent = rail.reader->sample(rail.info.name(), start, rail.in(v1::SPACE_BLENDER)).tangent();
+  return rail.info.length_m() == 0 || std::hypot(tangent.x(), tangent.y()) < kVertical;
 }
 
 void bezier(const Arguments& arguments) {
@@ -77,9 +85,11 @@ void bezier(const Arguments& arguments) {
   copy.clear_points();
   copy.set_curve(v1::CURVE_BEZIER);
   copy.set_space(shape.space());
-  for (const v1::Vec3& control : shape.control_points()) *copy.add_points()->mutable_position() = control;
-  if (copy.closed()) copy.mutable_points()->RemoveLast();
-  copy_keys(source, copy);
+  const RailSpec spec = to_spec(source);
+  add_points(source, spline_of(spec), shape.control_points(), copy);
+  place_aim(Placer(spec), to_space(shape.space(), spec.space), copy);
+  if (heading_needs_placement(rail, source))
+    report("warning: the copy has no placement.yaw_deg, so it may start with another heading");
   if (const std::size_t limit = Limits{}.points_per_rail; std::cmp_greater(copy.points_size(), limit)) {
     report(
         fmt::format("warning: put will refuse these {} points; the limit is {}", copy.points_size(), limit));
@@ -93,7 +103,7 @@ Command bezier_command() {
   return {"bezier",
           "Print a rail as cubic Bezier control points, in a rail file",
           {kRail, kSpace, kServer},
-          R"(The file keeps the rail's frame, bank, timing and roll keys, but not its name.
+          R"(The file keeps the rail's settings and keys, but not its name. Its points are already placed.
 
 Example:
   camrail bezier canyon.json --space unreal > canyon_bezier.json)",

@@ -40,12 +40,20 @@ void print_space(v1::Space space) {
   print_fact("space", fmt::format("{} ({})", enum_word(*v1::Space_descriptor(), space), convention(space)));
 }
 
+void print_markers(const google::protobuf::RepeatedPtrField<v1::Marker>& markers) {
+  for (const v1::Marker& marker : markers) {
+    print_fact("marker",
+               fmt::format("{} at {:.3f} s, {:.3f} m", marker.name(), marker.time_s(), marker.distance_m()));
+  }
+}
+
 void print_text(const v1::SequenceInfo& sequence) {
   print_identity(sequence);
   print_fact("shots", fmt::format("{}, starting at {:.3f} s", sequence.shot_count(),
                                   fmt::join(sequence.shot_starts_s(), ", ")));
   print_space(sequence.space());
   print_fact("duration", fmt::format("{:.3f} s", sequence.duration_s()));
+  print_markers(sequence.markers());
 }
 
 void print_text(const v1::RailInfo& rail) {
@@ -57,6 +65,7 @@ void print_text(const v1::RailInfo& rail) {
   print_fact("length", fmt::format("{:.3f} m", rail.length_m()));
   print_fact("duration", fmt::format("{:.3f} s", rail.duration_s()));
   print_fact("peak bank", fmt::format("{:.1f} deg", rail.peak_bank_deg()));
+  print_markers(rail.markers());
   if (rail.warnings().empty()) print_fact("warnings", "none");
   for (const v1::Warning& warning : rail.warnings()) print_fact("warning", warning.message());
 }
@@ -71,7 +80,7 @@ void info(const Arguments& arguments) {
 
 Command info_command() {
   return {"info",
-          "Describe a rail or a sequence: duration, which axis is up, warnings and more",
+          "Describe a rail or a sequence: duration, which axis is up, markers, warnings and more",
           {kSource, kTextOrJson, kServer},
           R"(Examples:
   camrail info canyon.json

@@ -1,10 +1,9 @@
-#include <fmt/format.h>
-
 #include <utility>
 
 #include "camrail/cli/commands.hpp"
 #include "camrail/cli/options.hpp"
 #include "camrail/cli/output.hpp"
+#include "camrail/cli/tables.hpp"
 #include "camrail/wire/json.hpp"
 #include "camrail/wire/rail_file.hpp"
 
@@ -19,17 +18,12 @@ constexpr Option kName{"--name", "NAME",
 void store(Client& client, v1::Rail rail, std::optional<std::uint64_t> expected_revision, bool json) {
   const v1::RailInfo info = client.put(std::move(rail), expected_revision);
   for (const v1::Warning& warning : info.warnings()) report("warning: " + warning.message());
-  print_line(json ? write_json(info)
-                  : printable(fmt::format("{}: revision {}, {:.3f} m, {:.3f} s", info.name(), info.revision(),
-                                          info.length_m(), info.duration_s())));
+  print_line(json ? write_json(info) : summary(info));
 }
 
 void store(Client& client, v1::Sequence sequence, std::optional<std::uint64_t> expected_revision, bool json) {
   const v1::SequenceInfo info = client.put_sequence(std::move(sequence), expected_revision);
-  print_line(
-      json ? write_json(info)
-           : printable(fmt::format("{}: revision {}, {} shot{}, {:.3f} s", info.name(), info.revision(),
-                                   info.shot_count(), info.shot_count() == 1 ? "" : "s", info.duration_s())));
+  print_line(json ? write_json(info) : summary(info));
 }
 
 void put(const Arguments& arguments) {

@@ -1,12 +1,11 @@
 #include <algorithm>
 #include <functional>
-#include <map>
-#include <tuple>
 
 #include "camrail/cli/commands.hpp"
 #include "camrail/cli/frame_printer.hpp"
-#include "camrail/cli/open_rail.hpp"
+#include "camrail/cli/frames.hpp"
 #include "camrail/cli/options.hpp"
+#include "camrail/wire/convert.hpp"
 
 namespace camrail::cli {
 namespace {
@@ -19,29 +18,15 @@ constexpr Option kTime{"--time", "LIST", "At these times, in seconds"};
 constexpr Option kParameter{"--parameter", "LIST", "At these values of the raw parameter, 0 to 1"};
 constexpr Option kFrame{"--frame", "LIST", "At these frame numbers, from 0, at the rate of --fps"};
 constexpr Option kTimecode{"--timecode", "LIST", "At these timecodes, at the rate of --fps"};
-
-/// Frames are asked for and printed this many at a time, which bounds memory.
-constexpr std::size_t kBatchSize = 1024;
-/// A duration that comes from a length is only as exact as the length. A frame that misses the end by
-/// less than this share is at the end.
-constexpr double kDurationTolerance = 1e-9;
-
-/// Sets the place of playhead `index` on a source of this duration; false past the last.
-using Playheads = std::function<bool(std::uint64_t index, double duration_s, v1::Playhead& out)>;
+constexpr Option kMarker{"--marker", "NAME", "At this marker"};
+constexpr Option kNearest{"--nearest", "X,Y,Z", "At the point nearest to this position, given in --space"};
+constexpr Option kHint{"--hint", "METRES",
+                       "With --nearest: follow the rail from this distance, and do not jump"};
 
 Playheads evenly(std::uint64_t count) {
   return [count](std::uint64_t index, double, v1::Playhead& out) {
     out.set_fraction(static_cast<double>(index) / static_cast<double>(count - 1));
     return index < count;
-  };
-}
-
-Playheads every_frame(FrameRate rate) {
-  return [rate](std::uint64_t index, double duration_s, v1::Playhead& out) {
-    const double time_s = rate.time_s(static_cast<std::int64_t>(index));
-    // A closed rail would wrap a time just past its end.
-    out.set_time_s(std::min(time_s, duration_s));
-    return time_s <= duration_s * (1 + kDurationTolerance);
   };
 }
 
@@ -53,15 +38,31 @@ Playheads listed(Set set, std::vector<Value> list) {
   };
 }
 
+Playheads nearest(const Arguments& arguments) {
+  const std::vector<double> xyz = arguments.numbers(kNearest);
+  if (xyz.size() != 3) arguments.refuse(kNearest, "a position of three numbers, as in 4,0,1.5");
+  v1::Nearest wanted;
+  write_message(Vec3(xyz[0], xyz[1], xyz[2]), *wanted.mutable_position());
+  if (const auto hint_m = arguments.number(kHint)) wanted.set_hint_m(*hint_m);
+  return listed([](v1::Playhead& out, const v1::Nearest& place) { *out.mutable_nearest() = place; },
+                std::vector{wanted});
+}
+
 Playheads chosen_playheads(const Arguments& arguments) {
   const std::size_t by_frame = arguments.count({kFrame, kTimecode});
-  const std::size_t ways = arguments.count({kCount, kDistance, kFraction, kTime, kParameter}) +
-                           std::max(by_frame, arguments.count({kFps}));
+  const std::size_t ways =
+      arguments.count({kCount, kDistance, kFraction, kTime, kParameter, kMarker, kNearest}) +
+      std::max(by_frame, arguments.count({kFps}));
   if (ways != 1) {
     throw UsageError(
-        "say where with exactly one of --count, --fps, --distance, --fraction, --time, --parameter, --frame "
-        "and "
-        "--timecode");
+        "say where with exactly one of --count, --fps, --distance, --fraction, --time, --parameter, --frame, "
+        "--timecode, --marker and --nearest");
+  }
+  if (arguments.has(kNearest)) return nearest(arguments);
+  if (arguments.has(kHint)) throw UsageError("--hint needs --nearest");
+  if (arguments.has(kMarker)) {
+    return listed([](v1::Playhead& out, const std::string& name) { out.set_marker(name); },
+                  std::vector{utf8_text(arguments, kMarker)});
   }
   if (const auto count = arguments.integer(kCount, 2)) return evenly(*count);
   if (arguments.has(kFrame)) return listed(&v1::Playhead::set_frame_number, arguments.integers(kFrame));
@@ -88,39 +89,14 @@ v1::Playhead labelling(const Arguments& arguments) {
   return shared;
 }
 
-std::vector<v1::Playhead> batch_from(std::uint64_t first, const Playheads& playheads, v1::Playhead next,
-                                     double duration_s) {
-  std::vector<v1::Playhead> batch;
-  while (batch.size() < kBatchSize && playheads(first + batch.size(), duration_s, next))
-    batch.push_back(next);
-  return batch;
-}
-
-/// A sequence's revision does not fix those of its rails. `seen` holds them, by name.
-void check_unedited(const v1::ShotPlace& shot, std::map<std::string, std::uint64_t>& seen) {
-  if (seen.try_emplace(shot.rail(), shot.revision()).first->second == shot.revision()) return;
-  throw std::runtime_error("the rail " + in_quotes(shot.rail()) + " was edited meanwhile; sample again");
-}
-
 void sample(const Arguments& arguments) {
   const Playheads playheads = chosen_playheads(arguments);
   const v1::Playhead shared = labelling(arguments);
   const v1::Space answer_space = space(arguments);
   FramePrinter printer(arguments);
   const OpenSource source = open_source(arguments);
-  const auto [name, revision, duration_s] =
-      std::visit([](const auto& info) { return std::tuple(info.name(), info.revision(), info.duration_s()); },
-                 source.info);
-  std::map<std::string, std::uint64_t> rail_revisions;
-  for (std::uint64_t first = 0;; first += kBatchSize) {
-    const std::vector<v1::Playhead> batch = batch_from(first, playheads, shared, duration_s);
-    if (batch.empty()) return;
-    const auto answer = source.reader->sample_batch(name, batch, {answer_space, revision});
-    for (const v1::Frame& frame : answer.frames()) {
-      if (frame.has_shot()) check_unedited(frame.shot(), rail_revisions);
-      printer.print(frame);
-    }
-  }
+  for_each_frame(source, playheads, shared, answer_space,
+                 [&](const v1::Frame& frame) { printer.print(frame); });
 }
 
 }  // namespace
@@ -128,15 +104,16 @@ void sample(const Arguments& arguments) {
 Command sample_command() {
   return {"sample",
           "Print the camera at places along a rail or a sequence",
-          {kSource, kCount, kFps, kDistance, kFraction, kTime, kParameter, kFrame, kTimecode, kStartTimecode,
-           kSpace, kRowFormat, kServer},
-          R"(Say where with one of the first eight options. A LIST has commas between its entries.
+          {kSource, kCount, kFps, kDistance, kFraction, kTime, kParameter, kFrame, kTimecode, kMarker,
+           kNearest, kHint, kStartTimecode, kSpace, kRowFormat, kServer},
+          R"(Say where with one of the first ten options. A LIST has commas between its entries.
 In CSV, x y z is the position, t the tangent, u the up vector and q the camera's quaternion.
 
 Examples:
   camrail sample canyon.json --count 5
   camrail sample canyon.json --fps 23.976 --space unreal > canyon.csv
   camrail sample canyon --time=0,2.5,8 --format jsonl
+  camrail sample canyon --nearest=38,-4,0 --hint 40
   camrail sample canyon --fps 24 --start-timecode 01:00:00:00 --timecode=01:00:02:12)",
           sample};
 }

@@ -27,14 +27,16 @@ constexpr Option kFraction{"--fraction", "F", "Go to this fraction of the length
 constexpr Option kParameter{"--parameter", "U", "Go to this value of the raw parameter, 0 to 1"};
 constexpr Option kFrame{"--frame", "N", "Go to this frame, from 0"};
 constexpr Option kTimecode{"--timecode", "TIMECODE", "Go to this timecode"};
+constexpr Option kMarker{"--marker", "NAME", "Go to this marker"};
 constexpr Option kCountingRate{"--fps", "RATE", "The rate that frames count at; default: the playback's"};
 constexpr Option kFrames{"--frames", "N", "How many frames; negative goes back. Default 1"};
 constexpr Option kId{"--id", "N", "The command to cancel, as it or `camrail status` printed it"};
 constexpr Option kAll{"--all", "", "Cancel every queued command", Option::Kind::kSwitch};
 
-constexpr std::initializer_list<Option> kPlaces{kTime, kDistance, kFraction, kParameter, kFrame, kTimecode};
+constexpr std::initializer_list<Option> kPlaces{kTime,  kDistance, kFraction, kParameter,
+                                                kFrame, kTimecode, kMarker};
 constexpr std::string_view kPlaceNames =
-    "--time, --distance, --fraction, --parameter, --frame and --timecode";
+    "--time, --distance, --fraction, --parameter, --frame, --timecode and --marker";
 constexpr std::int64_t kLargest = std::numeric_limits<std::int64_t>::max();
 
 /// A command's own options, amid those that all of them have.
@@ -93,6 +95,7 @@ v1::Playhead chosen_place(const Arguments& arguments) {
   if (const auto frame = arguments.signed_integer(kFrame, -kLargest, kLargest))
     place.set_frame_number(*frame);
   if (arguments.has(kTimecode)) place.set_timecode(timecode_text(arguments, kTimecode));
+  if (arguments.has(kMarker)) place.set_marker(utf8_text(arguments, kMarker));
   return place;
 }
 
@@ -182,6 +185,7 @@ Command seek_command() {
 
 Examples:
   camrail seek canyon --time 2.5
+  camrail seek canyon --marker bridge
   camrail seek canyon --frame 48 --fps 24
   camrail seek canyon --timecode 01:00:02:12)",
           seek};

@@ -11,6 +11,7 @@
 #include "camrail/cli/frame_printer.hpp"
 #include "camrail/cli/options.hpp"
 #include "camrail/cli/output.hpp"
+#include "camrail/cli/tables.hpp"
 #include "camrail/wire/json.hpp"
 
 namespace camrail::cli {
@@ -22,8 +23,10 @@ constexpr Option kOffsetS{"--offset-s", "SECONDS", "Show the camera this much la
 constexpr Option kOffsetM{"--offset-m", "METRES", "Show the camera this much further along; negative trails"};
 constexpr Option kWindow{"--window", "N", "Skip frames rather than fall more than N behind"};
 constexpr Option kState{"--state", "",
-                        "Print the playback's state at each change, as JSON lines, and no frames",
+                        "Print no frames, but each change of state and marker crossed, as JSON lines",
                         Option::Kind::kSwitch};
+constexpr Option kOnly{"NAME", "", "Only this rail or sequence, which need not exist yet"};
+constexpr Option kTextOrLines{"--format", "FORMAT", "text (the default) or jsonl"};
 
 /// How soon a signal or a closed pipe is noticed while nothing arrives.
 constexpr std::chrono::milliseconds kLookInterval{50};
@@ -44,7 +47,8 @@ bool output_closed() {
   return ::poll(&output, 1, 0) > 0 && (output.revents & (POLLERR | POLLHUP)) != 0;
 }
 
-/// The next frame or state; nothing once the user has had enough. Throws why the daemon ended it.
+/// The next thing that the subscription sends; nothing once the user has had enough. Throws why the daemon
+/// ended it.
 std::optional<v1::ServerMessage> next_push(Client& client) {
   while (interrupted == 0) {
     std::optional<v1::ServerMessage> message = client.receive(kLookInterval);
@@ -54,7 +58,8 @@ std::optional<v1::ServerMessage> next_push(Client& client) {
     }
     if (message->has_ended()) throw ApiError(message->ended());
     if (message->has_error()) throw ApiError(message->error());
-    if (message->has_frame() || message->has_state()) return message;
+    if (message->has_frame() || message->has_state() || message->has_marker() || message->has_change())
+      return message;
   }
   return std::nullopt;
 }
@@ -83,8 +88,9 @@ void watch_state(const Arguments& arguments, std::uint64_t count) {
   const std::string name = rail_name(arguments, kPlayback);
   Client client = connect(arguments);
   client.watch_playback(name);
-  print_pushes(client, count,
-               [](const v1::ServerMessage& message) { print_line(write_json(message.state())); });
+  print_pushes(client, count, [](const v1::ServerMessage& message) {
+    print_line(message.has_marker() ? write_json(message.marker()) : write_json(message.state()));
+  });
 }
 
 void watch_frames(const Arguments& arguments, std::uint64_t count) {
@@ -105,10 +111,26 @@ void watch_frames(const Arguments& arguments, std::uint64_t count) {
   });
 }
 
+std::uint64_t row_count(const Arguments& arguments) {
+  return arguments.integer(kCount, 1).value_or(std::numeric_limits<std::uint64_t>::max());
+}
+
 void watch(const Arguments& arguments) {
-  const std::uint64_t count =
-      arguments.integer(kCount, 1).value_or(std::numeric_limits<std::uint64_t>::max());
+  const std::uint64_t count = row_count(arguments);
   arguments.has(kState) ? watch_state(arguments, count) : watch_frames(arguments, count);
+}
+
+void changes(const Arguments& arguments) {
+  const std::uint64_t count = row_count(arguments);
+  const bool text = arguments.choice(kTextOrLines, {"text", "jsonl"}) == "text";
+  v1::ClientMessage request;
+  request.mutable_watch_rails()->set_name(arguments.has(kOnly) ? rail_name(arguments, kOnly) : "");
+  Client client = connect(arguments);
+  client.call(request);
+  report("watching for changes");
+  print_pushes(client, count, [&](const v1::ServerMessage& message) {
+    print_line(text ? summary(message.change()) : write_json(message.change()));
+  });
 }
 
 }  // namespace
@@ -126,6 +148,19 @@ Examples:
   camrail watch canyon --space unreal --offset-m=-3 --format jsonl
   camrail watch canyon --state)",
       watch};
+}
+
+Command changes_command() {
+  return {
+      "changes",
+      "Print each change to a rail or a sequence as it happens",
+      {kOnly, kCount, kTextOrLines, kServer},
+      R"(It says on standard error when it has started to watch, and runs until Ctrl-C or until its reader leaves.
+
+Examples:
+  camrail changes
+  camrail changes canyon --count 1 --format jsonl)",
+      changes};
 }
 
 }  // namespace camrail::cli

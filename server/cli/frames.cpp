@@ -1,0 +1,63 @@
+#include "camrail/cli/frames.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+namespace camrail::cli {
+namespace {
+
+/// Frames are asked for this many at a time, which bounds memory.
+constexpr std::size_t kBatchSize = 1024;
+/// A duration that comes from a length is only as exact as the length. A frame that misses the end by
+/// less than this share is at the end.
+constexpr double kDurationTolerance = 1e-9;
+
+std::vector<v1::Playhead> batch_from(std::uint64_t first, const Playheads& playheads, v1::Playhead next,
+                                     double duration_s) {
+  std::vector<v1::Playhead> batch;
+  while (batch.size() < kBatchSize && playheads(first + batch.size(), duration_s, next))
+    batch.push_back(next);
+  return batch;
+}
+
+/// A sequence's revision does not fix those of its rails. `seen` holds them, by name.
+void check_unedited(const v1::ShotPlace& shot, std::map<std::string, std::uint64_t>& seen) {
+  if (seen.try_emplace(shot.rail(), shot.revision()).first->second == shot.revision()) return;
+  throw std::runtime_error("the rail " + in_quotes(shot.rail()) + " was edited meanwhile; try again");
+}
+
+}  // namespace
+
+double frame_count(FrameRate rate, double duration_s) {
+  return std::floor(duration_s * (1 + kDurationTolerance) * rate.numerator() / rate.denominator()) + 1;
+}
+
+Playheads every_frame(FrameRate rate) {
+  return [rate](std::uint64_t index, double duration_s, v1::Playhead& out) {
+    const double time_s = rate.time_s(static_cast<std::int64_t>(index));
+    // A closed rail would wrap a time just past its end.
+    out.set_time_s(std::min(time_s, duration_s));
+    return static_cast<double>(index) < frame_count(rate, duration_s);
+  };
+}
+
+void for_each_frame(const OpenSource& source, const Playheads& playheads, const v1::Playhead& shared,
+                    v1::Space space, const std::function<void(const v1::Frame&)>& take) {
+  const auto [name, revision, duration_s] =
+      std::visit([](const auto& info) { return std::tuple(info.name(), info.revision(), info.duration_s()); },
+                 source.info);
+  std::map<std::string, std::uint64_t> rail_revisions;
+  for (std::uint64_t first = 0;; first += kBatchSize) {
+    const std::vector<v1::Playhead> batch = batch_from(first, playheads, shared, duration_s);
+    if (batch.empty()) return;
+    const auto answer = source.reader->sample_batch(name, batch, {space, revision});
+    for (const v1::Frame& frame : answer.frames()) {
+      if (frame.has_shot()) check_unedited(frame.shot(), rail_revisions);
+      take(frame);
+    }
+  }
+}
+
+}  // namespace camrail::cli

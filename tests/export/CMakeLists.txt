@@ -1,0 +1,1 @@
+camrail_python_test(export export_test.py)
