@@ -38,4 +38,6 @@ add_executable(camrail main.cpp)
 camrail_compile_rules(camrail)
 target_compile_definitions(camrail PRIVATE CAMRAIL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(camrail PRIVATE camrail::cli)
+# Debian's spdlog exports an older fmt's escaping, which aborts on text that is not UTF-8. Load fmt first.
+target_link_options(camrail PRIVATE "LINKER:--push-state,--no-as-needed,$<TARGET_LINKER_FILE:fmt::fmt>,--pop-state")
 set_target_properties(camrail PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

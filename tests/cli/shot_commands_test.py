@@ -83,6 +83,7 @@ class ShotCommands(unittest.TestCase):
         kept = map(json.loads, self.camrail("history", "line", "--format=jsonl").splitlines())
         self.assertEqual({each["revision"]: each["label"] for each in kept}, {"2": "", "1": "good\x1b[2J"})
         self.refused(2, "UTF-8", "label", "line", b"caf\xe9")
+        self.refused(1, r'"caf\xe9"', "history", b"caf\xe9")
         self.refused(1, "absent", "history", "absent")
 
     def test_changes_reports_each_change_in_order(self):
