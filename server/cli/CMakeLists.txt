@@ -12,6 +12,7 @@ camrail_library(cli
     commands/flatten.cpp
     commands/get.cpp
     commands/history.cpp
+    commands/import.cpp
     commands/info.cpp
     commands/list.cpp
     commands/put.cpp
@@ -20,6 +21,7 @@ camrail_library(cli
     commands/status.cpp
     commands/transport.cpp
     commands/watch.cpp
+    file_options.cpp
     frame_printer.cpp
     frames.cpp
     open_rail.cpp
@@ -30,7 +32,7 @@ camrail_library(cli
     staged_file.cpp
     tables.cpp
   PUBLIC camrail::client camrail::time
-  PRIVATE camrail_daemon camrail::export CLI11::CLI11 fmt::fmt)
+  PRIVATE camrail_daemon camrail::export camrail::import CLI11::CLI11 fmt::fmt)
 # It runs once, and optimising it would double its build time.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -67,7 +67,7 @@ void run_daemon(const DaemonOptions& options) {
   const auto address = listen_address(options);
   Limits limits;
   limits.connections = std::min(limits.connections, raise_descriptor_limit());
-  StartFiles files(options.files, limits);
+  StartFiles files(options.files, options.read_file, limits);
 
   std::signal(SIGPIPE, SIG_IGN);
   // Protobuf would write a line to standard error for each message with bad text.

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "camrail/cli/start_files.hpp"
+
 namespace camrail {
 
 struct DaemonOptions {
@@ -16,6 +18,7 @@ struct DaemonOptions {
   bool insecure = false;
   /// Rail and sequence files to store at the start.
   std::vector<std::filesystem::path> files;
+  FileOpener read_file;
   /// Skip a file whose name is already stored.
   bool keep_stored = false;
 };

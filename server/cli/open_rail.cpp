@@ -4,7 +4,9 @@
 #include <map>
 #include <utility>
 
+#include "camrail/cli/file_options.hpp"
 #include "camrail/cli/options.hpp"
+#include "camrail/import/import.hpp"
 #include "camrail/wire/check.hpp"
 #include "camrail/wire/names.hpp"
 #include "camrail/wire/pages.hpp"
@@ -104,7 +106,8 @@ OpenSource open_sequence_file(const std::string& path, const v1::Sequence& seque
   return {std::make_unique<SequenceReader>(std::move(source)), std::move(info)};
 }
 
-OpenRail open_baked(BakedRail baked) {
+OpenRail open_baked(const std::string& path, v1::Rail rail) {
+  BakedRail baked = blaming_file(path, [&] { return bake(std::move(rail)); });
   v1::RailInfo info = baked.info;
   return {std::make_unique<FileReader>(std::move(baked)), std::move(info)};
 }
@@ -114,15 +117,16 @@ bool names_a_file(const std::string& rail, bool server_named) {
   const auto status = std::filesystem::status(rail, unreadable);
   if (std::filesystem::exists(status) && !std::filesystem::is_directory(status)) return true;
   // A stored rail's name may end in ".json" too, but a mistyped file is likelier.
-  return name_from_stem(rail) != rail || (rail.ends_with(".json") && !server_named);
+  return name_from_stem(rail) != rail || (format_of(rail) && !server_named);
 }
 
 }  // namespace
 
 OpenRail open_rail(const Arguments& arguments) {
   if (const std::string path = *arguments.text(kRail); names_a_file(path, arguments.has(kServer))) {
-    return open_baked(bake_rail_file(path));
+    return open_baked(path, read_rail(path, arguments));
   }
+  refuse_file_options(arguments);
   const std::string name = rail_name(arguments, kRail);
   auto client = std::make_unique<Client>(connect(arguments));
   v1::RailInfo info = client->info(name);
@@ -131,13 +135,13 @@ OpenRail open_rail(const Arguments& arguments) {
 
 OpenSource open_source(const Arguments& arguments) {
   if (const std::string path = *arguments.text(kSource); names_a_file(path, arguments.has(kServer))) {
-    SourceFile file = read_source_file(path);
+    SourceFile file = read_file(path, arguments);
     if (const auto* sequence = std::get_if<v1::Sequence>(&file))
       return open_sequence_file(path, *sequence, arguments);
-    OpenRail rail =
-        open_baked(blaming_file(path, [&] { return bake(std::get<v1::Rail>(std::move(file)), {}); }));
+    OpenRail rail = open_baked(path, std::get<v1::Rail>(std::move(file)));
     return {std::move(rail.reader), std::move(rail.info)};
   }
+  refuse_file_options(arguments);
   const std::string name = rail_name(arguments, kSource);
   auto client = std::make_unique<Client>(connect(arguments));
   OpenSource source;

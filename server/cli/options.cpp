@@ -78,10 +78,10 @@ std::string utf8_text(const Arguments& arguments, const Option& option) {
   return text;
 }
 
-v1::Space space(const Arguments& arguments) {
-  if (!arguments.has(kSpace)) return v1::SPACE_UNSPECIFIED;
-  const auto* value = find_enum_value(*v1::Space_descriptor(), *arguments.text(kSpace));
-  if (value == nullptr) arguments.refuse(kSpace, "one of " + list_enum_words(*v1::Space_descriptor()));
+v1::Space space(const Arguments& arguments, const Option& option) {
+  if (!arguments.has(option)) return v1::SPACE_UNSPECIFIED;
+  const auto* value = find_enum_value(*v1::Space_descriptor(), *arguments.text(option));
+  if (value == nullptr) arguments.refuse(option, "one of " + list_enum_words(*v1::Space_descriptor()));
   return static_cast<v1::Space>(value->number());
 }
 

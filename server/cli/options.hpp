@@ -45,7 +45,7 @@ std::string rail_name(const Arguments& arguments, const Option& option);
 /// The value of `option`, which was given: any text that a message can carry.
 std::string utf8_text(const Arguments& arguments, const Option& option);
 
-v1::Space space(const Arguments& arguments);
+v1::Space space(const Arguments& arguments, const Option& option = kSpace);
 
 std::optional<FrameRate> frame_rate(const Arguments& arguments, const Option& option);
 

@@ -12,10 +12,11 @@
 
 namespace camrail {
 
-StartFiles::StartFiles(const std::vector<std::filesystem::path>& paths, const Limits& limits) {
+StartFiles::StartFiles(const std::vector<std::filesystem::path>& paths, const FileOpener& open,
+                       const Limits& limits) {
   std::set<std::string> names;
   for (const std::filesystem::path& path : paths) {
-    SourceFile file = read_source_file(path, limits);
+    SourceFile file = open(path);
     const std::string name = std::visit([](const auto& source) { return source.name(); }, file);
     if (!names.insert(name).second) {
       throw in_file(path, InvalidInput("", "an earlier file has the name " + in_quotes(name) + " too"));

@@ -15,19 +15,6 @@
 namespace camrail {
 namespace {
 
-/// Stops soon after `limit` bytes, so that the caller can see that there are too many.
-std::string read_text(const std::filesystem::path& path, std::size_t limit) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  std::array<char, 65536> block{};
-  while (file && text.size() <= limit) {
-    file.read(block.data(), block.size());
-    text.append(block.data(), file.gcount());
-  }
-  if (!file && !file.eof()) throw InvalidInput("", std::generic_category().message(errno));
-  return text;
-}
-
 /// A rail's reader stops at "shots", so a sequence is parsed only once from there on.
 SourceFile parse_source(std::string_view text, const Limits& limits) {
   try {
@@ -48,26 +35,27 @@ SourceFile parse_source(std::string_view text, const Limits& limits) {
 
 }  // namespace
 
+std::string read_bytes(const std::filesystem::path& path, std::size_t limit) {
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  std::array<char, 65536> block{};
+  while (file && text.size() <= limit) {
+    file.read(block.data(), block.size());
+    text.append(block.data(), file.gcount());
+  }
+  if (!file && !file.eof()) throw InvalidInput("", std::generic_category().message(errno));
+  return text;
+}
+
 SourceFile read_source_file(const std::filesystem::path& path, const Limits& limits) {
   SourceFile file =
-      blaming_file(path, [&] { return parse_source(read_text(path, limits.json_bytes), limits); });
+      blaming_file(path, [&] { return parse_source(read_bytes(path, limits.json_bytes), limits); });
   std::visit(
       [&](auto& source) {
         if (source.name().empty()) source.set_name(name_from_stem(path.stem().string()));
       },
       file);
   return file;
-}
-
-v1::Rail read_rail_file(const std::filesystem::path& path, const Limits& limits) {
-  SourceFile file = read_source_file(path, limits);
-  if (auto* rail = std::get_if<v1::Rail>(&file)) return std::move(*rail);
-  throw in_file(path, InvalidInput("", "this is a sequence, not a rail"));
-}
-
-BakedRail bake_rail_file(const std::filesystem::path& path, const Limits& limits) {
-  v1::Rail rail = read_rail_file(path, limits);
-  return blaming_file(path, [&] { return bake(std::move(rail), limits); });
 }
 
 ApiError in_file(const std::filesystem::path& path, const std::exception& failure) {

@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <filesystem>
+#include <string>
 #include <variant>
 
 #include "camrail/v1/rail.pb.h"
@@ -11,6 +12,10 @@
 
 namespace camrail {
 
+/// Reads a file or a pipe. Stops soon after `limit` bytes, so that the caller can see that there are too
+/// many. Throws `InvalidInput`.
+std::string read_bytes(const std::filesystem::path& path, std::size_t limit);
+
 // These throw `ApiError`, whose message starts with the file's path.
 
 using SourceFile = std::variant<v1::Rail, v1::Sequence>;
@@ -18,12 +23,6 @@ using SourceFile = std::variant<v1::Rail, v1::Sequence>;
 /// Reads a file, or a pipe: a sequence if it has "shots", and else a rail. It leaves their rules to `bake`
 /// and `check_sequence`. One with no name takes it from the file's stem.
 SourceFile read_source_file(const std::filesystem::path& path, const Limits& limits = {});
-
-/// The same where a sequence will not do.
-v1::Rail read_rail_file(const std::filesystem::path& path, const Limits& limits = {});
-
-/// Reads a rail file and bakes it.
-BakedRail bake_rail_file(const std::filesystem::path& path, const Limits& limits = {});
 
 /// `failure`, as the fault of the file at `path`.
 ApiError in_file(const std::filesystem::path& path, const std::exception& failure);

@@ -11,6 +11,10 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
+v1::Rail read_rail_file(const std::filesystem::path& path) {
+  return std::get<v1::Rail>(read_source_file(path, {.json_bytes = 100}));
+}
+
 TEST(RailFile, TheStemNamesARailThatHasNoName) {
   const test::TempFolder folder;
   EXPECT_EQ(read_rail_file(folder.write("my shot.v2.json", "{}")).name(), "my_shot.v2");
@@ -20,7 +24,11 @@ TEST(RailFile, TheStemNamesARailThatHasNoName) {
 TEST(RailFile, EveryRefusalNamesTheFileAndTheCause) {
   const test::TempFolder folder;
   const auto refusal = [](const std::filesystem::path& path) {
-    return failure_of([&] { bake_rail_file(path, {.json_bytes = 100}); }).message();
+    return failure_of([&] {
+             const v1::Rail rail = read_rail_file(path);
+             blaming_file(path, [&] { return bake(rail); });
+           })
+        .message();
   };
   EXPECT_THAT(refusal(folder.path() / "gone.json"), AllOf(HasSubstr("gone.json"), HasSubstr("No such file")));
   EXPECT_THAT(refusal(folder.path()), HasSubstr("Is a directory"));

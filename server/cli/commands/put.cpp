@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "camrail/cli/commands.hpp"
+#include "camrail/cli/file_options.hpp"
 #include "camrail/cli/options.hpp"
 #include "camrail/cli/output.hpp"
 #include "camrail/cli/tables.hpp"
@@ -10,7 +11,7 @@
 namespace camrail::cli {
 namespace {
 
-constexpr Option kFile{"FILE", "", "A rail file, or a sequence file: one with \"shots\"",
+constexpr Option kFile{"FILE", "", "A rail or a sequence file, or a file that `import` reads",
                        Option::Kind::kRequired};
 constexpr Option kName{"--name", "NAME",
                        "Store it under this name; default: its \"name\", or the file's stem"};
@@ -30,7 +31,7 @@ void put(const Arguments& arguments) {
   const bool json = wants_json(arguments);
   const auto expected_revision = arguments.integer(kExpectedRevision);
   const std::string path = *arguments.text(kFile);
-  SourceFile file = read_source_file(path);
+  SourceFile file = read_file(path, arguments);
   if (arguments.has(kName))
     std::visit([&](auto& source) { source.set_name(rail_name(arguments, kName)); }, file);
 

@@ -3,6 +3,7 @@
 
 #include "camrail/cli/commands.hpp"
 #include "camrail/cli/daemon.hpp"
+#include "camrail/cli/file_options.hpp"
 
 namespace camrail::cli {
 namespace {
@@ -33,6 +34,7 @@ void serve(const Arguments& arguments) {
   options.insecure = arguments.has(kInsecure);
   options.keep_stored = arguments.has(kKeepStored);
   for (const std::string& file : arguments.all(kFiles)) options.files.emplace_back(file);
+  options.read_file = [&](const std::filesystem::path& path) { return read_file(path, arguments); };
   run_daemon(options);
 }
 

@@ -1,0 +1,130 @@
+#include "camrail/cli/file_options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "camrail/cli/options.hpp"
+#include "camrail/cli/output.hpp"
+#include "camrail/import/import.hpp"
+#include "camrail/import/text.hpp"
+#include "camrail/import/units.hpp"
+#include "camrail/rail/invalid_input.hpp"
+#include "camrail/wire/convert.hpp"
+
+namespace camrail::cli {
+namespace {
+
+constexpr Option kFileFormat{"--file-format", "FORMAT",
+                             "json, csv, chan, gltf or obj; default: as the file ends"};
+constexpr Option kFileSpace{"--file-space", "SPACE",
+                            "The file's axes; default: blender for CSV, gltf for .chan and OBJ"};
+constexpr Option kFileUnit{"--file-unit", "UNIT",
+                           "m, cm, mm, km, ft or in; default: that of the file's space"};
+constexpr Option kFileFps{"--file-fps", "RATE", "The rate of the file's frames; default 24"};
+constexpr Option kOrder{"--file-rotation-order", "ORDER",
+                        "Of rx, ry and rz: zxy from Nuke, xyz from Blender, or another"};
+constexpr Option kSensorHeight{"--sensor-height-mm", "MM",
+                               "Turns the file's field of view into a focal length"};
+constexpr Option kColumns{"--columns", "LIST",
+                          "Names for the file's columns, such as time_s,x,y,z; - skips one"};
+constexpr Option kObject{"--object", "NAME", "The glTF camera or node, or the OBJ object, to read"};
+constexpr Option kAnimation{"--animation", "NAME", "The glTF animation to read; default: all at once"};
+constexpr Option kSimplify{"--simplify", "METRES",
+                           "Keep only enough of the file's points to stay this close"};
+constexpr Option kSimplifyDeg{"--simplify-deg", "DEGREES", "The same for aim and zoom; default 0.1"};
+
+constexpr unsigned bit(FileFormat format) { return 1U << static_cast<unsigned>(format); }
+constexpr unsigned kTables = bit(FileFormat::kCsv) | bit(FileFormat::kChan);
+constexpr unsigned kGltf = bit(FileFormat::kGltf);
+constexpr unsigned kObj = bit(FileFormat::kObj);
+constexpr unsigned kImported = kTables | kGltf | kObj;
+
+/// Each option, and the formats that it applies to.
+constexpr std::array<std::pair<Option, unsigned>, 11> kOptions{{
+    {kFileFormat, kImported | bit(FileFormat::kJson)},
+    {kFileSpace, kTables | kObj},
+    {kFileUnit, kImported},
+    {kFileFps, kTables | kGltf},
+    {kOrder, kTables},
+    {kSensorHeight, kImported},
+    {kColumns, kTables},
+    {kObject, kGltf | kObj},
+    {kAnimation, kGltf},
+    {kSimplify, kImported},
+    {kSimplifyDeg, kImported},
+}};
+
+std::optional<double> at_least(const Arguments& arguments, const Option& option, double least) {
+  const std::optional<double> value = arguments.number(option);
+  if (value && *value < least) arguments.refuse(option, fmt::format("at least {:g}", least));
+  return value;
+}
+
+std::string rotation_order(const Arguments& arguments) {
+  if (!arguments.has(kOrder)) return {};
+  std::string order = importing::lower_case(*arguments.text(kOrder));
+  if (!std::ranges::is_permutation(order, std::string_view("xyz")))
+    arguments.refuse(kOrder, "one of xyz, xzy, yxz, yzx, zxy, zyx");
+  for (char& letter : order) letter = static_cast<char>(letter - 'x' + 'X');
+  return order;
+}
+
+ImportOptions import_options(const Arguments& arguments) {
+  ImportOptions options;
+  if (const auto word = arguments.text(kFileFormat)) {
+    options.format = format_named(*word);
+    if (!options.format) arguments.refuse(kFileFormat, "one of json, csv, chan, gltf, obj");
+  }
+  if (const auto word = arguments.text(kFileUnit)) {
+    options.unit_m = length_unit_m(importing::lower_case(*word));
+    if (!options.unit_m) arguments.refuse(kFileUnit, "one of m, cm, mm, km, ft, in");
+  }
+  if (arguments.has(kFileSpace)) options.space = to_space(space(arguments, kFileSpace), Space::kBlender);
+  options.frame_rate = frame_rate(arguments, kFileFps);
+  options.rotation_order = rotation_order(arguments);
+  options.sensor_height_mm = at_least(arguments, kSensorHeight, 1e-3);
+  if (arguments.has(kColumns)) options.columns = arguments.words(kColumns);
+  options.object = arguments.text(kObject).value_or("");
+  options.animation = arguments.text(kAnimation).value_or("");
+  // A rail is no more exact than these.
+  options.simplify_m = at_least(arguments, kSimplify, 1e-5);
+  options.simplify_deg = at_least(arguments, kSimplifyDeg, 1e-4).value_or(options.simplify_deg);
+  if (arguments.has(kSimplifyDeg) && !options.simplify_m) throw UsageError("--simplify-deg needs --simplify");
+  return options;
+}
+
+}  // namespace
+
+Command with_file_options(Command command) {
+  for (const auto& entry : kOptions) command.options.push_back(entry.first);
+  return command;
+}
+
+SourceFile read_file(const std::filesystem::path& path, const Arguments& arguments) {
+  const ImportOptions options = import_options(arguments);
+  OpenedFile file = open_file(path, options);
+  for (const auto& [option, formats] : kOptions) {
+    if (!arguments.has(option) || (formats & bit(format_to_read(path, options))) != 0) continue;
+    file.notes.push_back(fmt::format("ignored {}, which does not apply to this format", option.name));
+  }
+  for (const std::string& note : file.notes) report(fmt::format("{}: {}", path.filename().string(), note));
+  return std::move(file.source);
+}
+
+v1::Rail read_rail(const std::filesystem::path& path, const Arguments& arguments) {
+  SourceFile file = read_file(path, arguments);
+  if (auto* rail = std::get_if<v1::Rail>(&file)) return std::move(*rail);
+  throw in_file(path, InvalidInput("", "this is a sequence, not a rail"));
+}
+
+void refuse_file_options(const Arguments& arguments) {
+  for (const auto& entry : kOptions) {
+    if (arguments.has(entry.first))
+      throw UsageError(fmt::format("{} is for a file, and there is none of that name", entry.first.name));
+  }
+}
+
+}  // namespace camrail::cli

@@ -1,0 +1,17 @@
+camrail_library(import
+  SOURCES
+    columns.cpp
+    csv.cpp
+    deviation.cpp
+    follow.cpp
+    gltf.cpp
+    gltf_model.cpp
+    gltf_track.cpp
+    import.cpp
+    obj.cpp
+    rotation.cpp
+    simplify.cpp
+    table.cpp
+    text.cpp
+  PUBLIC camrail::wire
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF ${CSV_LIBRARY})

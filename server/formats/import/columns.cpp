@@ -1,0 +1,199 @@
+#include "camrail/import/columns.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numbers>
+
+#include "camrail/import/reading.hpp"
+#include "camrail/import/text.hpp"
+#include "camrail/import/units.hpp"
+#include "camrail/wire/api_error.hpp"
+
+namespace camrail::importing {
+namespace {
+
+/// Lower-case letters and digits only, so that "P.x", "p_x" and "PX" are one name.
+std::string squeezed(std::string_view text) {
+  std::string kept;
+  for (const char c : lower_case(text)) {
+    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) kept += c;
+    // The last byte of a micro sign or a mu.
+    if (c == '\xb5' || c == '\xbc') kept += 'u';
+  }
+  return kept;
+}
+
+std::map<std::string, Field> make_names() {
+  std::map<std::string, Field> names;
+  const auto scalar = [&](Field field, std::string_view words) {
+    for (const std::string_view word : words_of(words)) names.emplace(word, field);
+  };
+  const auto vector = [&](Field first, std::string_view axes, std::string_view stems) {
+    for (const std::string_view stem : words_of(stems)) {
+      for (std::size_t i = 0; i < axes.size(); ++i) {
+        names.emplace(std::string(stem) + axes[i], Field{first + i});
+        names.emplace(axes[i] + std::string(stem), Field{first + i});
+      }
+    }
+  };
+  scalar(kX, "x");
+  scalar(kY, "y");
+  scalar(kZ, "z");
+  vector(kX, "xyz", "p pos position loc location translate translation");
+  vector(kTx, "xyz", "t");
+  vector(kQx, "xyzw", "q quat quaternion orient orientation");
+  vector(kRx, "xyz", "r rot rotate rotation euler rotationeuler");
+  vector(kLookX, "xyz", "lookat target");
+  // Four members make "rotation" a quaternion: see `keep_the_better`.
+  scalar(kQw, "rw rotw rotationw");
+  scalar(kPan, "pan yaw heading");
+  scalar(kTilt, "tilt pitch");
+  scalar(kCameraRoll, "cameraroll");
+  scalar(kRoll, "roll");
+  scalar(kTime, "time t timestamp seconds sec secs");
+  scalar(kFrame, "frame frames framenumber frameno");
+  scalar(kTimecode, "timecode tc");
+  scalar(kHold, "hold");
+  scalar(kMarker, "marker");
+  scalar(kFocalLength, "focallength focal lens");
+  scalar(kVerticalFov, "verticalfov vfov yfov fovy");
+  scalar(kHorizontalFov, "horizontalfov hfov xfov fovx");
+  scalar(kFocus, "focusdistance focus");
+  scalar(kFStop, "fstop fnumber aperture");
+  scalar(kSensorWidth, "sensorwidth");
+  scalar(kSensorHeight, "sensorheight");
+  return names;
+}
+
+std::optional<Field> field_named(std::string_view name) {
+  static const std::map<std::string, Field> names = make_names();
+  const auto found = names.find(squeezed(name));
+  return found != names.end() ? std::optional(found->second) : std::nullopt;
+}
+
+/// The size of the unit `word`, if `field` can be in it.
+std::optional<double> unit_of(std::size_t field, std::string_view word) {
+  const std::string unit = squeezed(word);
+  const auto among = [&](std::string_view words) { return std::ranges::count(words_of(words), unit) != 0; };
+  if (field == kTime || field == kHold) {
+    if (among("s sec secs second seconds")) return 1;
+    if (among("ms msec milliseconds")) return 1e-3;
+    if (among("us microseconds")) return 1e-6;
+    return among("ns nanoseconds") ? std::optional(1e-9) : std::nullopt;
+  }
+  if ((field >= kRx && field <= kRz) || (field >= kPan && field <= kRoll) || field == kVerticalFov ||
+      field == kHorizontalFov) {
+    if (among("deg degree degrees")) return 1;
+    return among("rad radian radians") ? std::optional(180 / std::numbers::pi) : std::nullopt;
+  }
+  const bool is_length =
+      field <= kTz || (field >= kLookX && field <= kLookZ) || (field >= kFocalLength && field != kFStop);
+  return is_length ? length_unit_m(unit) : std::nullopt;
+}
+
+struct Heading {
+  Field field;
+  std::string_view unit;
+};
+
+/// Reads "x", "x (cm)", "x [cm]" or "x_cm".
+std::optional<Heading> parse_heading(std::string_view name) {
+  if (const auto field = field_named(name)) return Heading{*field, {}};
+  for (const std::size_t cut : {name.find_last_of("(["), name.find_last_of("_ /-.")}) {
+    if (cut == std::string_view::npos) continue;
+    const auto field = field_named(name.substr(0, cut));
+    const std::string_view unit = name.substr(cut + 1);
+    if (field && (name[cut] == '(' || name[cut] == '[' || unit_of(*field, unit)))
+      return Heading{*field, unit};
+  }
+  return std::nullopt;
+}
+
+bool is_our_own(const std::string& name) {
+  return std::ranges::count(
+             words_of("distance_m parameter ux uy uz bank_deg speed_mps fraction curvature_per_m "
+                      "tick server_time_ns cut missed_frames shot"),
+             name) != 0;
+}
+
+}  // namespace
+
+Columns::Columns(std::span<const std::string> names, std::size_t line) : width_(names.size()) {
+  for (std::size_t i = 0; i < names.size(); ++i) add(i, names[i], line);
+  keep_the_better();
+  if (!columns_[kX] || !columns_[kY]) refuse("line {}: the columns must include x and y", line);
+  check_whole(kQx, 4, line);
+  check_whole(kRx, 3, line);
+  check_whole(kLookX, 3, line);
+}
+
+void Columns::add(std::size_t index, const std::string& name, std::size_t line) {
+  const std::optional<Heading> heading = parse_heading(name);
+  if (!heading) {
+    if (!name.empty() && name != "-" && !is_our_own(name)) unknown_.push_back(name);
+    return;
+  }
+  std::optional<Column>& column = columns_[heading->field];
+  if (column) {
+    refuse("line {}: the columns {} and {} mean the same; rename one, or give --columns", line,
+           in_quotes(column->name), in_quotes(name));
+  }
+  column = {index, name, unit_of(heading->field, heading->unit)};
+  if (!column->unit && !squeezed(heading->unit).empty()) {
+    refuse("line {}: the column {} has an unknown unit; rename it, or give --columns", line, in_quotes(name));
+  }
+}
+
+void Columns::keep_the_better() {
+  const auto drop = [&](std::initializer_list<Field> fields) {
+    for (const Field field : fields) columns_[field].reset();
+  };
+  const auto move = [&](Field from, Field to, std::size_t count) {
+    std::swap_ranges(&columns_[from], &columns_[from] + count, &columns_[to]);
+  };
+  // Beside x, y and z, these are the tangent.
+  if (!columns_[kX] && !columns_[kY]) move(kTx, kX, 3);
+  drop({kTx, kTy, kTz});
+  if (columns_[kQw] && !columns_[kQx]) move(kRx, kQx, 3);
+  if (columns_[kQx]) drop({kPan, kTilt, kCameraRoll});
+  const bool head = columns_[kPan] || columns_[kTilt];
+  if (columns_[kQx] || head) drop({kRx, kRy, kRz});
+  if (head && !columns_[kCameraRoll]) move(kRoll, kCameraRoll, 1);
+  if (columns_[kQx] || head || columns_[kRx]) drop({kRoll, kLookX, kLookY, kLookZ});
+  if (!head && !columns_[kQx] && !columns_[kRx] && !columns_[kRoll]) move(kCameraRoll, kRoll, 1);
+  if (columns_[kTime]) drop({kFrame});
+  if (columns_[kTime] || columns_[kFrame]) drop({kTimecode});
+  if (columns_[kFocalLength]) drop({kVerticalFov});
+  if (columns_[kFocalLength] || columns_[kVerticalFov]) drop({kHorizontalFov});
+}
+
+void Columns::check_whole(Field first, std::size_t count, std::size_t line) const {
+  const auto members = std::span(columns_).subspan(first, count);
+  const auto given = std::ranges::find_if(members, &std::optional<Column>::has_value);
+  const auto missing = std::ranges::find_if_not(members, &std::optional<Column>::has_value);
+  if (given == members.end() || missing == members.end()) return;
+  refuse("line {}: the column {} needs one for {} beside it", line, in_quotes((*given)->name),
+         "xyzw"[missing - members.begin()]);
+}
+
+bool Columns::take_units(std::span<const std::string> cells) {
+  const auto unit = [&](std::size_t field) {
+    const std::optional<Column>& column = columns_[field];
+    return column && column->index < cells.size() ? unit_of(field, cells[column->index]) : std::nullopt;
+  };
+  if (!unit(kX) || !unit(kY)) return false;
+  for (std::size_t field = 0; field < kFieldCount; ++field) {
+    if (const auto size = unit(field)) columns_[field]->unit = size;
+  }
+  return true;
+}
+
+bool is_header(std::span<const std::string> cells) {
+  std::array<bool, kFieldCount> has{};
+  for (const std::string& cell : cells) {
+    if (const auto heading = parse_heading(cell)) has[heading->field] = true;
+  }
+  return (has[kX] && has[kY]) || (has[kTx] && has[kTy]);
+}
+
+}  // namespace camrail::importing

@@ -1,0 +1,111 @@
+#include "camrail/import/follow.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/ext/quaternion_common.hpp>
+
+#include "camrail/import/deviation.hpp"
+#include "camrail/import/rotation.hpp"
+#include "camrail/rail/rail.hpp"
+
+namespace camrail::importing {
+namespace {
+
+constexpr Tolerance kTolerance{2.5e-5, 2.5e-3};
+/// A rail's speed is continuous, so it takes a sudden change between points this near on either side.
+constexpr double kGuardS = 1e-4;
+/// Nearer points than this are beyond what a file's own times resolve.
+constexpr double kFinestS = 1e-6;
+constexpr int kMostRounds = 48;
+
+/// Whether position, orientation or lens changes its rate, or jumps, by enough to show within a second.
+bool is_sudden(const Move& move, double time_s) {
+  // Short, so that no smooth move bends this much within it.
+  constexpr double kProbeS = 1e-6;
+  constexpr double kLeastChange = 1e-3 * kProbeS;
+  const PointSpec before = move.at(time_s - kProbeS);
+  const PointSpec now = move.at(time_s);
+  const PointSpec after = move.at(time_s + kProbeS);
+  const Quat carried_on = *now.orientation * glm::conjugate(*before.orientation) * *now.orientation;
+  const auto focal_mm = [](const PointSpec& point) { return point.focal_length_mm.value_or(0); };
+  return glm::distance(after.position - now.position, now.position - before.position) > kLeastChange ||
+         angle_between_deg(carried_on, *after.orientation) > 100 * kLeastChange ||
+         std::abs(focal_mm(after) - 2 * focal_mm(now) + focal_mm(before)) > 100 * kLeastChange;
+}
+
+/// One time of the rail, and whether the stretch that follows it must match the move.
+struct Knot {
+  double time_s;
+  bool checked;
+};
+
+bool jumps_at(const Move& move, double time_s) {
+  const PointSpec before = move.at(std::nextafter(time_s, -HUGE_VAL));
+  const PointSpec now = move.at(time_s);
+  return glm::distance(before.position, now.position) > kTolerance.position_m ||
+         angle_between_deg(*before.orientation, *now.orientation) > kTolerance.angle_deg ||
+         std::abs(before.focal_length_mm.value_or(0) - now.focal_length_mm.value_or(0)) > 1e-6;
+}
+
+std::vector<Knot> first_knots(const Move& move) {
+  std::vector<Knot> knots;
+  for (std::size_t i = 0; i + 1 < move.keys_s.size(); ++i) {
+    const double from_s = move.keys_s[i];
+    const double to_s = move.keys_s[i + 1];
+    const bool checked = !move.is_recording_at((from_s + to_s) / 2);
+    knots.push_back({from_s, checked});
+    if (!checked) continue;
+    const double guard_s = std::min(kGuardS, (to_s - from_s) / 4);
+    if (is_sudden(move, from_s)) knots.push_back({from_s + guard_s, true});
+    if (is_sudden(move, to_s)) knots.push_back({to_s - guard_s, !jumps_at(move, to_s)});
+  }
+  knots.push_back({move.keys_s.back(), false});
+  return knots;
+}
+
+void set_points(const Move& move, const std::vector<Knot>& knots, Reading& reading) {
+  reading.check_count(knots.size());
+  reading.spec.points.clear();
+  for (const Knot& knot : knots) {
+    reading.spec.points.push_back(move.at(knot.time_s));
+    reading.spec.points.back().time_s = knot.time_s - move.keys_s.front();
+  }
+}
+
+/// `knots`, with more wherever `rail` strays.
+std::vector<Knot> refined(const Move& move, const std::vector<Knot>& knots, const Rail& rail) {
+  std::vector<Knot> finer;
+  for (std::size_t i = 0; i < knots.size(); ++i) {
+    finer.push_back(knots[i]);
+    if (!knots[i].checked) continue;
+    const double gap_s = knots[i + 1].time_s - knots[i].time_s;
+    double worst = 0;
+    for (const double share : {0.15, 0.33, 0.5, 0.67, 0.85}) {
+      const double time_s = knots[i].time_s + share * gap_s;
+      const Pose pose = rail.sample(Playhead::time(time_s - move.keys_s.front()));
+      worst = std::max(worst, deviation(move.at(time_s), rail.space(), pose, kTolerance));
+    }
+    if (worst <= 1 || gap_s < 2 * kFinestS) continue;
+    // The error falls with the cube of the gap.
+    const int parts = static_cast<int>(std::clamp(std::min(std::cbrt(worst), gap_s / kFinestS), 2.0, 8.0));
+    for (int part = 1; part < parts; ++part) finer.push_back({knots[i].time_s + gap_s * part / parts, true});
+  }
+  return finer;
+}
+
+}  // namespace
+
+void follow(const Move& move, Reading& reading) {
+  std::vector<Knot> knots = first_knots(move);
+  set_points(move, knots, reading);
+  if (std::ranges::none_of(knots, &Knot::checked)) return;
+  for (int round = 0; round < kMostRounds; ++round) {
+    std::vector<Knot> finer = refined(move, knots, Rail(reading.spec));
+    if (finer.size() == knots.size()) return;
+    knots = std::move(finer);
+    set_points(move, knots, reading);
+  }
+  reading.note("between its keys, the move may be followed less closely than {} m", kTolerance.position_m);
+}
+
+}  // namespace camrail::importing

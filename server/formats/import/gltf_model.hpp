@@ -1,0 +1,27 @@
+#pragma once
+
+#include <tiny_gltf.h>
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "camrail/import/reading.hpp"
+
+namespace camrail::importing {
+
+/// Loads the nodes, cameras, animations and buffers of a glTF or GLB file, and nothing else. A channel of
+/// KHR_animation_pointer has the node -1, and its pointer for a path.
+tinygltf::Model load_gltf(const std::filesystem::path& path);
+
+/// `items[index]`, or a refusal that calls it `kind`.
+template <typename Item>
+const Item& item_at(const std::vector<Item>& items, int index, std::string_view kind) {
+  if (index < 0 || static_cast<std::size_t>(index) >= items.size()) refuse("there is no {} {}", kind, index);
+  return items[index];
+}
+
+/// The finite numbers of an accessor of 1 to `most` elements, each of which has `width` of them.
+std::vector<double> read_accessor(const tinygltf::Model& model, int index, int width, std::size_t most);
+
+}  // namespace camrail::importing

@@ -1,0 +1,182 @@
+#include "camrail/import/import.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+#include "camrail/import/reading.hpp"
+#include "camrail/import/text.hpp"
+#include "camrail/rail/validate.hpp"
+#include "camrail/wire/convert.hpp"
+#include "camrail/wire/json_words.hpp"
+#include "camrail/wire/names.hpp"
+
+namespace camrail {
+namespace importing {
+
+void Reading::choose_space(Space usual) {
+  spec.space = options.space.value_or(usual);
+  if (options.space) return;
+  note("assumed the space {}: {} up, right-handed{} (--file-space)",
+       enum_word(*v1::Space_descriptor(), to_message(usual)), usual == Space::kBlender ? 'Z' : 'Y',
+       options.unit_m ? "" : ", metres");
+}
+
+double Reading::length_scale() const {
+  return options.unit_m ? *options.unit_m * units_per_metre(spec.space) : 1;
+}
+
+FrameRate Reading::frame_rate() const { return options.frame_rate.value_or(*FrameRate::from_ratio(24, 1)); }
+
+void Reading::check_count(std::size_t points) const {
+  if (points <= most_points) return;
+  refuse("the move takes over {} points; {}", most_points,
+         options.simplify_m ? "split it" : "thin it with --simplify, or split it");
+}
+
+double Reading::focal_length_mm(double field_rad, double size_mm) {
+  return size_mm / 2 / std::tan(field_rad / 2);
+}
+
+std::string list_names(const std::vector<std::string>& names) {
+  constexpr std::size_t kMost = 12;
+  std::string list;
+  for (std::size_t i = 0; i < std::min(names.size(), kMost); ++i)
+    list += (i > 0 ? ", " : "") + in_quotes(names[i]);
+  if (names.size() > kMost) list += fmt::format(" and {} more", names.size() - kMost);
+  return names.empty() ? "none" : list;
+}
+
+namespace {
+
+/// How many times a rail's points a file may have, if it is to be simplified.
+constexpr std::size_t kThinnable = 5;
+
+void read_text_file(const std::filesystem::path& path, FileFormat format, const Limits& limits,
+                    Reading& reading) {
+  const std::string bytes = read_bytes(path, limits.json_bytes);
+  if (bytes.size() > limits.json_bytes) refuse("the file has over {} bytes", limits.json_bytes);
+  if (bytes.find('\0') != std::string::npos) refuse("this is not UTF-8 text; save it as UTF-8");
+  constexpr std::string_view kByteOrderMark = "\ufeff";
+  const auto text =
+      std::string_view(bytes).substr(bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  if (format == FileFormat::kCsv) return read_csv(text, reading);
+  if (format == FileFormat::kChan) return read_chan(text, reading);
+  read_obj(text, reading);
+}
+
+/// `message`, with "line 7's " for each "points[5].".
+std::string by_line(std::string message, const std::vector<std::size_t>& lines) {
+  constexpr std::string_view kOpening = "points[";
+  for (std::size_t at = 0; (at = message.find(kOpening, at)) != std::string::npos; ++at) {
+    std::size_t point = lines.size();
+    const char* end =
+        std::from_chars(&message[at + kOpening.size()], message.data() + message.size(), point).ptr;
+    if (point >= lines.size() || !std::string_view(end).starts_with("].")) continue;
+    message.replace(at, end + 2 - &message[at], fmt::format("line {}'s ", lines[point]));
+  }
+  return message;
+}
+
+/// Moves a lens key that never changes from the points to the rail.
+void hoist(RailSpec& spec, std::optional<double> PointSpec::*key, double& setting) {
+  const std::optional<double> first = spec.points.front().*key;
+  if (!first || std::ranges::any_of(spec.points, [&](const PointSpec& point) { return point.*key != first; }))
+    return;
+  setting = *first;
+  for (PointSpec& point : spec.points) (point.*key).reset();
+}
+
+void finish(Reading& reading, const Limits& limits) {
+  RailSpec& spec = reading.spec;
+  if (spec.points.size() < 2) refuse("a rail needs at least 2 points, but there are {}", spec.points.size());
+  try {
+    validate(spec);
+  } catch (const InvalidInput& failure) {
+    refuse("{}", by_line(failure.what(), reading.lines));
+  }
+  hoist(spec, &PointSpec::focal_length_mm, spec.lens.focal_length_mm);
+  hoist(spec, &PointSpec::focus_distance_m, spec.lens.focus_distance_m);
+  hoist(spec, &PointSpec::f_stop, spec.lens.f_stop);
+  // A recorded orientation has its lean in it.
+  if (std::ranges::any_of(spec.points, [](const PointSpec& point) { return point.orientation.has_value(); }))
+    spec.bank.gain = 0;
+  if (reading.options.simplify_m) simplify(reading, limits.points_per_rail);
+}
+
+void write_point(const PointSpec& point, v1::Point& out) {
+  write_message(point.position, *out.mutable_position());
+  if (point.roll_deg) out.set_roll_deg(*point.roll_deg);
+  if (point.time_s) out.set_time_s(*point.time_s);
+  if (point.hold_s) out.set_hold_s(*point.hold_s);
+  if (!point.marker.empty()) out.set_marker(point.marker);
+  if (point.focal_length_mm) out.set_focal_length_mm(*point.focal_length_mm);
+  if (point.focus_distance_m) out.set_focus_distance_m(*point.focus_distance_m);
+  if (point.f_stop) out.set_f_stop(*point.f_stop);
+  if (point.look_at) write_message(*point.look_at, *out.mutable_look_at());
+  if (point.orientation) write_message(*point.orientation, *out.mutable_orientation());
+}
+
+/// Of what an importer sets, only what differs from the default.
+v1::Rail to_rail(const RailSpec& spec) {
+  v1::Rail rail;
+  rail.set_space(to_message(spec.space));
+  rail.set_closed(spec.closed);
+  if (spec.bank.gain == 0) rail.mutable_bank()->set_gain(0);
+  const auto set = [&](double Lens::*key, void (v1::Lens::*setter)(double)) {
+    if (spec.lens.*key != Lens{}.*key) (rail.mutable_lens()->*setter)(spec.lens.*key);
+  };
+  set(&Lens::focal_length_mm, &v1::Lens::set_focal_length_mm);
+  set(&Lens::focus_distance_m, &v1::Lens::set_focus_distance_m);
+  set(&Lens::f_stop, &v1::Lens::set_f_stop);
+  set(&Lens::sensor_width_mm, &v1::Lens::set_sensor_width_mm);
+  set(&Lens::sensor_height_mm, &v1::Lens::set_sensor_height_mm);
+  for (const PointSpec& point : spec.points) write_point(point, *rail.add_points());
+  return rail;
+}
+
+OpenedFile import_file(const std::filesystem::path& path, FileFormat format, const ImportOptions& options,
+                       const Limits& limits) {
+  Reading reading{options, limits.points_per_rail * (options.simplify_m ? kThinnable : 1)};
+  Lens& lens = reading.spec.lens;
+  lens.sensor_height_mm = options.sensor_height_mm.value_or(lens.sensor_height_mm);
+  if (format == FileFormat::kGltf) {
+    read_gltf(path, reading);
+  } else {
+    read_text_file(path, format, limits, reading);
+  }
+  finish(reading, limits);
+  v1::Rail rail = to_rail(reading.spec);
+  rail.set_name(name_from_stem(path.stem().string()));
+  return {std::move(rail), std::move(reading.notes)};
+}
+
+}  // namespace
+}  // namespace importing
+
+std::optional<FileFormat> format_named(std::string_view word) {
+  const std::string lower = importing::lower_case(word);
+  if (lower == "json") return FileFormat::kJson;
+  if (lower == "csv" || lower == "tsv" || lower == "txt") return FileFormat::kCsv;
+  if (lower == "chan") return FileFormat::kChan;
+  if (lower == "gltf" || lower == "glb") return FileFormat::kGltf;
+  return lower == "obj" ? std::optional(FileFormat::kObj) : std::nullopt;
+}
+
+std::optional<FileFormat> format_of(const std::filesystem::path& path) {
+  return path.has_extension() ? format_named(path.extension().string().substr(1)) : std::nullopt;
+}
+
+FileFormat format_to_read(const std::filesystem::path& path, const ImportOptions& options) {
+  return options.format.value_or(format_of(path).value_or(FileFormat::kJson));
+}
+
+OpenedFile open_file(const std::filesystem::path& path, const ImportOptions& options, const Limits& limits) {
+  const FileFormat format = format_to_read(path, options);
+  if (format == FileFormat::kJson) return {read_source_file(path, limits), {}};
+  return blaming_file(path, [&] { return importing::import_file(path, format, options, limits); });
+}
+
+}  // namespace camrail

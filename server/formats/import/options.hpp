@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "camrail/rail/space.hpp"
+#include "camrail/time/frame_rate.hpp"
+
+namespace camrail {
+
+enum class FileFormat { kJson, kCsv, kChan, kGltf, kObj };
+
+/// What a file does not say for itself. docs/importing.md gives the defaults.
+struct ImportOptions {
+  /// In place of what the extension says.
+  std::optional<FileFormat> format{};
+  std::optional<Space> space{};
+  /// The length of the file's unit; positive.
+  std::optional<double> unit_m{};
+  std::optional<FrameRate> frame_rate{};
+  /// "XYZ" or another order of those letters, the first applied first; or empty.
+  std::string rotation_order{};
+  std::optional<double> sensor_height_mm{};
+  /// The names of a table's columns, in place of its header.
+  std::vector<std::string> columns{};
+  /// A glTF node or an OBJ object, and a glTF animation: a name, a number, or empty.
+  std::string object{};
+  std::string animation{};
+  /// Keep only enough points to stay within these; both are positive.
+  std::optional<double> simplify_m{};
+  double simplify_deg = 0.1;
+};
+
+}  // namespace camrail
