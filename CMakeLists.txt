@@ -29,6 +29,8 @@ add_subdirectory(server/formats/import)
 add_subdirectory(server/store)
 add_subdirectory(server/service)
 add_subdirectory(server/net)
+add_subdirectory(server/web)
+add_subdirectory(server/http)
 add_subdirectory(server/cli)
 
 if(CAMRAIL_BUILD_TESTS)

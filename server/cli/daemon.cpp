@@ -9,12 +9,14 @@
 #include <utility>
 
 #include "camrail/cli/start_files.hpp"
+#include "camrail/http/http_door.hpp"
 #include "camrail/net/grpc_door.hpp"
 #include "camrail/net/listener.hpp"
 #include "camrail/net/loop_alarm.hpp"
 #include "camrail/net/tcp_connection.hpp"
 #include "camrail/service/log.hpp"
 #include "camrail/service/service.hpp"
+#include "camrail/web/assets.hpp"
 #include "camrail/wire/api_error.hpp"
 
 // After the project's own Asio header, which prepares for it.
@@ -65,6 +67,7 @@ std::size_t raise_descriptor_limit() {
 
 void run_daemon(const DaemonOptions& options) {
   const auto address = listen_address(options);
+  SitePolicy sites(options.allowed_hosts, options.allowed_origins);
   Limits limits;
   limits.connections = std::min(limits.connections, raise_descriptor_limit());
   StartFiles files(options.files, options.read_file, limits);
@@ -78,12 +81,15 @@ void run_daemon(const DaemonOptions& options) {
   const ServerClock clock;
   Service service(store, clock, limits);
   GrpcDoor grpc_door(service);
+  HttpDoor http_door(service, std::move(sites));
 
   asio::io_context loop(1);
   Listener tcp(loop, {address, options.tcp_port}, "--tcp-port",
                [&](Socket socket) { serve_tcp(std::move(socket), service); });
   Listener grpc(loop, {address, options.grpc_port}, "--grpc-port",
                 [&](Socket socket) { grpc_door.adopt(socket.release()); });
+  Listener http(loop, {address, options.http_port}, "--http-port",
+                [&](Socket socket) { http_door.adopt(std::move(socket)); });
   LoopAlarm alarm(loop, clock, [&] { service.playbacks().tick(); });
   asio::signal_set signals(loop, SIGINT, SIGTERM);
   signals.async_wait([&](ErrorCode, int) { loop.stop(); });
@@ -91,7 +97,10 @@ void run_daemon(const DaemonOptions& options) {
   std::move(files).store(service, options.keep_stored);
   log_info("serving {} rails from {}", service.catalog().count(DocumentKind::kRail),
            in_quotes(data.string()));
-  fmt::print("{{\"tcp\":\"{}\",\"grpc\":\"{}\"}}\n", tcp.address(), grpc.address());
+  if (!options.play.empty()) service.playbacks().play_on_loop(options.play);
+  if (!web_assets().empty()) log_info("the preview is at http://{}/", http.address());
+  fmt::print("{{\"tcp\":\"{}\",\"grpc\":\"{}\",\"http\":\"{}\"}}\n", tcp.address(), grpc.address(),
+             http.address());
   std::fflush(stdout);
   service.playbacks().set_alarm([&](std::int64_t server_ns) { alarm.set(server_ns); });
   loop.run();

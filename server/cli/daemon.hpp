@@ -13,6 +13,10 @@ struct DaemonOptions {
   std::string listen = "127.0.0.1";
   std::uint16_t tcp_port = 7450;
   std::uint16_t grpc_port = 7451;
+  std::uint16_t http_port = 7452;
+  /// Besides the local names; see `SitePolicy`.
+  std::vector<std::string> allowed_hosts;
+  std::vector<std::string> allowed_origins;
   /// Empty for camrail's folder in the user's XDG data folder.
   std::filesystem::path data;
   bool insecure = false;
@@ -21,6 +25,8 @@ struct DaemonOptions {
   FileOpener read_file;
   /// Skip a file whose name is already stored.
   bool keep_stored = false;
+  /// A playback to set looping at the start; empty for none.
+  std::string play;
 };
 
 /// Wires the parts up, prints the doors' addresses, and serves until SIGINT or SIGTERM.

@@ -49,7 +49,7 @@ void GrpcCall::start() {
   };
   if (ending_) return;
   try {
-    session_ = std::make_shared<Session>(service_, Arrival{peer_address(context_), *method_.codec, wake});
+    session_ = std::make_shared<Session>(service_, Arrival{peer_address(context_), method_.codec, wake});
   } catch (const ApiError& refusal) {
     return end(refusal.error());
   }

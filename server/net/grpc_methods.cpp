@@ -88,9 +88,8 @@ class PlayheadCodec final : public Codec {
   }
 };
 
-std::shared_ptr<const Codec> codec_for(const pb::MethodDescriptor& method) {
-  if (method.input_type() == v1::ClientMessage::descriptor())
-    return {std::shared_ptr<void>(), &envelope_codec()};
+CodecPtr codec_for(const pb::MethodDescriptor& method) {
+  if (method.input_type() == v1::ClientMessage::descriptor()) return envelope_codec();
   if (method.input_type() == v1::PlayheadUpdate::descriptor()) return std::make_shared<PlayheadCodec>();
   if (method.server_streaming()) return std::make_shared<SubscriptionCodec>(method);
   return std::make_shared<BareCodec>(method);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -14,7 +13,7 @@ struct GrpcMethod {
   std::string path;
   bool many_requests = false;
   bool many_answers = false;
-  std::shared_ptr<const Codec> codec;
+  CodecPtr codec;
 };
 
 /// Every method in the schema. One that takes a single request stands for the field of `ClientMessage`

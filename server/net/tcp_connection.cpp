@@ -5,6 +5,7 @@
 #include <string>
 
 #include "camrail/net/listener.hpp"
+#include "camrail/net/waker.hpp"
 #include "camrail/service/service.hpp"
 #include "camrail/service/session.hpp"
 #include "camrail/wire/api_error.hpp"
@@ -33,7 +34,8 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
     try {
       ErrorCode gone;
       const std::string address = "tcp://" + address_text(socket_.remote_endpoint(gone));
-      session_ = std::make_shared<Session>(service, Arrival{address, envelope_codec(), waker()});
+      session_ = std::make_shared<Session>(
+          service, Arrival{address, envelope_codec(), waker(*this, socket_.get_executor())});
     } catch (const ApiError& refusal) {
       return refuse(refusal.error());
     }
@@ -41,18 +43,13 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
     pump();
   }
 
- private:
-  std::function<void()> waker() {
-    return [weak = weak_from_this(), loop = socket_.get_executor()] {
-      asio::post(loop, [weak] {
-        const auto self = weak.lock();
-        if (!self || !self->session_) return;
-        if (const auto eviction = self->session_->outbox().woken()) return self->refuse(*eviction);
-        self->pump();
-      });
-    };
+  void woken() {
+    if (!session_) return;
+    if (const auto eviction = session_->outbox().woken()) return refuse(*eviction);
+    pump();
   }
 
+ private:
   /// Does all that can be done without waiting, then waits for whatever would allow more.
   void pump() {
     bool starved = false;

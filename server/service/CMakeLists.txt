@@ -12,6 +12,7 @@ camrail_library(service
     playback_requests.cpp
     playback_saver.cpp
     playbacks.cpp
+    preview_requests.cpp
     reads.cpp
     reply.cpp
     roster.cpp

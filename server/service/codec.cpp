@@ -21,11 +21,11 @@ Outgoing Codec::address(const Push& push, std::uint64_t subscription, std::uint6
   v1::ServerMessage own;
   own.set_subscription(subscription);
   own.set_missed_frames(missed_frames);
-  return {push.bytes + own.SerializeAsString()};
+  return {push.bytes() + own.SerializeAsString()};
 }
 
-const Codec& envelope_codec() {
-  static const EnvelopeCodec codec;
+const CodecPtr& envelope_codec() {
+  static const CodecPtr codec = std::make_shared<EnvelopeCodec>();
   return codec;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -25,10 +26,22 @@ struct Outgoing {
 };
 
 /// A `ServerMessage` for many subscribers, encoded once.
-struct Push {
-  explicit Push(const v1::ServerMessage& message) : bytes(message.SerializeAsString()) {}
+class Push {
+ public:
+  explicit Push(const v1::ServerMessage& message) : bytes_(message.SerializeAsString()) {}
 
-  std::string bytes;
+  const std::string& bytes() const noexcept { return bytes_; }
+
+  /// Its form for a door that speaks text. The first subscriber to need it has it made. Any thread.
+  const std::string& text(std::string (*make)(const Push&)) const {
+    std::call_once(made_, [&] { text_ = make(*this); });
+    return text_;
+  }
+
+ private:
+  std::string bytes_;
+  mutable std::once_flag made_;
+  mutable std::string text_;
 };
 
 using PushPtr = std::shared_ptr<const Push>;
@@ -47,7 +60,9 @@ class Codec {
   virtual Outgoing address(const Push& push, std::uint64_t subscription, std::uint64_t missed_frames) const;
 };
 
+using CodecPtr = std::shared_ptr<const Codec>;
+
 /// The envelopes as they are.
-const Codec& envelope_codec();
+const CodecPtr& envelope_codec();
 
 }  // namespace camrail

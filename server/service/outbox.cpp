@@ -5,7 +5,7 @@
 namespace camrail {
 
 void Outbox::add(const v1::ServerMessage& answer) {
-  Outgoing encoded = codec_.encode(answer);
+  Outgoing encoded = codec_->encode(answer);
   if (encoded.kind == Outgoing::Kind::kNothing) return;
   const std::lock_guard lock(mutex_);
   queue({.answer = std::move(encoded)});
@@ -35,7 +35,7 @@ bool Outbox::unsubscribe(std::uint64_t subscription, const v1::ServerMessage* fa
   if (slots_.erase(subscription) == 0) return false;
   std::erase(ready_, subscription);
   if (farewell != nullptr) {
-    queue({.answer = codec_.encode(*farewell)});
+    queue({.answer = codec_->encode(*farewell)});
     wake_locked();
   }
   return true;
@@ -76,7 +76,7 @@ std::optional<Outgoing> Outbox::take() {
     Entry entry = std::move(entries_.front());
     entries_.pop_front();
     lock.unlock();
-    return entry.push ? codec_.address(*entry.push, entry.subscription, 0) : std::move(entry.answer);
+    return entry.push ? codec_->address(*entry.push, entry.subscription, 0) : std::move(entry.answer);
   }
   if (ready_.empty()) return std::nullopt;
   const std::uint64_t subscription = ready_.front();
@@ -84,7 +84,7 @@ std::optional<Outgoing> Outbox::take() {
   const FrameSlot::Taken taken = slots_.at(subscription).take();
   missed_frames_ += taken.missed;
   lock.unlock();
-  return codec_.address(*taken.frame, subscription, taken.missed);
+  return codec_->address(*taken.frame, subscription, taken.missed);
 }
 
 void Outbox::wake() {

@@ -24,7 +24,7 @@ class Outbox {
   };
 
   /// `wake` asks the door to look at this connection soon, on its own thread. It must not block or call back.
-  Outbox(const Codec& codec, std::function<void()> wake) : codec_(codec), wake_(std::move(wake)) {}
+  Outbox(CodecPtr codec, std::function<void()> wake) : codec_(std::move(codec)), wake_(std::move(wake)) {}
 
   /// Queues an answer, without waking the door.
   void add(const v1::ServerMessage& answer);
@@ -68,14 +68,14 @@ class Outbox {
     PushPtr push{};
     std::uint64_t subscription = 0;
 
-    std::size_t footprint() const { return sizeof(Entry) + (push ? push->bytes : answer.bytes).size(); }
+    std::size_t footprint() const { return sizeof(Entry) + (push ? push->bytes() : answer.bytes).size(); }
   };
 
   void queue(Entry entry);
   void wake_locked();
   void clear();
 
-  const Codec& codec_;
+  const CodecPtr codec_;
   mutable std::mutex mutex_;
   /// Null once closed.
   std::function<void()> wake_;

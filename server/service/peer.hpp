@@ -15,7 +15,7 @@ namespace camrail {
 struct Arrival {
   /// Such as "tcp://10.0.0.7:51234".
   std::string address;
-  const Codec& codec;
+  CodecPtr codec;
   /// As for `Outbox`.
   std::function<void()> wake;
 };
@@ -24,7 +24,9 @@ struct Arrival {
 class Peer {
  public:
   Peer(Arrival arrival, std::uint64_t number, std::int64_t connected_ns)
-      : outbox_(arrival.codec, std::move(arrival.wake)), number_(number), connected_ns_(connected_ns) {
+      : outbox_(std::move(arrival.codec), std::move(arrival.wake)),
+        number_(number),
+        connected_ns_(connected_ns) {
     id_.set_number(number);
     id_.set_address(std::move(arrival.address));
   }

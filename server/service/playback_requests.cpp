@@ -128,6 +128,15 @@ void Playbacks::command(const v1::CommandRequest& request, const Reply& reply) {
               [later = reply.release(), answer = std::move(answer)] { later.send(answer); });
 }
 
+void Playbacks::play_on_loop(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  Entry& entry = require(name);
+  const Peer daemon({"camrail serve", envelope_codec(), nullptr}, 0, clock_.now_ns());
+  entry.shared.command(daemon, {Configure{.loop = Loop::kLoop}, Play{}}, std::nullopt, clock_.now_ns());
+  entry.listed = true;
+  reschedule(entry);
+}
+
 void Playbacks::subscribe(const Request& request, const Reply& reply) {
   const v1::WatchFramesRequest& frames = request.watch_frames();
   Entry& entry = join(request.has_watch_frames() ? frames.playback() : request.watch_playback().playback(),

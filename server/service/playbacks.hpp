@@ -46,6 +46,9 @@ class Playbacks {
   /// Throws at a refusal, and then leaves `reply` unused.
   void answer(const v1::ClientMessage& request, const Reply& reply);
 
+  /// Sets a playback looping, as if a client had. Throws if there is none of that name.
+  void play_on_loop(const std::string& name);
+
   /// Ends the subscriptions and the control of a client whose outbox is closed.
   void disconnect(const Peer& peer);
 

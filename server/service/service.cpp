@@ -36,6 +36,7 @@ Service::Service(Store& store, const Clock& clock, const Limits& limits)
       changes_(roster_),
       editor_(store, catalog_, playbacks_, changes_, limits_),
       edits_(store, library_, editor_, store_thread_, limits_),
+      previews_(store, library_, changes_, limits_),
       workers_(std::clamp(std::thread::hardware_concurrency(), 3U, 8U)) {}
 
 Service::~Service() { stop(); }
@@ -89,7 +90,7 @@ void Service::work_on(Request& request, const Reply& reply) {
   if (request.has_get_status()) {
     *answer.mutable_get_status() = roster_.status();
   } else if (!answer_now(*reply.peer(), request, answer) &&
-             !answer_read(library_, limits_, request, answer)) {
+             !answer_read(library_, limits_, request, answer) && !previews_.answer(request, answer)) {
     throw ApiError(reason::kUnknownRequest,
                    "the message holds no request that camrail " CAMRAIL_VERSION " knows");
   }

@@ -5,6 +5,7 @@
 #include "camrail/service/edit_requests.hpp"
 #include "camrail/service/library.hpp"
 #include "camrail/service/playbacks.hpp"
+#include "camrail/service/preview_requests.hpp"
 #include "camrail/service/reply.hpp"
 #include "camrail/service/roster.hpp"
 #include "camrail/service/worker_pool.hpp"
@@ -58,6 +59,7 @@ class Service {
   ChangeFeed changes_;
   Editor editor_;
   EditRequests edits_;
+  PreviewRequests previews_;
   WorkerPool workers_;
 };
 

@@ -36,7 +36,7 @@ bool Session::answer_out_of_turn(std::string_view bytes) {
   if (bytes.size() > kLongestUrgentBytes) return false;
   v1::ClientMessage request;
   try {
-    codec_.decode(bytes, service_.limits(), request);
+    codec_->decode(bytes, service_.limits(), request);
   } catch (const std::exception&) {
     return false;  // It is refused in its turn.
   }
@@ -80,7 +80,7 @@ void Session::start(std::string_view bytes) {
   auto& request = *Arena::CreateMessage<v1::ClientMessage>(&arena);
   auto& answer = *Arena::CreateMessage<v1::ServerMessage>(&arena);
   try {
-    codec_.decode(bytes, service_.limits(), request);
+    codec_->decode(bytes, service_.limits(), request);
     if (service_.answer_urgent(*peer_, request)) return;
     if (!service_.answer_now(*peer_, request, answer)) {
       busy_ = true;
@@ -98,7 +98,7 @@ void Session::start_large(std::string bytes) {
   service_.workers().post([this, self = shared_from_this(), bytes = std::move(bytes)] {
     v1::ClientMessage request;
     try {
-      codec_.decode(bytes, service_.limits(), request);
+      codec_->decode(bytes, service_.limits(), request);
     } catch (const std::exception& failure) {
       return Reply(self, request.id()).fail(failure);
     }

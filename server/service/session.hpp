@@ -14,7 +14,7 @@ namespace camrail {
 
 class Service;
 
-/// The service's side of one connection: a TCP socket or a gRPC call.
+/// The service's side of one connection: a TCP socket, a gRPC call, a WebSocket or an HTTP request.
 ///
 /// Quick requests are answered on the door's thread. A slow one goes to another thread and holds back this
 /// connection's later requests, so that they see what it did; clock probes and acknowledgements pass it.
@@ -53,7 +53,7 @@ class Session : public std::enable_shared_from_this<Session> {
   bool may_start() const;
 
   Service& service_;
-  const Codec& codec_;
+  CodecPtr codec_;
   PeerPtr peer_;
   /// Set while a request holds back the later ones.
   std::atomic<bool> busy_ = false;

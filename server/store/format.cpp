@@ -41,6 +41,12 @@ CREATE TABLE pins (
   name TEXT NOT NULL,
   revision INTEGER NOT NULL
 ) STRICT;
+CREATE TABLE assets (
+  name TEXT PRIMARY KEY NOT NULL,
+  revision INTEGER NOT NULL,
+  checksum INTEGER NOT NULL,
+  body BLOB NOT NULL
+) STRICT;
 CREATE INDEX pins_by_playback ON pins (playback);
 CREATE INDEX pins_by_revision ON pins (name, revision);
 )sql";
@@ -70,7 +76,8 @@ void check_contents(const Database& database) {
     throw StoreError(fmt::format("it is damaged ({:?})", structure.bytes(0)));
   }
   Statement row = database.query(
-      "SELECT name, checksum, body FROM revisions UNION ALL SELECT name, checksum, body FROM playbacks");
+      "SELECT name, checksum, body FROM revisions UNION ALL SELECT name, checksum, body FROM playbacks "
+      "UNION ALL SELECT name, checksum, body FROM assets");
   while (row.step()) {
     if (row.integer(1) != checksum(row.bytes(2))) {
       throw StoreError(fmt::format("it is damaged ({:?} fails its checksum)", row.bytes(0)));

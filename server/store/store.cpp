@@ -141,6 +141,24 @@ void Store::remove_playback(std::string_view name) {
   database_.run("DELETE FROM playbacks WHERE name = ?", name);
 }
 
+std::uint64_t Store::put_set(std::string_view bytes) {
+  const std::lock_guard lock(mutex_);
+  const std::int64_t revision = database_.integer("SELECT revision FROM assets WHERE name = 'set'") + 1;
+  database_.run("INSERT OR REPLACE INTO assets VALUES ('set', ?, ?, ?)", revision, checksum(bytes),
+                Blob{bytes});
+  return revision;
+}
+
+SetPart Store::read_set(std::size_t offset, std::size_t most_bytes) const {
+  const std::lock_guard lock(mutex_);
+  Statement row =
+      database_.query("SELECT revision, length(body), substr(body, ?, ?) FROM assets WHERE name = 'set'",
+                      static_cast<std::int64_t>(offset + 1), static_cast<std::int64_t>(most_bytes));
+  if (!row.step()) return {};
+  return {static_cast<std::uint64_t>(row.integer(0)), static_cast<std::size_t>(row.integer(1)),
+          std::string(row.bytes(2))};
+}
+
 bool Store::syncs_every_commit() const {
   constexpr std::int64_t kFull = 2;
   const std::lock_guard lock(mutex_);

@@ -45,6 +45,15 @@ struct SavedPlayback {
   std::vector<std::pair<std::string, std::uint64_t>> pins{};
 };
 
+/// A stretch of the preview's set.
+struct SetPart {
+  /// 0 if none was ever put.
+  std::uint64_t revision = 0;
+  /// Of the whole.
+  std::size_t size_bytes = 0;
+  std::string bytes{};
+};
+
 /// Which earlier revisions are kept. The latest of a name, and any that is labelled or pinned, always are.
 struct Retention {
   /// Of each name.
@@ -85,6 +94,10 @@ class Store {
   std::vector<SavedPlayback> playbacks() const;
   void save_playbacks(std::span<const SavedPlayback> playbacks);
   void remove_playback(std::string_view name);
+
+  /// Replaces the preview's set, and returns its new revision.
+  std::uint64_t put_set(std::string_view bytes);
+  SetPart read_set(std::size_t offset, std::size_t most_bytes) const;
 
   /// Whether a commit waits for the disk, so that it outlives a power cut as well as a crash.
   bool syncs_every_commit() const;

@@ -1,6 +1,7 @@
 #include "camrail/wire/json_scalar.hpp"
 
 #include <fmt/format.h>
+#include <google/protobuf/stubs/strutil.h>
 
 #include <charconv>
 #include <cmath>
@@ -64,6 +65,13 @@ std::optional<Value> as_is(const JsonScalar& value) {
   return held != nullptr ? std::optional(*held) : std::nullopt;
 }
 
+std::optional<std::string> as_bytes(const JsonScalar& value) {
+  const auto* text = std::get_if<std::string>(&value);
+  std::string bytes;
+  return text != nullptr && pb::Base64Unescape(*text, &bytes) ? std::optional(std::move(bytes))
+                                                              : std::nullopt;
+}
+
 bool try_store(pb::Message& message, const Field& field, const JsonScalar& value) {
   using R = pb::Reflection;
   const auto store = [&](auto set, auto add, auto converted) {
@@ -88,7 +96,8 @@ bool try_store(pb::Message& message, const Field& field, const JsonScalar& value
       return store(&R::SetEnumValue, &R::AddEnumValue, as_enum(*field.enum_type(), value));
     case Field::CPPTYPE_STRING: {
       using Setter = void (R::*)(pb::Message*, const Field*, std::string) const;
-      return store(Setter{&R::SetString}, Setter{&R::AddString}, as_is<std::string>(value));
+      return store(Setter{&R::SetString}, Setter{&R::AddString},
+                   field.type() == Field::TYPE_BYTES ? as_bytes(value) : as_is<std::string>(value));
     }
     default:
       return false;
@@ -126,7 +135,7 @@ std::string describe_type(const Field& field) {
     case Field::CPPTYPE_ENUM:
       return "one of " + list_enum_words(*field.enum_type());
     case Field::CPPTYPE_STRING:
-      return "text in quotes";
+      return field.type() == Field::TYPE_BYTES ? "base64 in quotes" : "text in quotes";
     case Field::CPPTYPE_MESSAGE:
       return describe_type(*field.message_type());
     default:

@@ -1,5 +1,6 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
+#include <google/protobuf/stubs/strutil.h>
 
 #include <cmath>
 #include <iterator>
@@ -127,7 +128,7 @@ class Writer {
       case Field::CPPTYPE_BOOL:
         return write(get(&R::GetBool, &R::GetRepeatedBool) ? "true" : "false");
       case Field::CPPTYPE_STRING:
-        return write(json_string(get(&R::GetString, &R::GetRepeatedString)));
+        return write_string(field, get(&R::GetString, &R::GetRepeatedString));
       case Field::CPPTYPE_ENUM:
         return write_enum(*field.enum_type(), get(&R::GetEnumValue, &R::GetRepeatedEnumValue));
       case Field::CPPTYPE_MESSAGE:
@@ -137,6 +138,13 @@ class Writer {
       default:
         throw std::logic_error(fmt::format("{} has a type with no JSON form", field.full_name()));
     }
+  }
+
+  void write_string(const Field& field, const std::string& value) {
+    if (field.type() != Field::TYPE_BYTES) return write(json_string(value));
+    std::string base64;
+    pb::Base64Escape(value, &base64);
+    text_.append("\"").append(base64).append("\"");
   }
 
   void write_enum(const pb::EnumDescriptor& type, int number) {

@@ -51,7 +51,7 @@ v1::GetRailResponse read_page(const BakedRail& baked, const v1::GetRailRequest& 
   const auto& points = baked.points;
   const std::size_t count = points.size();
   const std::size_t first = first_of_page(request.page_token(), count);
-  const std::size_t end = std::min(first + kPointsPerPage, count);
+  const std::size_t end = request.whole() ? count : std::min(first + kPointsPerPage, count);
   *page.mutable_rail() = baked.settings;
   for (std::size_t i = first; i < end; ++i) *page.mutable_rail()->add_points() = points[static_cast<int>(i)];
   page.set_next_page_token(next_token(baked, end, count));

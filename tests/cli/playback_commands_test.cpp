@@ -189,8 +189,9 @@ TEST(Serve, StoresSequencesAfterTheirRailsAndNothingIfOneIsBad) {
   const std::string data = folder.path() / "data";
   const std::string orphan = folder.write("orphan.json", R"({"shots": [{"rail": "dolly"}]})");
   const std::string bad = folder.write("bad.json", R"({"shots": [{"rail": "gone"}]})");
-  expect_failure({"serve", "--tcp-port=0", "--grpc-port=0", "--data", data, dolly, bad}, 1, "bad.json");
-  expect_failure({"serve", "--tcp-port=0", "--grpc-port=0", "--data", data, orphan}, 1,
+  expect_failure({"serve", "--tcp-port=0", "--grpc-port=0", "--http-port=0", "--data", data, dolly, bad}, 1,
+                 "bad.json");
+  expect_failure({"serve", "--tcp-port=0", "--grpc-port=0", "--http-port=0", "--data", data, orphan}, 1,
                  "no rail named \"dolly\"");
 }
 

@@ -17,7 +17,7 @@ class Lifecycle : public DoorTest {};
 CAMRAIL_ON_BOTH_DOORS(Lifecycle);
 
 Outcome serve(const std::filesystem::path& data,
-              std::vector<std::string> arguments = {"--tcp-port=0", "--grpc-port=0"}) {
+              std::vector<std::string> arguments = {"--tcp-port=0", "--grpc-port=0", "--http-port=0"}) {
   arguments.insert(arguments.begin(), {"serve", "--data", data});
   return run_camrail(arguments);
 }
@@ -58,8 +58,8 @@ TEST_P(Lifecycle, APortInUseIsNamedWithItsFlag) {
   const TempFolder data;
   const std::string flag = "--" + GetParam() + "-port";
   const std::string port = std::to_string(daemon.port(GetParam()));
-  const Outcome second =
-      serve(data.path(), {flag, port, GetParam() == "tcp" ? "--grpc-port=0" : "--tcp-port=0"});
+  const Outcome second = serve(
+      data.path(), {flag, port, "--http-port=0", GetParam() == "tcp" ? "--grpc-port=0" : "--tcp-port=0"});
   EXPECT_EQ(second.status, 1);
   EXPECT_THAT(second.err, testing::AllOf(HasSubstr(port + ": the port is in use"), HasSubstr(flag)));
   EXPECT_EQ(second.out, "");
@@ -101,7 +101,7 @@ TEST(Serve, RefusesToListenBeyondLoopbackUnasked) {
 
 TEST(Serve, KeepsItsDataInTheXdgFolderByDefault) {
   const TempFolder home;
-  const Process daemon(camrail_command({"serve", "--tcp-port=0", "--grpc-port=0"}),
+  const Process daemon(camrail_command({"serve", "--tcp-port=0", "--grpc-port=0", "--http-port=0"}),
                        {"XDG_DATA_HOME=" + home.path().string()});
   ASSERT_TRUE(eventually([&] { return !daemon.out().empty(); }));
   EXPECT_TRUE(std::filesystem::exists(home.path() / "camrail/camrail.db"));

@@ -31,7 +31,7 @@ class Daemon {
  private:
   TempFolder data_;
   std::vector<std::string> arguments_;
-  std::map<std::string, std::uint16_t> ports_{{"tcp", 0}, {"grpc", 0}};
+  std::map<std::string, std::uint16_t> ports_{{"tcp", 0}, {"grpc", 0}, {"http", 0}};
   std::optional<Process> process_;
 };
 

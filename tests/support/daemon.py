@@ -31,7 +31,8 @@ class Daemon:
 
     def __enter__(self):
         self._data = tempfile.TemporaryDirectory()
-        command = [BUILD / "camrail", "serve", "--tcp-port=0", "--grpc-port=0", "--data", self._data.name]
+        ports = ["--tcp-port=0", "--grpc-port=0", "--http-port=0"]
+        command = [BUILD / "camrail", "serve", *ports, "--data", self._data.name]
         self._process = subprocess.Popen([*command, *self._arguments], stdout=subprocess.PIPE)
         ready, _, _ = select.select([self._process.stdout], [], [], TIMEOUT_S)
         if not ready or not (line := self._process.stdout.readline()):

@@ -1,3 +1,5 @@
+#include <boost/algorithm/string/split.hpp>
+
 #include <cstdint>
 #include <limits>
 
@@ -12,6 +14,13 @@ constexpr Option kFiles{"FILE", "", "Rail and sequence files to put at the start
 constexpr Option kListen{"--listen", "ADDR", "The IP address to listen on; default 127.0.0.1"};
 constexpr Option kTcpPort{"--tcp-port", "N", "Default 7450; 0 picks a free port"};
 constexpr Option kGrpcPort{"--grpc-port", "N", "Default 7451; 0 picks a free port"};
+constexpr Option kHttpPort{"--http-port", "N",
+                           "For the preview page and JSON; default 7452; 0 picks a free port"};
+constexpr Option kAllowHost{"--allow-host", "NAMES",
+                            "More host names for the HTTP door to answer to, with commas between"};
+constexpr Option kAllowOrigin{"--allow-origin", "URLS",
+                              "Other sites whose pages may call it, with commas between"};
+constexpr Option kPlay{"--play", "NAME", "Start with this rail, sequence or playback playing on a loop"};
 constexpr Option kData{"--data", "DIR", "Where rails are kept; default: camrail in the XDG data folder"};
 constexpr Option kInsecure{"--insecure", "",
                            "Allow an address beyond loopback: anyone who reaches it can edit",
@@ -23,11 +32,23 @@ std::uint16_t port(const Arguments& arguments, const Option& option, std::uint16
   return arguments.integer(option, 0, std::numeric_limits<std::uint16_t>::max()).value_or(fallback);
 }
 
+std::vector<std::string> listed(const Arguments& arguments, const Option& option) {
+  std::vector<std::string> items;
+  if (const auto text = arguments.text(option))
+    boost::split(items, *text, [](char c) { return c == ',' || c == ' '; });
+  std::erase(items, "");
+  return items;
+}
+
 void serve(const Arguments& arguments) {
   DaemonOptions options;
   options.listen = arguments.text(kListen).value_or(options.listen);
   options.tcp_port = port(arguments, kTcpPort, options.tcp_port);
   options.grpc_port = port(arguments, kGrpcPort, options.grpc_port);
+  options.http_port = port(arguments, kHttpPort, options.http_port);
+  options.allowed_hosts = listed(arguments, kAllowHost);
+  options.allowed_origins = listed(arguments, kAllowOrigin);
+  options.play = arguments.text(kPlay).value_or("");
   options.data = arguments.text(kData).value_or("");
   // An unset shell variable must not lead to the user's real rails.
   if (arguments.has(kData) && options.data.empty()) arguments.refuse(kData, "a folder");
@@ -42,13 +63,14 @@ void serve(const Arguments& arguments) {
 
 Command serve_command() {
   return {"serve",
-          "Run the daemon, which stores, samples and plays rails over TCP and gRPC",
-          {kFiles, kListen, kTcpPort, kGrpcPort, kData, kInsecure, kKeepStored},
+          "Run the daemon, which stores, samples and plays rails over TCP, gRPC and HTTP",
+          {kFiles, kListen, kTcpPort, kGrpcPort, kHttpPort, kData, kInsecure, kAllowHost, kAllowOrigin,
+           kKeepStored, kPlay},
           R"(Once ready, it prints its addresses as one line of JSON. SIGINT or SIGTERM stops it.
 
 Examples:
   camrail serve canyon.json
-  camrail serve --tcp-port 0 --grpc-port 0 --data ./scratch)",
+  camrail serve --tcp-port 0 --grpc-port 0 --http-port 0 --data ./scratch)",
           serve};
 }
 

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+
+#include "camrail/http/site_policy.hpp"
+#include "camrail/net/asio.hpp"
+
+namespace camrail {
+
+class Service;
+
+/// The page, the API as JSON, and the WebSocket. For the loop's thread only; it must outlive the loop's run.
+class HttpDoor {
+ public:
+  HttpDoor(Service& service, SitePolicy policy) : service_(service), policy_(std::move(policy)) {}
+
+  /// Serves the socket until either side ends the connection.
+  void adopt(Socket socket);
+
+ private:
+  Service& service_;
+  SitePolicy policy_;
+  /// Every open socket holds a copy, so its use count is one more than their number.
+  std::shared_ptr<void> slot_ = std::make_shared<char>();
+};
+
+}  // namespace camrail
