@@ -3,6 +3,7 @@
 import bisect
 import csv
 import itertools
+import json
 import math
 import re
 import socket
@@ -93,6 +94,13 @@ class Examples(unittest.TestCase):
 
     def test_python_over_grpc(self):
         self.check(PYTHON_GRPC, self.daemon.addresses["grpc"])
+
+    def test_the_curl_walk_through(self):
+        result = run(ROOT / "client_examples/curl/walkthrough.sh", self.daemon.addresses["http"])
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        answers = [json.loads(text) for text in re.split(r"(?m)^# .*$", result.stdout)[1:]]
+        self.assertEqual(answers[1]["position"], [400, 0, 200])
+        self.assertEqual((answers[5]["mode"], answers[5]["settings"]["loop"]), ("playing", "loop"))
 
 
 class WithNoDaemon(unittest.TestCase):
