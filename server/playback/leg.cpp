@@ -1,27 +1,4 @@
-// The playhead of a leg at a server time `t`, in Python. `fps` is its frame rate, a Fraction or None.
-//
-//   def playhead(leg, t, fps):
-//       t = max(t, leg.start_ns)
-//       e = (t - leg.start_ns) / 1e9
-//       if fps:  # whole ticks count exactly, not as rounded nanoseconds
-//           k0, k = (ns * fps // 10**9 for ns in (leg.start_ns, t))
-//           late0, late = leg.start_ns - ceil(k0 * 10**9 / fps), t - ceil(k * 10**9 / fps)
-//           e = float((k - k0) / fps) + (late - late0) / 1e9
-//       if b := leg.brake_ns / 1e9:
-//           e = min(e, b) * (1 - min(e, b) / (2 * b))
-//       x, span = leg.time_s + leg.rate * e, leg.out_s - leg.in_s
-//       if leg.loop != LOOP_ONCE and leg.rate and span >= 1e-3:
-//           slack = 1e-12 * (abs(x) + leg.out_s)
-//           n = floor((x - leg.in_s + copysign(slack, leg.rate)) / span)  # passes
-//           x -= n * span
-//           x = leg.out_s - (x - leg.in_s) if leg.loop == LOOP_PING_PONG and n % 2 else x
-//       if fps and leg.in_s < x < leg.out_s and abs(x * fps - round(x * fps)) <= 1e-6:
-//           x = float(round(x * fps) / fps)
-//       return min(max(x, leg.in_s), leg.out_s)
-//
-// `cut` is the leg's, plus one for each change of shot on the way and each wrap of a loop. Round the whole of
-// a closed rail, a wrap adds to `lap` instead.
-
+// docs/synchronisation.md gives this formula to clients in other languages; a test keeps the two equal.
 #include "camrail/playback/leg.hpp"
 
 #include <algorithm>

@@ -25,7 +25,8 @@ class HttpDoor(unittest.TestCase):
         self.ok("PUT", "/v1/rails/a", LINE)
 
     def call(self, method, path, body=None, headers=None):
-        self.connection.request(method, path, json.dumps(body) if isinstance(body, dict) else body, headers or {})
+        content = json.dumps(body) if isinstance(body, dict) else body
+        self.connection.request(method, path, content, headers or {})
         self.response = self.connection.getresponse()
         data = self.response.read()
         is_json = data and self.response.getheader("Content-Type") == "application/json"
@@ -49,7 +50,8 @@ class HttpDoor(unittest.TestCase):
         points = [[0, i, 0] for i in range(9000)]
         text = '\ufeff// A comment\n{"name": "other", "curve": "Linear", "points": %s}' % points
         self.assertEqual(self.ok("PUT", "/v1/rails/caf%C3%A9", text.encode())["length_m"], 8999)
-        self.assertEqual(self.ok("GET", "/v1/rails/caf%C3%A9"), {"name": "café", "curve": "linear", "points": points})
+        stored = self.ok("GET", "/v1/rails/caf%C3%A9")
+        self.assertEqual(stored, {"name": "café", "curve": "linear", "points": points})
         self.assertEqual([rail["name"] for rail in self.ok("GET", "/v1/rails/")["rails"]], ["a", "café"])
 
     def test_the_query_gives_any_playhead(self):
@@ -104,13 +106,14 @@ class HttpDoor(unittest.TestCase):
         self.refused(400, "must be a number", "GET", "/v1/rails/a/frame?time_s=1%22,%22fraction%22:%221")
         self.refused(400, "WebSocket", "POST", "/v1/calls/watch_frames", {"playback": "a"})
         self.refused(409, "is at revision 1", "PUT", "/v1/rails/a?expected_revision=0", LINE)
-        self.refused(413, "limit is 4096", "POST", "/v1/rails/a/frames", {"playheads": [{"time_s": 0}] * 4097})
+        too_many = {"playheads": [{"time_s": 0}] * 4097}
+        self.refused(413, "limit is 4096", "POST", "/v1/rails/a/frames", too_many)
         self.refused(404, "nothing at", "GET", "/v1/nope")
         self.refused(405, "not \"POST\"", "POST", "/v1/rails/a")
         self.assertEqual(self.response.getheader("Allow"), "GET, PUT, DELETE")
 
     def test_another_site_cannot_drive_it(self):
-        for origin in ["https://evil.example", "null", "http://localhost.evil.example", "http://tools.example"]:
+        for origin in ["https://evil.example", "null", "http://localhost.example", "http://tools.example"]:
             self.refused(403, "--allow-origin", "DELETE", "/v1/rails/a", None, {"Origin": origin})
             self.assertIsNone(self.response.getheader("Access-Control-Allow-Origin"))
         rebound = {"Host": "evil.example:7452", "Origin": "http://evil.example:7452"}
@@ -121,7 +124,8 @@ class HttpDoor(unittest.TestCase):
     def test_listed_hosts_and_origins_are_let_in(self):
         for host in ["LocalHost:9", "[::1]:9", "stage.local"]:
             self.ok("GET", "/healthz", None, {"Host": host, "Origin": f"http://{host}"})
-        self.assertEqual(self.call("OPTIONS", "/v1/rails/a", None, {"Origin": "https://tools.example"})[0], 204)
+        status, _ = self.call("OPTIONS", "/v1/rails/a", None, {"Origin": "https://tools.example"})
+        self.assertEqual(status, 204)
         self.assertEqual(self.response.getheader("Access-Control-Allow-Origin"), "https://tools.example")
 
     def test_the_set_is_kept_as_it_was_put(self):

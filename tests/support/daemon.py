@@ -26,11 +26,15 @@ class Daemon:
     `addresses` maps each door to its "HOST:PORT". Leaving checks that the daemon stops cleanly.
     """
 
-    def __init__(self, *arguments):
+    def __init__(self, *arguments, prepare=None):
+        """`prepare` is given the data folder before the daemon starts."""
         self._arguments = arguments
+        self._prepare = prepare
 
     def __enter__(self):
         self._data = tempfile.TemporaryDirectory()
+        if self._prepare:
+            self._prepare(Path(self._data.name))
         ports = ["--tcp-port=0", "--grpc-port=0", "--http-port=0"]
         command = [BUILD / "camrail", "serve", *ports, "--data", self._data.name]
         self._process = subprocess.Popen([*command, *self._arguments], stdout=subprocess.PIPE)
@@ -53,6 +57,10 @@ class Daemon:
         self._process.kill()
         self._process.communicate()
         self._data.cleanup()
+
+    def peak_memory_bytes(self):
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        return 1024 * int(status.split("VmHWM:")[1].split()[0])
 
     def url(self, door):
         return f"{door}://{self.addresses[door]}"

@@ -1,0 +1,1 @@
+camrail_python_test(upgrade upgrade_test.py)
