@@ -13,24 +13,31 @@ fail() {
   exit 1
 }
 
-# Prints the packages of the groups given that are not installed.
+# Prints the name of each installed package, and each name that it provides: some builds of nodejs include npm.
+present_packages() {
+  dpkg-query --show --showformat='${db:Status-Status} ${Package}, ${Provides}\n' |
+    sed -En 's/ \([^)]*\)//g; s/, /\n/g; s/^installed //p'
+}
+
+# Prints the packages of the groups given that are not present.
 missing_packages() {
-  local group package
+  local group package present
+  present=$(present_packages)
   while read -r group package _; do
-    if [[ -n $package && " $* " == *" $group "* ]] &&
-      ! dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed; then
+    if [[ -n $package && " $* " == *" $group "* ]] && ! grep -qxF -- "$package" <<<"$present"; then
       echo "$package"
     fi
   done <"$root/scripts/packages.txt"
 }
 
-# Installs what is missing from the groups given; see packages.txt.
+# Installs what is missing from the groups given, and from "web" if the build has the page; see packages.txt.
 install_packages() {
   if ! command -v dpkg-query >/dev/null; then
     say "this system has no dpkg: install its equivalents of scripts/packages.txt ($*) yourself"
     return
   fi
   local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
+  grep -Eqsi '^CAMRAIL_WEB:[a-z]+=(off|no|false|0)$' "$build/CMakeCache.txt" || set -- "$@" web
   mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]})) || return 0
   if ((EUID == 0)); then

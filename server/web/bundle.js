@@ -1,0 +1,25 @@
+// Usage: node bundle.js FOLDER. Writes index.html, app.js and app.css there.
+import { build } from "esbuild";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const here = fileURLToPath(new URL(".", import.meta.url));
+const notice = (name) => `/*! ${name}\n\n${readFileSync(`${here}node_modules/${name}/LICENSE`, "utf8")}*/`;
+
+await build({
+  absWorkingDir: here,
+  entryPoints: [
+    { in: "src/index.html", out: "index" },
+    { in: "src/main.ts", out: "app" },
+    { in: "src/style/app.css", out: "app" },
+  ],
+  outdir: resolve(process.argv[2]),
+  loader: { ".html": "copy" },
+  banner: { js: ["three", "@preact/signals-core"].map(notice).join("\n") },
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  logLevel: "warning",
+});

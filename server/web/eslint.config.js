@@ -1,0 +1,34 @@
+// For all of the project's TypeScript and JavaScript. Run from the project's root, as scripts/lint does.
+import js from "@eslint/js";
+import globals from "globals";
+import { fileURLToPath } from "node:url";
+import typescript from "typescript-eslint";
+
+const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
+
+export default typescript.config(
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    rules: {
+      eqeqeq: "error",
+      "no-restricted-properties": [
+        "error",
+        ...markup.map((property) => ({ property, message: "Users' text must stay text: use textContent." })),
+      ],
+    },
+  },
+  // Some of their functions run in the browser.
+  { files: ["tests/web/**"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["**/*.ts"],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: {
+      parserOptions: { projectService: true, tsconfigRootDir: fileURLToPath(new URL(".", import.meta.url)) },
+    },
+    rules: {
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+    },
+  },
+);

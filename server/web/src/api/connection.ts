@@ -1,0 +1,148 @@
+import { signal } from "@preact/signals-core";
+import type { Answers, ApiError, ClientId, ServerMessage } from "./types";
+
+const FIRST_RETRY_MS = 200;
+const LONGEST_RETRY_MS = 2000;
+/** Counted in timer ticks, not by the clock, so that a stalled or hidden tab is not taken for a dead link. */
+const SILENT_SECONDS = 10;
+const LOST = { reason: "CONNECTION_FAILED", message: "There is no connection to the daemon" };
+
+export class Refusal extends Error {
+  readonly reason: string;
+
+  constructor(error: ApiError) {
+    super(error.message);
+    this.reason = error.reason;
+  }
+}
+
+interface Waiter {
+  resolve(message: ServerMessage): void;
+  reject(refusal: Refusal): void;
+}
+
+/** JSON envelopes on a WebSocket that reopens by itself. Subscriptions end with the socket. */
+export class Connection {
+  /** Who the daemon says we are: a new object for each connection, and undefined between them. */
+  readonly session = signal<ClientId | undefined>(undefined);
+
+  private socket?: WebSocket;
+  private lastId = 0;
+  private retryMs = FIRST_RETRY_MS;
+  private silentSeconds = 0;
+  private readonly waiters = new Map<string, Waiter>();
+  private readonly listeners = new Map<string, (message: ServerMessage) => void>();
+
+  constructor(
+    private readonly url: string,
+    private name: string,
+  ) {
+    this.open();
+    setInterval(() => {
+      if (this.socket && ++this.silentSeconds > SILENT_SECONDS) this.reopen();
+    }, 1000);
+  }
+
+  /** Rejects with a `Refusal`, at once if there is no connection. */
+  request<K extends keyof Answers>(kind: K, body: object = {}): Promise<Answers[K]> {
+    return new Promise((resolve, reject) => {
+      this.ask(kind, body, { resolve: (message) => resolve(message[kind] as Answers[K]), reject });
+    });
+  }
+
+  /** Returns the function that unsubscribes. `ended` hears of a refusal, or of an end by the daemon. */
+  subscribe(
+    kind: "watch_rails" | "watch_playback" | "watch_frames",
+    body: object,
+    listener: (message: ServerMessage) => void,
+    ended: () => void,
+  ): () => void {
+    let wanted = true;
+    let number = "";
+    const handle = (message: ServerMessage) => {
+      if (message.ended) ended();
+      else listener(message);
+    };
+    const cancel = () => {
+      wanted = false;
+      if (this.listeners.get(number) !== handle) return;
+      this.listeners.delete(number);
+      this.request("unsubscribe", { subscription: number }).catch(() => undefined);
+    };
+    this.ask(kind, body, {
+      resolve: (message) => {
+        number = message.subscription;
+        this.listeners.set(number, handle);
+        if (!wanted) cancel();
+      },
+      reject: () => {
+        if (wanted) ended();
+      },
+    });
+    return cancel;
+  }
+
+  acknowledge(subscription: string, tick: string): void {
+    this.socket?.send(JSON.stringify({ id: ++this.lastId, acknowledge: { subscription, tick } }));
+  }
+
+  /** Sets what other users call this page. */
+  async rename(name: string): Promise<void> {
+    await this.request("hello", { client_name: name });
+    this.name = name;
+  }
+
+  private ask(kind: string, body: object, waiter: Waiter): void {
+    if (this.socket?.readyState !== WebSocket.OPEN) {
+      waiter.reject(new Refusal(LOST));
+      return;
+    }
+    const id = String(++this.lastId);
+    this.waiters.set(id, waiter);
+    this.socket.send(JSON.stringify({ id, [kind]: body }));
+  }
+
+  private open(): void {
+    const socket = (this.socket = new WebSocket(this.url));
+    this.silentSeconds = 0;
+    socket.onclose = () => this.reopen();
+    socket.onmessage = (event: MessageEvent<string>) => this.receive(JSON.parse(event.data) as ServerMessage);
+    socket.onopen = () => {
+      this.ask(
+        "hello",
+        { client_name: this.name },
+        {
+          resolve: (message) => {
+            this.retryMs = FIRST_RETRY_MS;
+            this.session.value = message.hello?.client;
+          },
+          reject: () => this.reopen(),
+        },
+      );
+    };
+  }
+
+  private reopen(): void {
+    const socket = this.socket;
+    if (!socket) return;
+    this.socket = undefined;
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+    this.listeners.clear();
+    this.session.value = undefined;
+    for (const waiter of this.waiters.values()) waiter.reject(new Refusal(LOST));
+    this.waiters.clear();
+    setTimeout(() => this.open(), this.retryMs * (0.5 + Math.random() / 2));
+    this.retryMs = Math.min(2 * this.retryMs, LONGEST_RETRY_MS);
+  }
+
+  private receive(message: ServerMessage): void {
+    this.silentSeconds = 0;
+    const waiter = this.waiters.get(message.id);
+    this.waiters.delete(message.id);
+    if (waiter && message.error) waiter.reject(new Refusal(message.error));
+    else if (waiter) waiter.resolve(message);
+    else if (message.id === "0") this.listeners.get(message.subscription)?.(message);
+    if (message.ended) this.listeners.delete(message.subscription);
+  }
+}

@@ -1,0 +1,39 @@
+import type { App } from "../model/app";
+
+/** Keys as in a video editor. They are left alone while the user types. */
+export function mountKeys({ transport, editor }: App, fit: () => void): void {
+  const frames = (event: KeyboardEvent) => (event.shiftKey ? Math.round(transport.framesASecond) : 1);
+  const plain: Record<string, (event: KeyboardEvent) => unknown> = {
+    " ": () => transport.toggle(),
+    j: () => transport.shuttle(-1),
+    k: () => transport.pause(),
+    l: () => transport.shuttle(1),
+    arrowleft: (event) => transport.step(-frames(event)),
+    arrowright: (event) => transport.step(frames(event)),
+    arrowup: () => transport.skip(-1),
+    arrowdown: () => transport.skip(1),
+    home: () => transport.seek(0),
+    end: () => transport.seekEnd(),
+    i: () => transport.mark("in_s"),
+    o: () => transport.mark("out_s"),
+    x: () => transport.configure({}, ["in_s", "out_s"]),
+    f: fit,
+    a: () => editor.addPoint(),
+    delete: () => editor.deletePoint(),
+    backspace: () => editor.deletePoint(),
+    escape: () => editor.select(undefined),
+  };
+  const withControl: typeof plain = {
+    z: (event) => editor.travel(event.shiftKey ? "redo" : "undo"),
+    y: () => editor.travel("redo"),
+  };
+  addEventListener("keydown", (event) => {
+    if (event.altKey || event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement)
+      return;
+    const key = event.key.toLowerCase();
+    const action = (event.ctrlKey || event.metaKey ? withControl : plain)[key];
+    if (!action) return;
+    event.preventDefault();
+    if (!event.repeat || key.startsWith("arrow")) action(event);
+  });
+}

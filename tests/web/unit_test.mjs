@@ -1,0 +1,194 @@
+// The page's clock, interpolation and edits, with no browser.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { requireWeb } from "./support.mjs";
+
+const modules = ["sync/clock", "sync/frame_buffer", "sync/look_ahead", "model/edits", "model/placement"];
+const { outputFiles } = await requireWeb("esbuild").build({
+  stdin: {
+    contents: modules.map((name) => `export * from './${name}';`).join("\n"),
+    resolveDir: fileURLToPath(new URL("../../server/web/src", import.meta.url)),
+  },
+  bundle: true,
+  format: "esm",
+  write: false,
+});
+const { ServerClock, FrameBuffer, LookAhead, Placement, addPoint, applied, changePoint, deletePoint } =
+  await import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`);
+
+const EPOCH_MS = 1.8e12;
+
+function seeded(seed) {
+  return () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+}
+
+function near(actual, expected, tolerance = 1e-9) {
+  const wanted = [expected].flat();
+  const close = [actual].flat().every((value, i) => Math.abs(value - wanted[i]) <= tolerance);
+  assert.ok(close, `${actual} is not within ${tolerance} of ${expected}`);
+}
+
+/** One exchange with a server whose clock is `truth` of ours. Returns when its answer came. */
+function probe(clock, truth, sentMs, outMs, backMs) {
+  const ns = String(BigInt(Math.round(truth(sentMs + outMs) * 1e3)) * 1000n);
+  clock.add(sentMs, { server_receive_ns: ns, server_send_ns: ns }, sentMs + outMs + backMs);
+  return sentMs + outMs + backMs;
+}
+
+/** A camera that moves along X at 1 m/s and pans at 1 rad/s. */
+function frameAt(time_s, cut = "0") {
+  const orientation = [0, Math.sin(time_s / 2), 0, Math.cos(time_s / 2)];
+  const axes = { tangent: [1, 0, 0], up: [0, 1, 0], right: [0, 0, 1] };
+  return { time_s, cut, position: [time_s, 0, 0], orientation, focal_length_mm: 35 + time_s, ...axes };
+}
+
+function bufferOf(...entries) {
+  const buffer = new FrameBuffer();
+  for (const [atMs, frame] of entries) buffer.push(atMs, frame);
+  return buffer;
+}
+
+test("the clock stays within its uncertainty, never steps, and sees through jitter", () => {
+  for (let seed = 1; seed <= 20; ++seed) {
+    const random = seeded(7919 * seed);
+    const truth = (localMs) => EPOCH_MS + localMs * (1 + 50e-6);
+    const clock = new ServerClock();
+    let nowMs = 0;
+    for (let i = 0; i < 200; ++i) {
+      const [outMs, backMs] = [20 + 80 * random() ** 2, 20 + 80 * random() ** 2];
+      const before = clock.serverMs(250 * i + outMs + backMs);
+      nowMs = probe(clock, truth, 250 * i, outMs, backMs);
+      if (i > 0) near(clock.serverMs(nowMs), before, 1e-3);
+      near(clock.serverMs(nowMs), truth(nowMs), clock.uncertaintyMs(nowMs));
+    }
+    near(clock.serverMs(nowMs), truth(nowMs), 2);
+    near(clock.uncertaintyMs(nowMs), 22, 2);
+  }
+});
+
+test("the clock starts again after the machine has slept", () => {
+  const clock = new ServerClock();
+  probe(clock, (localMs) => EPOCH_MS + localMs, 0, 1, 1);
+  probe(clock, (localMs) => EPOCH_MS + 60_000 + localMs, 250, 1, 1);
+  near(clock.serverMs(300), EPOCH_MS + 60_300, 1e-3);
+});
+
+test("steady motion is interpolated exactly, and held beyond the frames", () => {
+  const buffer = bufferOf([0, frameAt(0)], [1000, frameAt(1)]);
+  for (const key of ["time_s", "position", "orientation", "focal_length_mm"]) {
+    near(buffer.at(250, 10)[key], frameAt(0.25)[key]);
+  }
+  assert.equal(buffer.at(-5, 10).time_s, 0);
+  assert.equal(buffer.at(5000, 10).time_s, 1);
+});
+
+test("nothing is interpolated across a cut", () => {
+  const buffer = bufferOf([0, frameAt(0)], [100, frameAt(3, "1")]);
+  assert.deepEqual(buffer.at(99.9, 10), frameAt(0));
+  assert.deepEqual(buffer.at(100, 10), frameAt(3, "1"));
+});
+
+test("the playhead does not sweep back at a closed rail's seam", () => {
+  assert.equal(bufferOf([0, frameAt(9.99)], [30, frameAt(0.02)]).at(15, 10).time_s, 9.99);
+});
+
+test("a seek or a pause replaces the frames that were made before it", () => {
+  const ahead = () => bufferOf([0, frameAt(0)], [100, frameAt(0.1)], [200, frameAt(0.2)]);
+  const sought = ahead();
+  sought.revise(50, frameAt(7, "1"), 10);
+  assert.equal(sought.at(50, 10).time_s, 7);
+  const paused = ahead();
+  paused.revise(50, frameAt(0.05), 10);
+  paused.push(250, frameAt(0.05));
+  near(paused.at(200, 10).time_s, 0.05);
+});
+
+test("the look-ahead grows until a jittery link never starves the display, and shrinks on a good one", () => {
+  const random = seeded(12345);
+  const lookAhead = new LookAhead();
+  for (let i = 0; i < 300; ++i) {
+    const delayMs = 100 + 80 * random();
+    if (i > 30) assert.ok(delayMs + 1000 / 30 < lookAhead.offsetMs, `frame ${i} is late`);
+    lookAhead.note(delayMs);
+  }
+  assert.ok(lookAhead.offsetMs <= 250);
+  for (let i = 0; i < 150; ++i) lookAhead.note(i === 140 ? 900 : 1);
+  assert.equal(lookAhead.offsetMs, 75);
+});
+
+test("stored points are placed as the rail file says, and a move goes back the same way", () => {
+  // Blender's (1, 2, 3), and an offset of 10 m along its X, in each space.
+  const spaces = {
+    blender: [
+      [1, 2, 3],
+      [10, 0, 0],
+    ],
+    gltf: [
+      [1, 3, -2],
+      [10, 0, 0],
+    ],
+    unity: [
+      [1, 3, 2],
+      [10, 0, 0],
+    ],
+    unreal: [
+      [200, 100, 300],
+      [0, 1000, 0],
+    ],
+  };
+  for (const [space, [point, offset]] of Object.entries(spaces)) {
+    // Doubled and turned right, it is Blender's (4, -2, 6) before the offset.
+    const placement = new Placement({ space, placement: { offset, yaw_deg: 90, scale: 2 } });
+    near(placement.toScene(point).toArray(), [14, 6, 2]);
+    near(placement.toScene(placement.moved(point, { x: 1, y: -2, z: 4 })).toArray(), [15, 4, 6]);
+  }
+});
+
+test("adding and deleting keep every other on-curve point of a Bezier rail on the curve", () => {
+  for (const [curve, step] of [
+    ["catmull_rom", 1],
+    ["quadratic_bezier", 2],
+    ["bezier", 3],
+  ]) {
+    for (const closed of [false, true]) {
+      const length = 3 * step + (closed ? 0 : 1);
+      const points = Array.from({ length }, (_, i) => ({ position: [i, i * i, 0], onCurve: i % step === 0 }));
+      const rail = { curve, closed, points };
+      for (let index = 0; index < length; ++index) {
+        for (const [edit, growth] of [
+          [addPoint(rail, index), step],
+          [deletePoint(rail, index), -step],
+        ]) {
+          const after = applied(rail, edit.on(rail)).points;
+          assert.equal(after.length, length + growth);
+          const kept = after.every(({ onCurve }, i) => onCurve === undefined || onCurve === (i % step === 0));
+          assert.ok(kept, `${curve}, closed ${closed}: ${edit.label}`);
+        }
+      }
+    }
+  }
+});
+
+test("a kept edit finds its point after somebody else has added or deleted one", () => {
+  const seen = {
+    points: [
+      [0, 0, 0],
+      [1, 0, 0],
+      [2, 0, 0],
+    ],
+  };
+  const edit = changePoint("Roll", seen, 1, (point) => ({ ...point, roll_deg: 5 }));
+  const replace = { position: [1, 0, 0], roll_deg: 5 };
+  assert.deepEqual(edit.on({ points: [[-1, 0, 0], ...seen.points] }), [{ index: 2, replace }]);
+  assert.throws(
+    () =>
+      edit.on({
+        points: [
+          [0, 0, 0],
+          [2, 0, 0],
+        ],
+      }),
+    /Point 1 is no longer in the rail/,
+  );
+});
