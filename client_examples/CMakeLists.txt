@@ -9,7 +9,6 @@ camrail_python_stubs(camrail_python ${PROJECT_SOURCE_DIR}/proto ${schemas})
 
 # A build without the page is one without Node.
 if(CAMRAIL_WEB)
-  find_program(CAMRAIL_NPM npm REQUIRED)
   set(node_example ${CMAKE_CURRENT_SOURCE_DIR}/node)
   add_custom_command(
     OUTPUT ${node_example}/node_modules/.package-lock.json

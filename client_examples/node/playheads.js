@@ -19,7 +19,12 @@ const Camrail = makeGenericClientConstructor(service, "Camrail");
 
 /** @param {InstanceType<typeof Camrail>} camrail */
 async function run(camrail) {
-  const positions = [[0, 0, 2], [20, 10, 4], [40, -5, 3], [60, 0, 8]];
+  const positions = [
+    [0, 0, 2],
+    [20, 10, 4],
+    [40, -5, 3],
+    [60, 0, 8],
+  ];
   const points = positions.map(([x, y, z]) => ({ position: { x, y, z } }));
   const rail = { name: "example", points, timing: { duration_s: 8 } };
   /** @type {{ info: { name: string, length_m: number } }} */

@@ -119,6 +119,7 @@ class HttpDoor(unittest.TestCase):
         rebound = {"Host": "evil.example:7452", "Origin": "http://evil.example:7452"}
         self.refused(403, "--allow-host", "DELETE", "/v1/rails/a", None, rebound)
         self.refused(403, "--allow-host", "GET", "/v1/rails/a", None, {"Host": "evil.example@localhost"})
+        self.refused(403, r"caf\xe9", "GET", "/v1/rails/a", None, {"Host": b"caf\xe9"})
         self.ok("GET", "/v1/rails/a")
 
     def test_listed_hosts_and_origins_are_let_in(self):
