@@ -181,7 +181,12 @@ bool Columns::take_units(std::span<const std::string> cells) {
     const std::optional<Column>& column = columns_[field];
     return column && column->index < cells.size() ? unit_of(field, cells[column->index]) : std::nullopt;
   };
-  if (!unit(kX) || !unit(kY)) return false;
+  for (std::size_t field = 0; field < kFieldCount; ++field) {
+    const std::optional<Column>& column = columns_[field];
+    if (!column || field == kMarker || column->index >= cells.size()) continue;
+    // A dash or a degree sign squeezes to nothing.
+    if (!unit(field) && !squeezed(cells[column->index]).empty()) return false;
+  }
   for (std::size_t field = 0; field < kFieldCount; ++field) {
     if (const auto size = unit(field)) columns_[field]->unit = size;
   }

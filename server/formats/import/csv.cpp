@@ -87,13 +87,14 @@ class RowReader {
 
 bool is_number(const std::string& cell) { return NumberReader::read(cell).has_value(); }
 
-/// A spreadsheet's "#N/A" or "#REF!" is a value gone wrong, not a comment.
+/// A spreadsheet's "#N/A" or "#REF!" is a value gone wrong, not a comment. A Markdown fence is as good as
+/// one.
 bool is_comment(const Row& row) {
   const std::string& first = row.cells.front();
   const bool failed_formula =
       row.cells.size() > 1 && first.find(' ') == std::string::npos &&
       (first == "#N/A" || first.ends_with('!') || first.ends_with('?') || first.ends_with("##"));
-  return first.starts_with('#') && !failed_formula;
+  return (first.starts_with('#') && !failed_formula) || first.starts_with("```");
 }
 
 struct Layout {
@@ -208,7 +209,7 @@ void read_chan(std::string_view text, Reading& reading) {
   if (row == nullptr) refuse("there are no rows");
   std::vector<std::string> names = reading.options.columns;
   if (names.empty()) {
-    names = {"frame", "tx", "ty", "tz", "rx", "ry", "rz", "vfov"};
+    names = {"frame", "tx", "ty", "tz", "rx_deg", "ry_deg", "rz_deg", "vfov"};
     if (row->cells.size() != names.size() && row->cells.size() != names.size() - 1) {
       refuse(
           "line {}: a row is \"frame tx ty tz rx ry rz\" and perhaps a field of view, but this has {} values",

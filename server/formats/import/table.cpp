@@ -72,6 +72,9 @@ class PointMaker {
                     order_.empty() ? "that rx, ry and rz are Unreal's roll, pitch and yaw"
                                    : "the rotation order " + order_ + ", first letter first");
     }
+    const auto bare = [&](Field field) { return columns_[field] && !columns_[field]->unit; };
+    if (std::ranges::any_of(std::array{kRx, kPan, kTilt, kRoll}, bare))
+      reading_.note("assumed that angles are in degrees");
     if (columns_[kPan] || columns_[kTilt]) {
       reading_.note("assumed that pan is positive to the right, tilt upward and roll clockwise");
     }
