@@ -23,7 +23,8 @@ class Gltf:
         packed = b"".join(struct.pack(f"<{len(row)}f", *row) for row in rows)
         views = self.json["bufferViews"]
         views.append({"buffer": 0, "byteOffset": len(self.data), "byteLength": len(packed)})
-        self.json["accessors"].append({"bufferView": len(views) - 1, "componentType": 5126, "count": len(rows),
+        self.json["accessors"].append({"bufferView": len(views) - 1, "componentType": 5126,
+                                       "count": len(rows),
                                        "type": {1: "SCALAR", 3: "VEC3", 4: "VEC4"}[len(rows[0])]})
         self.data += packed
         return len(views) - 1
@@ -35,7 +36,8 @@ class Gltf:
         target = {"node": node, "path": path}
         if node is None:
             target = {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": path}}}
-        self.json["animations"].append({"name": f"Action{len(self.json['animations'])}", "samplers": [sampler],
+        self.json["animations"].append({"name": f"Action{len(self.json['animations'])}",
+                                        "samplers": [sampler],
                                         "channels": [{"sampler": 0, "target": target}]})
         return self
 

@@ -22,7 +22,8 @@ class Recordings(ImportTest):
         rows = [",".join(map(str, (time, *place, *aim, lens, "cue" if time == 2.5 else "")))
                 for time, place, aim, lens in samples]
         path = self.write("take.csv", "\n".join(["t,x,y,z,qx,qy,qz,qw,focal,marker", *rows]))
-        for frame, (_, place, aim, lens) in zip(self.frames(path, "--fps=100", *options), samples, strict=True):
+        frames = self.frames(path, "--fps=100", *options)
+        for frame, (_, place, aim, lens) in zip(frames, samples, strict=True):
             self.assert_pose(frame, place, aim, metres, degrees)
             self.assertAlmostEqual(float(frame["horizontal_fov_deg"]), math.degrees(2 * math.atan(18 / lens)),
                                    delta=degrees)

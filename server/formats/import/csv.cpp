@@ -67,7 +67,8 @@ class RowReader {
     ended_ = trimmed(first).empty();
     std::size_t bytes = 0;
     for (std::optional line = first; !ended_; line = ended_ ? line : lines_.next()) {
-      if (!line || (bytes += line->size() + 1) > 2 * kMostLineBytes) {
+      bytes += line.value_or("").size() + 1;
+      if (!line || bytes > 2 * kMostLineBytes) {
         open_quote_line_ = row_.line;
         lines_ = Lines({});
         return row_.cells.clear();

@@ -101,6 +101,7 @@ class Scene {
     if (found.empty()) refuse("no camera or other node is animated; export with animation turned on");
     if (found.size() == 1) return *found.begin();
     std::vector<std::string> names;
+    names.reserve(found.size());
     for (const int node : found) names.push_back(label(model_.nodes, node));
     refuse("several {} are animated: {}; choose one with --object", cameras.empty() ? "nodes" : "cameras",
            list_names(names));
