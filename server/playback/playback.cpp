@@ -136,8 +136,9 @@ std::optional<std::int64_t> Playback::next_change_ns() const noexcept {
   const Leg* const end = legs_.data() + legs_.size();
   const Leg* const leg =
       std::find_if(current, end, [&](const Leg& next) { return next.mode != current->mode; });
-  const auto change =
-      std::find_if(pending_.begin(), pending_.end(), [](const Change& c) { return c.id != 0; });
+  const auto change = std::find_if(pending_.begin(), pending_.end(), [](const Change& c) {
+    return !std::holds_alternative<DriveLine>(c.what);
+  });
   if (change != pending_.end() && (leg == end || change->effective_ns < leg->start_ns))
     return change->effective_ns;
   return leg == end ? std::nullopt : std::optional(leg->start_ns);

@@ -53,6 +53,18 @@ TEST_F(Subscriptions, AWatcherIsToldWhenThePlaybackReachesItsEnd) {
   EXPECT_EQ(alarm_ns, 0);
 }
 
+TEST_F(Subscriptions, AWatcherIsToldWhenAnEditHasWaitedOutTheLead) {
+  call(command("a", "{'configure': {'set': {'lead_s': 2}}}"));
+  run_for(1);
+  LocalClient watcher(*service);
+  watcher.call(states);
+  call(put_request(line_rail("a", 50)));
+  run_for(1.9);
+  EXPECT_NEAR(watcher.drain().back().state().duration_s(), 100, 1e-9);
+  run_for(0.2);
+  EXPECT_NEAR(watcher.receive().state().duration_s(), 50, 1e-9);
+}
+
 TEST_F(Subscriptions, FramesComeOnTheGridAndAreEqualForEqualRequests) {
   call(command("a", "{'play': {}}"));
   run_for(0.5037);
