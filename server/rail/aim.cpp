@@ -11,17 +11,6 @@
 namespace camrail {
 namespace {
 
-/// The rotation vector from `from` to `to`, in the camera's own axes, the short way. At a half turn the signs
-/// of the two decide, so that rounding does not.
-Vec3 rotation_between(const Quat& from, const Quat& to) {
-  constexpr double kHalfTurnSlack = 1e-9;
-  Quat step = glm::conjugate(from) * to;
-  if (step.w < -kHalfTurnSlack) step = -step;
-  const Vec3 axis{step.x, step.y, step.z};
-  const double sine = glm::length(axis);
-  return sine > 0 ? axis * (2 * std::atan2(sine, step.w) / sine) : Vec3{};
-}
-
 Quat turned(const Quat& from, const Vec3& rotation) noexcept {
   const double angle = glm::length(rotation);
   if (angle == 0) return from;

@@ -61,4 +61,13 @@ Basis basis_of(const Quat& orientation) noexcept {
   return {-axes[2], axes[1], axes[0]};
 }
 
+Vec3 rotation_between(const Quat& from, const Quat& to) noexcept {
+  constexpr double kHalfTurnSlack = 1e-9;
+  Quat step = glm::conjugate(from) * to;
+  if (step.w < -kHalfTurnSlack) step = -step;
+  const Vec3 axis{step.x, step.y, step.z};
+  const double sine = glm::length(axis);
+  return sine > 0 ? axis * (2 * std::atan2(sine, step.w) / sine) : Vec3{};
+}
+
 }  // namespace camrail

@@ -84,6 +84,10 @@ struct Stretch {
 Quat orientation_of(const Basis& basis) noexcept;
 Basis basis_of(const Quat& orientation) noexcept;
 
+/// The rotation vector from `from` to `to`, in the camera's own axes, the short way. At a half turn the signs
+/// of the two decide, so that rounding does not.
+Vec3 rotation_between(const Quat& from, const Quat& to) noexcept;
+
 /// The orientation of Blender's camera with the sign of `near`, which is well within a half turn of it.
 inline Quat orientation_near(const Basis& basis, const Quat& near) noexcept {
   // The entries of 4·q·qᵀ are linear in the basis. Times `near` it is a multiple of q, with no branch.

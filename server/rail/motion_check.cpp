@@ -60,8 +60,8 @@ bool sweeps_stop(const Rail::Baked& rail, const CurvePoint& point) {
 bool explains_turning(const Turns& turns, double width_s, double slack_rad) {
   constexpr double kSlackShare = 2e-3;
   for (std::size_t i = 0; i + 2 < kReadings; i += 2) {
-    const Vec3 first = turn_rad(turns[i].orientation, turns[i + 1].orientation);
-    const Vec3 second = turn_rad(turns[i + 1].orientation, turns[i + 2].orientation);
+    const Vec3 first = rotation_between(turns[i].orientation, turns[i + 1].orientation);
+    const Vec3 second = rotation_between(turns[i + 1].orientation, turns[i + 2].orientation);
     const Vec3 summed =
         (turns[i].rate_rad_per_s + 4.0 * turns[i + 1].rate_rad_per_s + turns[i + 2].rate_rad_per_s) *
         (width_s / (kReadings - 1) / 3);
@@ -182,7 +182,7 @@ class Sweep {
     const bool jolts = steps(&Travel::velocity_mps, &Travel::accel_mps2);
     if (jolts) accel_.add_unbounded(before.time_s);
     if (jolts || steps(&Travel::accel_mps2, &Travel::jerk_mps3)) jerk_.add_unbounded(before.time_s);
-    if (glm::length(turn_rad(before.turn.orientation, after.turn.orientation)) >
+    if (glm::length(rotation_between(before.turn.orientation, after.turn.orientation)) >
         kStep + gap_s * both(before.turn.rate_rad_per_s, after.turn.rate_rad_per_s)) {
       turn_rate_.add_unbounded(before.time_s);
     }

@@ -31,13 +31,6 @@ double orientation_rounding_rad(const Rail::Baked& rail, std::size_t span) {
 
 }  // namespace
 
-Vec3 turn_rad(const Quat& from, const Quat& to) noexcept {
-  const Quat step = glm::conjugate(from) * to;
-  const Vec3 axis{step.x, step.y, step.z};
-  const double sine = glm::length(axis);
-  return sine > 0 ? axis * (2 * std::atan(sine / step.w) / sine) : Vec3{};
-}
-
 MotionProbe::MotionProbe(const Rail& rail, std::size_t span, double from_s, double to_s) noexcept
     : rail_(rail),
       span_(span),
@@ -85,7 +78,7 @@ Turn MotionProbe::turn(double time_s) const noexcept {
   const double after_s = before_s + moment_s_;
   const Quat before = rail_.sample(Playhead::time(before_s)).orientation;
   const Quat after = rail_.sample(Playhead::time(after_s)).orientation;
-  const Vec3 rotation = turn_rad(before, after);
+  const Vec3 rotation = rotation_between(before, after);
   const double angle_rad = glm::length(rotation);
   const Vec3 rate = angle_rad > rounding_rad_
                         ? rotation * ((1 - rounding_rad_ / angle_rad) / (after_s - before_s))

@@ -22,9 +22,6 @@ struct Turn {
   Vec3 rate_rad_per_s{};
 };
 
-/// The rotation vector from one orientation to another, in the camera's own axes, the short way.
-Vec3 turn_rad(const Quat& from, const Quat& to) noexcept;
-
 /// Measures the motion over a cell: a time, longer than an instant, that lies within one span of the curve
 /// and between two breaks of the timing. At and beyond its ends, it gives the limit from inside.
 class MotionProbe {
