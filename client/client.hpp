@@ -92,6 +92,11 @@ class Client final : public RailReader {
   /// What the subscription has already sent is still kept for `receive`.
   void unsubscribe(std::uint64_t subscription);
 
+  /// Starts sending a playback as FreeD or OpenTrackIO. The answer has the name, and any warnings.
+  v1::OutputStatus add_output(v1::Output output);
+  std::vector<v1::OutputStatus> list_outputs();
+  void remove_output(const std::string& name);
+
   /// Who is connected, and who was dropped.
   v1::GetStatusResponse status();
   /// The server's time when it answered, so half a round trip ago.

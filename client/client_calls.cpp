@@ -171,6 +171,25 @@ void Client::unsubscribe(std::uint64_t subscription) {
   call(std::move(request));
 }
 
+v1::OutputStatus Client::add_output(v1::Output output) {
+  Request request;
+  *request.mutable_add_output()->mutable_output() = std::move(output);
+  return call(std::move(request)).add_output();
+}
+
+std::vector<v1::OutputStatus> Client::list_outputs() {
+  Request request;
+  request.mutable_list_outputs();
+  const v1::ServerMessage answer = call(std::move(request));
+  return {answer.list_outputs().outputs().begin(), answer.list_outputs().outputs().end()};
+}
+
+void Client::remove_output(const std::string& name) {
+  Request request;
+  request.mutable_remove_output()->set_name(name);
+  call(std::move(request));
+}
+
 v1::GetStatusResponse Client::status() {
   Request request;
   request.mutable_get_status();

@@ -17,6 +17,7 @@ struct Limits {
   /// Each of sequences and of created playbacks.
   std::size_t sequences = 1000;
   std::size_t playbacks = 1000;
+  std::size_t outputs = 64;
   /// A connection with this much unsent is not read from until it has caught up.
   std::size_t unsent_bytes = std::size_t{1} << 20U;
   /// One with this much unsent, which only changes of state can cause, is closed.

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "camrail/time/frame_rate.hpp"
+#include "camrail/tracking/tracked_pose.hpp"
+
+namespace camrail {
+
+inline constexpr std::uint16_t kOpenTrackPort = 55555;
+
+/// What camrail sends and reads of an OpenTrackIO 1.0.1 sample. What is empty is left out.
+struct OpenTrackSample {
+  struct Label {
+    /// As `Timecode::label` writes it.
+    std::string text;
+    FrameRate rate;
+  };
+
+  struct Sensor {
+    double width_mm = 0;
+    double height_mm = 0;
+  };
+
+  /// Lower-case UUIDs, without "urn:uuid:".
+  std::string sample_id{};
+  std::string source_id{};
+  std::optional<std::uint32_t> source_number{};
+  TrackedPose pose{};
+
+  /// Counts samples. The datagram's header has its low 16 bits.
+  std::uint32_t sequence = 0;
+  std::optional<FrameRate> sample_rate{};
+  /// When the sample is for, from the Unix epoch.
+  std::optional<std::int64_t> time_ns{};
+  /// Left out above 120 frames a second, which the schema cannot label.
+  std::optional<Label> timecode{};
+
+  std::optional<double> focal_length_mm{};
+  std::optional<double> focus_distance_m{};
+  std::optional<double> f_stop{};
+  /// It goes in the `static` block, which only some samples have.
+  std::optional<Sensor> sensor{};
+};
+
+/// One whole datagram, with a JSON payload that fits an Ethernet frame.
+std::string encode_opentrack(const OpenTrackSample& sample);
+
+/// Throws `InvalidInput`, naming the cause.
+OpenTrackSample decode_opentrack(std::string_view datagram);
+
+}  // namespace camrail
