@@ -24,6 +24,7 @@ camrail_library(cli
     file_options.cpp
     frame_printer.cpp
     frames.cpp
+    lens_options.cpp
     open_rail.cpp
     options.cpp
     output.cpp
@@ -32,7 +33,7 @@ camrail_library(cli
     staged_file.cpp
     tables.cpp
   PUBLIC camrail::client camrail::time
-  PRIVATE camrail_daemon camrail::export camrail::import CLI11::CLI11 fmt::fmt)
+  PRIVATE camrail_daemon camrail::export camrail::import camrail::tracking CLI11::CLI11 fmt::fmt)
 # It runs once, and optimising it would double its build time.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

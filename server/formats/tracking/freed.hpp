@@ -28,6 +28,9 @@ bool fits_freed(double coordinate_m) noexcept;
 /// The 29 bytes. A value that does not fit is held at the edge of its range, never wrapped.
 std::string encode_freed(const FreedPacket& packet);
 
+/// Whether it starts as one of FreeD's messages does, a pose or another.
+bool looks_like_freed(std::string_view datagram) noexcept;
+
 /// Throws `InvalidInput`, naming the cause.
 FreedPacket decode_freed(std::string_view datagram);
 

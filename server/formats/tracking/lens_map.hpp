@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "camrail/v1/output.pb.h"
@@ -22,11 +23,19 @@ class LensMap {
   std::uint32_t count(double value) const noexcept;
   double value(std::uint32_t count) const noexcept;
 
+  /// Whether `count` lies between those of the outer points.
+  bool covers(std::uint32_t count) const noexcept;
+
  private:
   struct Point {
     double value = 0;
     double count = 0;
   };
+
+  /// `field` and `key` name the points and their value in an error.
+  LensMap(std::vector<Point> points, std::string_view field, std::string_view key);
+
+  double convert(double given, double Point::*from, double Point::*to) const noexcept;
 
   std::vector<Point> points_;
 };

@@ -11,6 +11,8 @@
 namespace camrail {
 
 inline constexpr std::uint16_t kOpenTrackPort = 55555;
+/// What an Ethernet frame holds after the IP, UDP and OpenTrackIO headers.
+inline constexpr std::size_t kMostOpenTrackPayload = 1456;
 
 /// What camrail sends and reads of an OpenTrackIO 1.0.1 sample. What is empty is left out.
 struct OpenTrackSample {
@@ -44,12 +46,15 @@ struct OpenTrackSample {
   std::optional<double> f_stop{};
   /// It goes in the `static` block, which only some samples have.
   std::optional<Sensor> sensor{};
+
+  /// False for a sample with no transform, such as a lens encoder sends.
+  bool has_pose = true;
 };
 
-/// One whole datagram, with a JSON payload that fits an Ethernet frame.
+/// One whole datagram, with a JSON payload that fits an Ethernet frame. The pose and the sensor are finite.
 std::string encode_opentrack(const OpenTrackSample& sample);
 
-/// Throws `InvalidInput`, naming the cause.
+/// Takes JSON or CBOR, and composes a chain of transforms. Throws `InvalidInput`, naming the cause.
 OpenTrackSample decode_opentrack(std::string_view datagram);
 
 }  // namespace camrail
