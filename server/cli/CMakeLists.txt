@@ -15,6 +15,7 @@ camrail_library(cli
     commands/import.cpp
     commands/info.cpp
     commands/list.cpp
+    commands/outputs.cpp
     commands/put.cpp
     commands/sample.cpp
     commands/serve.cpp
@@ -28,6 +29,7 @@ camrail_library(cli
     open_rail.cpp
     options.cpp
     output.cpp
+    output_table.cpp
     parser.cpp
     settings.cpp
     staged_file.cpp

@@ -82,6 +82,8 @@ struct Command {
   /// The end of the help: what else to know, and examples.
   std::string_view notes;
   void (*run)(const Arguments&);
+  /// In place of `run`: one of these must follow the name.
+  std::vector<Command> subcommands{};
 };
 
 struct Program {

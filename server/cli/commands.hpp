@@ -30,6 +30,9 @@ Command label_command();
 // In commands/watch.cpp.
 Command changes_command();
 
+// In commands/outputs.cpp.
+Command output_command();
+
 // In commands/transport.cpp.
 Command play_command();
 Command pause_command();

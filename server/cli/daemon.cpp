@@ -16,6 +16,7 @@
 #include "camrail/net/tcp_connection.hpp"
 #include "camrail/service/log.hpp"
 #include "camrail/service/service.hpp"
+#include "camrail/stage/udp_output.hpp"
 #include "camrail/web/assets.hpp"
 #include "camrail/wire/api_error.hpp"
 
@@ -79,7 +80,7 @@ void run_daemon(const DaemonOptions& options) {
   const fs::path data = options.data.empty() ? default_data_folder() : options.data;
   Store store(data);
   const ServerClock clock;
-  Service service(store, clock, limits);
+  Service service(store, clock, limits, open_udp_output);
   GrpcDoor grpc_door(service);
   HttpDoor http_door(service, std::move(sites));
 

@@ -40,6 +40,7 @@ int main(int argc, char** argv) {
                                      cancel_command(),
                                      create_command(),
                                      watch_command(),
+                                     output_command(),
                                      status_command()}};
   return run(program, argc, argv);
 }

@@ -6,6 +6,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <utility>
 
 #include "camrail/cli/command.hpp"
 #include "camrail/cli/output.hpp"
@@ -32,32 +33,50 @@ void declare(CLI::App& app, const Option& option) {
   if (!option.variable.empty()) declared->envname(std::string(option.variable));
 }
 
+void declare(CLI::App& app, const std::vector<Command>& commands) {
+  app.require_subcommand(commands.empty() ? 0 : 1, 1);
+  for (const Command& command : commands) {
+    CLI::App& sub = *app.add_subcommand(std::string(command.name), std::string(command.summary));
+    sub.group("Commands")->footer(std::string(command.notes));
+    for (const Option& option : command.options) declare(sub, option);
+    declare(sub, command.subcommands);
+  }
+}
+
 void declare(CLI::App& app, const Program& program) {
   constexpr std::size_t kHelpColumn = 30;
   app.get_formatter()->column_width(kHelpColumn);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.set_version_flag("--version", fmt::format("{} {}", program.name, program.version));
-  app.require_subcommand(1, 1);
   app.footer(std::string(program.notes));
-  for (const Command& command : program.commands) {
-    CLI::App& sub = *app.add_subcommand(std::string(command.name), std::string(command.summary));
-    sub.group("Commands")->footer(std::string(command.notes));
-    for (const Option& option : command.options) declare(sub, option);
+  declare(app, program.commands);
+}
+
+/// The innermost command that was named.
+struct Chosen {
+  const CLI::App* app = nullptr;
+  /// Null if none was.
+  const Command* command = nullptr;
+  /// The program's name, and then each command's.
+  std::vector<std::string_view> words;
+};
+
+Chosen chosen_command(const CLI::App& app, const Program& program) {
+  Chosen chosen{&app, nullptr, {program.name}};
+  while (!chosen.app->get_subcommands().empty()) {
+    const auto& commands = chosen.command != nullptr ? chosen.command->subcommands : program.commands;
+    chosen.app = chosen.app->get_subcommands().front();
+    chosen.command = &*std::ranges::find(commands, chosen.app->get_name(), &Command::name);
+    chosen.words.push_back(chosen.command->name);
   }
+  return chosen;
 }
 
-const Command* chosen_command(const CLI::App& app, const Program& program) {
-  const auto found =
-      std::find_if(program.commands.begin(), program.commands.end(),
-                   [&](const Command& command) { return app.got_subcommand(std::string(command.name)); });
-  return found != program.commands.end() ? &*found : nullptr;
-}
-
-Arguments given_arguments(const CLI::App& app, const Command& command) {
+Arguments given_arguments(const Chosen& chosen) {
   Arguments arguments;
-  for (const Option& option : command.options) {
-    const std::string name(option.name.substr(0, option.name.find(',')));
-    const CLI::Option& given = *app.get_subcommand(std::string(command.name))->get_option(name);
+  for (const Option& option : chosen.command->options) {
+    const CLI::Option& given =
+        *chosen.app->get_option(std::string(option.name.substr(0, option.name.find(','))));
     if (!given.empty()) arguments.set(option, given.results());
   }
   return arguments;
@@ -71,11 +90,14 @@ void parse_and_run(CLI::App& app, const Program& program, int argc, const char* 
   } catch (const CLI::CallForHelp&) {
     return print(app.help());
   } catch (const CLI::ParseError& error) {
-    if (chosen_command(app, program) != nullptr) throw UsageError(error.what());
-    throw UsageError(argc > 1 ? fmt::format("{} is not a command", in_quotes(argv[1])) : "name a command");
+    const Chosen chosen = chosen_command(app, program);
+    if (chosen.command != nullptr && chosen.command->run != nullptr) throw UsageError(error.what());
+    const std::size_t next = chosen.words.size();
+    throw UsageError(std::cmp_less(next, argc) ? fmt::format("{} is not a command", in_quotes(argv[next]))
+                                               : "name a command");
   }
-  const Command& command = *chosen_command(app, program);
-  command.run(given_arguments(app, command));
+  const Chosen chosen = chosen_command(app, program);
+  chosen.command->run(given_arguments(chosen));
 }
 
 }  // namespace
@@ -88,9 +110,8 @@ int run(const Program& program, int argc, const char* const* argv) {
     flush_output();
     return kDone;
   } catch (const UsageError& error) {
-    const Command* command = chosen_command(app, program);
-    report(fmt::format("{} (see `{}{}{} --help`)", error.what(), program.name, command != nullptr ? " " : "",
-                       command != nullptr ? command->name : ""));
+    report(fmt::format("{} (see `{} --help`)", error.what(),
+                       fmt::join(chosen_command(app, program).words, " ")));
     return kWrongUsage;
   } catch (const std::exception& failure) {
     report(failure.what());

@@ -64,6 +64,11 @@ std::string summary(const v1::Change& change) {
   return printable(change.name()) + (change.has_deleted() ? ": deleted" : ": changed");
 }
 
+std::string rate_text(const v1::FrameRate& rate) {
+  return rate.denominator() > 1 ? fmt::format("{}/{}", rate.numerator(), rate.denominator())
+                                : std::to_string(rate.numerator());
+}
+
 std::string decimal(double value) { return fmt::format("{:.3f}", value); }
 
 }  // namespace camrail::cli

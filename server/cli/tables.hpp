@@ -6,6 +6,7 @@
 #include "camrail/v1/edit_calls.pb.h"
 #include "camrail/v1/rail_calls.pb.h"
 #include "camrail/v1/sequence.pb.h"
+#include "camrail/wire/json.hpp"
 
 namespace camrail::cli {
 
@@ -28,5 +29,16 @@ std::string summary(const v1::Change& change);
 
 /// To three decimals.
 std::string decimal(double value);
+
+/// "24" or "30000/1001".
+std::string rate_text(const v1::FrameRate& rate);
+
+template <typename Message>
+std::string json_list(const std::vector<Message>& messages) {
+  std::string entries;
+  for (const Message& message : messages)
+    entries.append(entries.empty() ? "" : ",").append(write_json(message));
+  return "[" + entries + "]";
+}
 
 }  // namespace camrail::cli

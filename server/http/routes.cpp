@@ -49,6 +49,10 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"POST", "playbacks/*/cancel", "cancel", "playback"},
     {"POST", "playbacks/*/drive", "drive", "playback"},
 
+    {"GET", "outputs", "list_outputs"},
+    {"POST", "outputs", "add_output", "", "output"},
+    {"DELETE", "outputs/*", "remove_output", "name"},
+
     {"PUT", "set", "put_set", "", "glb"},
     {"GET", "set", "get_set", "", "", "glb", "whole"},
     {"DELETE", "set", "put_set"},

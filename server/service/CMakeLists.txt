@@ -9,6 +9,7 @@ camrail_library(service
     library.cpp
     log.cpp
     outbox.cpp
+    outputs.cpp
     playback_requests.cpp
     playback_saver.cpp
     playbacks.cpp

@@ -63,31 +63,23 @@ bool EditRequests::take(Request& request, const Reply& reply) {
     case Request::kDeletePlayback:
     case Request::kListRevisions:
     case Request::kLabelRevision:
-      on_store_thread(reply, [this, request = std::move(request),
-                              peer = reply.peer()](v1::ServerMessage& out) { commit(request, *peer, out); });
+      answer_on(store_thread_, reply,
+                [this, request = std::move(request), peer = reply.peer()](v1::ServerMessage& out) {
+                  commit(request, *peer, out);
+                });
       return true;
     default:
       return false;
   }
 }
 
-void EditRequests::on_store_thread(const Reply& reply, std::function<void(v1::ServerMessage&)> work) {
-  store_thread_.post([reply, work = std::move(work)] {
-    reply.attempt([&] {
-      v1::ServerMessage answer;
-      work(answer);
-      reply.send(std::move(answer));
-    });
-  });
-}
-
 void EditRequests::put_rail(BakedRail rail, Editor::Expected expected, const Reply& reply,
                             Describe describe) {
   std::string body = rail.source().SerializeAsString();
-  on_store_thread(reply, [this, rail = std::make_shared<BakedRail>(std::move(rail)), body = std::move(body),
-                          expected, describe](v1::ServerMessage& out) {
-    describe(editor_.put_rail(std::move(*rail), body, expected), out);
-  });
+  answer_on(
+      store_thread_, reply,
+      [this, rail = std::make_shared<BakedRail>(std::move(rail)), body = std::move(body), expected, describe](
+          v1::ServerMessage& out) { describe(editor_.put_rail(std::move(*rail), body, expected), out); });
 }
 
 void EditRequests::edit_rail(const v1::EditRailRequest& request, const Reply& reply) {
@@ -108,9 +100,10 @@ void EditRequests::revert(const v1::RevertRequest& request, const Reply& reply) 
   const ItemPtr kept =
       library_.require(request.name(), require_kept(request.name(), request.revision()).revision);
   if (kept->rail) return put_rail(*kept->rail, expected_revision(request), reply, describe_revert);
-  on_store_thread(reply, [this, kept, expected = expected_revision(request)](v1::ServerMessage& out) {
-    describe_revert(editor_.put_sequence(*kept->sequence, expected), out);
-  });
+  answer_on(store_thread_, reply,
+            [this, kept, expected = expected_revision(request)](v1::ServerMessage& out) {
+              describe_revert(editor_.put_sequence(*kept->sequence, expected), out);
+            });
 }
 
 void EditRequests::commit(const Request& request, const Peer& peer, v1::ServerMessage& answer) {

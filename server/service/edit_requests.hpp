@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "camrail/service/editor.hpp"
 #include "camrail/service/library.hpp"
 #include "camrail/service/reply.hpp"
@@ -30,7 +28,6 @@ class EditRequests {
   v1::ListRevisionsResponse list_revisions(const v1::ListRevisionsRequest& request) const;
   v1::Revision label(const v1::LabelRevisionRequest& request);
   RevisionRecord require_kept(const std::string& name, std::uint64_t revision) const;
-  void on_store_thread(const Reply& reply, std::function<void(v1::ServerMessage&)> work);
 
   Store& store_;
   const Library& library_;

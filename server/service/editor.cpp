@@ -55,6 +55,7 @@ void Editor::remove(DocumentKind kind, const std::string& name, Expected expecte
     throw ApiError(reason::kRailInUse, fmt::format("{} cannot be deleted while the sequence {} uses it",
                                                    in_quotes(name), in_quotes(users.front()->name())));
   }
+  playbacks_.check_source_removable(name);
   store_.remove(name);
   catalog_.publish(name, nullptr);
   playbacks_.remove_source(name);

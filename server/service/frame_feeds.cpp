@@ -10,20 +10,45 @@
 
 namespace camrail {
 
+FrameFeeds::Feed& FrameFeeds::feed_for(const View& view, std::int64_t now_ns) {
+  const auto found =
+      std::ranges::find_if(feeds_, [&](const auto& entry) { return entry.second.view == view; });
+  if (found != feeds_.end()) return found->second;
+  return feeds_.emplace(tick_time_ns(view.rate, tick_at(view.rate, now_ns) + 1), Feed{view})->second;
+}
+
+void FrameFeeds::drop_idle_feeds() {
+  std::erase_if(feeds_, [](const auto& entry) { return entry.second.idle(); });
+}
+
 void FrameFeeds::add(const View& view, Subscriber subscriber, std::int64_t now_ns) {
-  auto feed = std::ranges::find_if(feeds_, [&](const auto& entry) { return entry.second.view == view; });
-  if (feed == feeds_.end()) {
-    feed = feeds_.emplace(tick_time_ns(view.rate, tick_at(view.rate, now_ns) + 1), Feed{view, {}});
-  }
-  feed->second.subscribers.push_back(std::move(subscriber));
+  feed_for(view, now_ns).subscribers.push_back(std::move(subscriber));
+}
+
+void FrameFeeds::add(const View& view, AttachedOutput output, std::int64_t now_ns) {
+  feed_for(view, now_ns).outputs.push_back(std::move(output));
 }
 
 void FrameFeeds::remove(const Peer& peer, std::uint64_t subscription) {
-  for (auto feed = feeds_.begin(); feed != feeds_.end();) {
-    std::vector<Subscriber>& subscribers = feed->second.subscribers;
-    std::erase_if(subscribers, [&](const Subscriber& one) { return one.is(peer, subscription); });
-    feed = subscribers.empty() ? feeds_.erase(feed) : std::next(feed);
+  for (auto& entry : feeds_) {
+    std::erase_if(entry.second.subscribers,
+                  [&](const Subscriber& one) { return one.is(peer, subscription); });
   }
+  drop_idle_feeds();
+}
+
+void FrameFeeds::remove_output(const std::string& name) {
+  for (auto& entry : feeds_) {
+    std::erase_if(entry.second.outputs, [&](const AttachedOutput& one) { return one.name == name; });
+  }
+  drop_idle_feeds();
+}
+
+std::optional<std::string> FrameFeeds::any_output() const {
+  for (const auto& entry : feeds_) {
+    if (!entry.second.outputs.empty()) return entry.second.outputs.front().name;
+  }
+  return std::nullopt;
 }
 
 void FrameFeeds::end_all(const v1::Error& cause) {
@@ -43,13 +68,16 @@ void FrameFeeds::tick(std::span<const Leg> legs, std::int64_t now_ns) {
     const std::int64_t tick = tick_at(feed.view.rate, now_ns);
     send(feed, legs, tick, now_ns);
     node.key() = tick_time_ns(feed.view.rate, tick + 1);
-    if (!feed.subscribers.empty()) feeds_.insert(std::move(node));
+    if (!feed.idle()) feeds_.insert(std::move(node));
   }
 }
 
 void FrameFeeds::send(Feed& feed, std::span<const Leg> legs, std::int64_t tick, std::int64_t now_ns) {
   v1::ServerMessage message;
-  write_frame(legs, feed.view, tick_time_ns(feed.view.rate, tick), *message.mutable_frame());
+  const FrameRate label_rate =
+      write_frame(legs, feed.view, tick_time_ns(feed.view.rate, tick), *message.mutable_frame());
+  for (const AttachedOutput& output : feed.outputs) output.sender->send(message.frame(), label_rate);
+  if (feed.subscribers.empty()) return;
   const auto frame = std::make_shared<const Push>(message);
   std::erase_if(feed.subscribers, [&](const Subscriber& subscriber) {
     return drop_if_stuck(subscriber,

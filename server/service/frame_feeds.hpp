@@ -5,22 +5,35 @@
 #include <optional>
 #include <vector>
 
+#include "camrail/service/output_sender.hpp"
 #include "camrail/service/roster.hpp"
 #include "camrail/wire/playback_frame.hpp"
 
 namespace camrail {
 
-/// The frame subscribers of one playback. Those with equal views share a feed, whose frame is evaluated and
-/// encoded once a tick. For one thread at a time.
+/// An output as its playback knows it.
+struct AttachedOutput {
+  std::string name;
+  OutputSenderPtr sender;
+};
+
+/// The frame subscribers and the outputs of one playback. Those with equal views share a feed, whose frame is
+/// evaluated and encoded once a tick. For one thread at a time.
 class FrameFeeds {
  public:
   FrameFeeds(Roster& roster, const Limits& limits) : roster_(roster), limits_(limits) {}
 
   /// Frames start at the next tick.
   void add(const View& view, Subscriber subscriber, std::int64_t now_ns);
+  void add(const View& view, AttachedOutput output, std::int64_t now_ns);
 
   /// Forgets that subscription of `peer`, or for 0 all of them.
   void remove(const Peer& peer, std::uint64_t subscription);
+
+  void remove_output(const std::string& name);
+
+  /// The name of one of its outputs, if it has any.
+  std::optional<std::string> any_output() const;
 
   void end_all(const v1::Error& cause);
 
@@ -33,8 +46,14 @@ class FrameFeeds {
  private:
   struct Feed {
     View view;
-    std::vector<Subscriber> subscribers;
+    std::vector<Subscriber> subscribers{};
+    std::vector<AttachedOutput> outputs{};
+
+    bool idle() const noexcept { return subscribers.empty() && outputs.empty(); }
   };
+
+  Feed& feed_for(const View& view, std::int64_t now_ns);
+  void drop_idle_feeds();
 
   void send(Feed& feed, std::span<const Leg> legs, std::int64_t tick, std::int64_t now_ns);
   bool drop_if_stuck(const Subscriber& subscriber, Outbox::Delay delay);

@@ -102,6 +102,26 @@ void Playbacks::leave(const Peer& peer, std::uint64_t subscription) {
   }
 }
 
+Leg Playbacks::last_leg(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  return require(name).shared.playback().legs().back();
+}
+
+void Playbacks::attach(const std::string& name, const View& view, AttachedOutput output) {
+  const std::lock_guard lock(mutex_);
+  Entry& entry = require(name);
+  entry.feeds.add(view, std::move(output), clock_.now_ns());
+  entry.listed = true;
+  reschedule(entry);
+}
+
+void Playbacks::detach(const std::string& name, const std::string& output) {
+  const std::lock_guard lock(mutex_);
+  Entry& entry = entries_.at(name);
+  entry.feeds.remove_output(output);
+  reschedule(entry);
+}
+
 bool Playbacks::contains(const std::string& name) const {
   const std::lock_guard lock(mutex_);
   return entries_.contains(name);
@@ -122,12 +142,28 @@ v1::PlaybackState Playbacks::create(const std::string& name, SourcePtr source) {
 
 void Playbacks::check_removable(const Peer& peer, const std::string& name) {
   const std::lock_guard lock(mutex_);
-  const SharedPlayback& shared = require(name).shared;
-  if (shared.source_name() == name) {
+  const Entry& entry = require(name);
+  if (entry.shared.source_name() == name) {
     throw InvalidInput("playback",
                        in_quotes(name) + " belongs to the rail or sequence of that name, and goes with it");
   }
-  shared.check_control(peer);
+  entry.shared.check_control(peer);
+  check_no_output(entry, name);
+}
+
+void Playbacks::check_source_removable(const std::string& source) const {
+  const std::lock_guard lock(mutex_);
+  for (const auto& entry : entries_) {
+    if (entry.second.shared.source_name() == source) check_no_output(entry.second, source);
+  }
+}
+
+void Playbacks::check_no_output(const Entry& entry, const std::string& deleted) {
+  const auto output = entry.feeds.any_output();
+  if (!output) return;
+  throw ApiError(reason::kPlaybackInUse,
+                 fmt::format("{} cannot be deleted while the output {} sends it; remove that first",
+                             in_quotes(deleted), in_quotes(*output)));
 }
 
 void Playbacks::remove(const std::string& name) {

@@ -52,11 +52,20 @@ class Playbacks {
   /// Ends the subscriptions and the control of a client whose outbox is closed.
   void disconnect(const Peer& peer);
 
+  /// The last leg that is planned, which has the source and the frame rate. Throws if there is no such
+  /// playback.
+  Leg last_leg(const std::string& name);
+
+  // For the outputs, on the store's thread. A playback cannot be removed while one is attached.
+  void attach(const std::string& name, const View& view, AttachedOutput output);
+  void detach(const std::string& name, const std::string& output);
+
   // For the editor, on the store's thread.
   bool contains(const std::string& name) const;
   std::size_t created_count() const;
   v1::PlaybackState create(const std::string& name, SourcePtr source);
   void check_removable(const Peer& peer, const std::string& name);
+  void check_source_removable(const std::string& source) const;
   void remove(const std::string& name);
   void follow(const SourcePtr& latest);
   void remove_source(const std::string& source);
@@ -76,6 +85,7 @@ class Playbacks {
   Entry& join(const std::string& name, Peer& peer);
   void leave(const Peer& peer, std::uint64_t subscription);
   void erase(Entry& entry, const std::string& deleted);
+  static void check_no_output(const Entry& entry, const std::string& deleted);
   void reschedule(Entry& entry);
   void set_alarm_if_sooner();
 

@@ -42,4 +42,14 @@ void Reply::fail(const std::exception& failure) const {
   send(std::move(answer));
 }
 
+void answer_on(WorkerPool& pool, const Reply& reply, std::function<void(v1::ServerMessage&)> work) {
+  pool.post([reply, work = std::move(work)] {
+    reply.attempt([&] {
+      v1::ServerMessage answer;
+      work(answer);
+      reply.send(std::move(answer));
+    });
+  });
+}
+
 }  // namespace camrail

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <exception>
+#include <functional>
 #include <memory>
 #include <utility>
 
 #include "camrail/service/peer.hpp"
+#include "camrail/service/worker_pool.hpp"
 
 namespace camrail {
 
@@ -40,5 +42,8 @@ class Reply {
   std::uint64_t id_;
   bool released_ = false;
 };
+
+/// Has `pool` do `work`, which fills in the answer or throws.
+void answer_on(WorkerPool& pool, const Reply& reply, std::function<void(v1::ServerMessage&)> work);
 
 }  // namespace camrail

@@ -24,7 +24,7 @@ std::uint64_t random_id() {
 
 }  // namespace
 
-Service::Service(Store& store, const Clock& clock, const Limits& limits)
+Service::Service(Store& store, const Clock& clock, const Limits& limits, OpenOutput open_output)
     : clock_(clock),
       limits_(limits),
       clock_id_(random_id()),
@@ -37,6 +37,7 @@ Service::Service(Store& store, const Clock& clock, const Limits& limits)
       editor_(store, catalog_, playbacks_, changes_, limits_),
       edits_(store, library_, editor_, store_thread_, limits_),
       previews_(store, library_, changes_, limits_),
+      outputs_(store, playbacks_, store_thread_, limits_, std::move(open_output)),
       workers_(std::clamp(std::thread::hardware_concurrency(), 3U, 8U)) {}
 
 Service::~Service() { stop(); }
@@ -84,11 +85,12 @@ void Service::answer_later(Request request, const Reply& reply) {
 }
 
 void Service::work_on(Request& request, const Reply& reply) {
-  if (edits_.take(request, reply)) return;
+  if (edits_.take(request, reply) || outputs_.take(request, reply)) return;
   if (request.has_command()) return playbacks_.answer(request, reply);
   v1::ServerMessage answer;
   if (request.has_get_status()) {
     *answer.mutable_get_status() = roster_.status();
+    outputs_.list(*answer.mutable_get_status()->mutable_outputs());
   } else if (!answer_now(*reply.peer(), request, answer) &&
              !answer_read(library_, limits_, request, answer) && !previews_.answer(request, answer)) {
     throw ApiError(reason::kUnknownRequest,
@@ -126,6 +128,7 @@ v1::HelloResponse Service::hello(Peer& peer, const v1::HelloRequest& request) co
   limits.set_playheads_per_request(limits_.playheads_per_request);
   limits.set_connections(limits_.connections);
   limits.set_subscriptions_per_connection(limits_.subscriptions_per_connection);
+  limits.set_outputs(limits_.outputs);
   return hello;
 }
 

@@ -4,6 +4,7 @@
 
 #include "camrail/service/edit_requests.hpp"
 #include "camrail/service/library.hpp"
+#include "camrail/service/outputs.hpp"
 #include "camrail/service/playbacks.hpp"
 #include "camrail/service/preview_requests.hpp"
 #include "camrail/service/reply.hpp"
@@ -17,7 +18,7 @@ class Service {
  public:
   /// Loads what `store` holds, and is its only user from here on. No frame is sent until `playbacks()` has an
   /// alarm.
-  Service(Store& store, const Clock& clock, const Limits& limits);
+  Service(Store& store, const Clock& clock, const Limits& limits, OpenOutput open_output);
   ~Service();
 
   /// Waits for the slow work that has begun, and drops the rest unanswered. Call it before the doors go.
@@ -60,6 +61,7 @@ class Service {
   Editor editor_;
   EditRequests edits_;
   PreviewRequests previews_;
+  Outputs outputs_;
   WorkerPool workers_;
 };
 

@@ -141,6 +141,24 @@ void Store::remove_playback(std::string_view name) {
   database_.run("DELETE FROM playbacks WHERE name = ?", name);
 }
 
+std::vector<std::string> Store::outputs() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string> bodies;
+  for (Statement row = database_.query("SELECT body FROM outputs ORDER BY name"); row.step();)
+    bodies.emplace_back(row.bytes(0));
+  return bodies;
+}
+
+void Store::add_output(std::string_view name, std::string_view body) {
+  const std::lock_guard lock(mutex_);
+  database_.run("INSERT INTO outputs VALUES (?, ?, ?)", name, checksum(body), Blob{body});
+}
+
+void Store::remove_output(std::string_view name) {
+  const std::lock_guard lock(mutex_);
+  database_.run("DELETE FROM outputs WHERE name = ?", name);
+}
+
 std::uint64_t Store::put_set(std::string_view bytes) {
   const std::lock_guard lock(mutex_);
   const std::int64_t revision = database_.integer("SELECT revision FROM assets WHERE name = 'set'") + 1;

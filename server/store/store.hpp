@@ -66,10 +66,11 @@ struct Retention {
 /// Any thread may call it, and waits for the others. Failures throw `StoreError`.
 class Store {
  public:
-  static constexpr std::int64_t kFormatVersion = 1;
+  static constexpr std::int64_t kFormatVersion = 2;
 
-  /// Opens or creates `folder`/camrail.db. Refuses, and leaves as it was, a database that is damaged,
-  /// someone else's or from a newer version, and a folder that another daemon holds.
+  /// Opens or creates `folder`/camrail.db, and brings an earlier format up to date. Refuses, and leaves as it
+  /// was, a database that is damaged, someone else's or from a newer version, and a folder that another
+  /// daemon holds.
   explicit Store(const std::filesystem::path& folder, Retention retention = {});
 
   /// Visits the latest revision of everything of that kind that is not deleted. `visit` must not call back.
@@ -94,6 +95,11 @@ class Store {
   std::vector<SavedPlayback> playbacks() const;
   void save_playbacks(std::span<const SavedPlayback> playbacks);
   void remove_playback(std::string_view name);
+
+  /// Their bodies, in the order of their names.
+  std::vector<std::string> outputs() const;
+  void add_output(std::string_view name, std::string_view body);
+  void remove_output(std::string_view name);
 
   /// Replaces the preview's set, and returns its new revision.
   std::uint64_t put_set(std::string_view bytes);

@@ -7,6 +7,7 @@ camrail_library(wire
     convert.cpp
     cue_convert.cpp
     framing.cpp
+    host_port.cpp
     json_builder.cpp
     json_scalar.cpp
     json_text.cpp

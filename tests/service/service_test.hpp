@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "camrail/stage/udp_output.hpp"
 #include "camrail/wire/json.hpp"
 #include "tests/service/local_client.hpp"
 #include "tests/support/messages.hpp"
@@ -28,7 +29,7 @@ class ServiceTest : public testing::Test {
   void start(const Limits& limits = {}, Retention retention = {}) {
     service.reset();
     store.emplace(folder.path(), retention);
-    service.emplace(*store, clock, limits);
+    service.emplace(*store, clock, limits, open_output);
     alarm_ns = 0;
     service->playbacks().set_alarm([this](std::int64_t server_ns) { alarm_ns = server_ns; });
   }
@@ -45,6 +46,7 @@ class ServiceTest : public testing::Test {
 
   TempFolder folder;
   FakeClock clock;
+  OpenOutput open_output = open_udp_output;
   /// 0 when none is set.
   std::atomic<std::int64_t> alarm_ns = 0;
   std::optional<Store> store;

@@ -35,6 +35,22 @@ class Daemon:
         self._data = tempfile.TemporaryDirectory()
         if self._prepare:
             self._prepare(Path(self._data.name))
+        self._start()
+        return self
+
+    def __exit__(self, *_):
+        try:
+            self._stop()
+        finally:
+            self._clean_up()
+
+    def restart(self, between=lambda: None):
+        """Stops it, calls `between`, and starts it on the same data and new ports."""
+        self._stop()
+        between()
+        self._start()
+
+    def _start(self):
         ports = ["--tcp-port=0", "--grpc-port=0", "--http-port=0"]
         command = [BUILD / "camrail", "serve", *ports, "--data", self._data.name]
         self._process = subprocess.Popen([*command, *self._arguments], stdout=subprocess.PIPE)
@@ -43,19 +59,16 @@ class Daemon:
             self._clean_up()
             raise AssertionError("the daemon did not start")
         self.addresses = json.loads(line)
-        return self
 
-    def __exit__(self, *_):
+    def _stop(self):
         self._process.terminate()
-        try:
-            status = self._process.wait(TIMEOUT_S)
-        finally:
-            self._clean_up()
-        assert status == 0, f"the daemon ended with status {status}"
+        self._process.communicate(timeout=TIMEOUT_S)
+        assert self._process.returncode == 0, f"the daemon ended with status {self._process.returncode}"
 
     def _clean_up(self):
         self._process.kill()
-        self._process.communicate()
+        self._process.wait()
+        self._process.stdout.close()
         self._data.cleanup()
 
     def peak_memory_bytes(self):

@@ -5,7 +5,7 @@
 #include "camrail/cli/commands.hpp"
 #include "camrail/cli/options.hpp"
 #include "camrail/cli/output.hpp"
-#include "camrail/cli/tables.hpp"
+#include "camrail/cli/output_table.hpp"
 #include "camrail/wire/json.hpp"
 #include "camrail/wire/json_words.hpp"
 
@@ -35,11 +35,7 @@ std::string describe(const v1::PlaybackSettings& settings) {
   if (settings.loop() != v1::LOOP_ONCE)
     parts.push_back("loop=" + enum_word(*v1::Loop_descriptor(), settings.loop()));
   if (settings.lead_s() != 0) parts.push_back(fmt::format("lead={}", settings.lead_s()));
-  if (settings.has_frame_rate()) {
-    const v1::FrameRate& rate = settings.frame_rate();
-    parts.push_back(rate.denominator() > 1 ? fmt::format("fps={}/{}", rate.numerator(), rate.denominator())
-                                           : fmt::format("fps={}", rate.numerator()));
-  }
+  if (settings.has_frame_rate()) parts.push_back("fps=" + rate_text(settings.frame_rate()));
   if (settings.has_start_timecode()) parts.push_back("start-timecode=" + settings.start_timecode());
   if (settings.has_pinned_revision())
     parts.push_back(fmt::format("pin-revision={}", settings.pinned_revision()));
@@ -88,18 +84,20 @@ Table closure_table(const v1::GetStatusResponse& status) {
   return table;
 }
 
-template <typename Message>
-std::string json_list(const std::vector<Message>& messages) {
-  std::string entries;
-  for (const Message& message : messages)
-    entries.append(entries.empty() ? "" : ",").append(write_json(message));
-  return "[" + entries + "]";
+/// Of one playback, or of all for an empty name.
+void print_outputs(std::vector<v1::OutputStatus> outputs, const std::string& playback = "") {
+  std::erase_if(outputs,
+                [&](const auto& one) { return !playback.empty() && one.output().playback() != playback; });
+  print_section(output_table(outputs));
+  print_section(output_warning_table(outputs));
 }
 
-void print_playback(const v1::PlaybackState& state, bool json) {
+void print_playback(Client client, const std::string& name, bool json) {
+  const v1::PlaybackState state = client.get_playback(name);
   if (json) return print_line(write_json(state));
   print_table(playback_table({state}));
   print_section(queue_table({state}));
+  print_outputs(client.list_outputs(), name);
 }
 
 void print_everything(Client client, bool json) {
@@ -117,6 +115,7 @@ void print_everything(Client client, bool json) {
   print_sources(rails, sequences);
   print_section(playback_table(playbacks));
   print_section(queue_table(playbacks));
+  print_outputs({status.outputs().begin(), status.outputs().end()});
   print_section(client_table(status));
   print_section(closure_table(status));
 }
@@ -125,14 +124,14 @@ void status(const Arguments& arguments) {
   const bool json = wants_json(arguments);
   if (!arguments.has(kOnly)) return print_everything(connect(arguments), json);
   const std::string name = rail_name(arguments, kOnly);
-  print_playback(connect(arguments).get_playback(name), json);
+  print_playback(connect(arguments), name, json);
 }
 
 }  // namespace
 
 Command status_command() {
   return {"status",
-          "Show rails, sequences, playbacks, clients, and who is in control",
+          "Show rails, sequences, playbacks, outputs, clients, and who is in control",
           {kOnly, kTextOrJson, kServer},
           R"(Examples:
   camrail status

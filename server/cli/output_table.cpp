@@ -1,0 +1,35 @@
+#include "camrail/cli/output_table.hpp"
+
+#include <fmt/format.h>
+
+namespace camrail::cli {
+namespace {
+
+std::string delay_of(const v1::Output& output) {
+  if (output.delay_frames() != 0) return fmt::format("{} frames", output.delay_frames());
+  return output.delay_ms() != 0 ? fmt::format("{} ms", output.delay_ms()) : "-";
+}
+
+}  // namespace
+
+Table output_table(const std::vector<v1::OutputStatus>& outputs) {
+  Table table{{"OUTPUT", "PLAYBACK", "DESTINATION", "FPS", "CAMERA", "DELAY", "SENT", "MISSED", "CLAMPED"}};
+  for (const v1::OutputStatus& status : outputs) {
+    const v1::Output& output = status.output();
+    table.push_back({output.name(), output.playback(), output.destination(), rate_text(output.rate()),
+                     std::to_string(output.camera_id()), delay_of(output),
+                     std::to_string(status.sent_frames()), std::to_string(status.missed_frames()),
+                     std::to_string(status.clamped_frames())});
+  }
+  return table;
+}
+
+Table output_warning_table(const std::vector<v1::OutputStatus>& outputs) {
+  Table table{{"OUTPUT", "WARNING"}};
+  for (const v1::OutputStatus& status : outputs) {
+    for (const std::string& warning : status.warnings()) table.push_back({status.output().name(), warning});
+  }
+  return table;
+}
+
+}  // namespace camrail::cli

@@ -1,0 +1,1 @@
+camrail_python_test(stage outputs_test.py)
