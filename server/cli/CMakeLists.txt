@@ -15,8 +15,10 @@ camrail_library(cli
     commands/import.cpp
     commands/info.cpp
     commands/list.cpp
+    commands/monitor.cpp
     commands/outputs.cpp
     commands/put.cpp
+    commands/record.cpp
     commands/sample.cpp
     commands/serve.cpp
     commands/status.cpp
@@ -25,6 +27,7 @@ camrail_library(cli
     file_options.cpp
     frame_printer.cpp
     frames.cpp
+    interrupt.cpp
     lens_options.cpp
     open_rail.cpp
     options.cpp
@@ -34,8 +37,10 @@ camrail_library(cli
     settings.cpp
     staged_file.cpp
     tables.cpp
+    tracking_line.cpp
+    udp_port.cpp
   PUBLIC camrail::client camrail::time
-  PRIVATE camrail_daemon camrail::export camrail::import camrail::tracking CLI11::CLI11 fmt::fmt)
+  PRIVATE camrail_daemon camrail::export camrail::import camrail::tracking Boost::headers CLI11::CLI11 fmt::fmt)
 # It runs once, and optimising it would double its build time.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -21,6 +21,8 @@ Command watch_command();
 Command status_command();
 Command export_command();
 Command edit_command();
+Command monitor_command();
+Command record_command();
 
 // In commands/history.cpp.
 Command history_command();

@@ -32,9 +32,6 @@ constexpr Option kColumns{"--columns", "LIST",
                           "Names for the file's columns, such as time_s,x,y,z; - skips one"};
 constexpr Option kObject{"--object", "NAME", "The glTF camera or node, or the OBJ object, to read"};
 constexpr Option kAnimation{"--animation", "NAME", "The glTF animation to read; default: all at once"};
-constexpr Option kSimplify{"--simplify", "METRES",
-                           "Keep only enough of the file's points to stay this close"};
-constexpr Option kSimplifyDeg{"--simplify-deg", "DEGREES", "The same for aim and zoom; default 0.1"};
 
 constexpr unsigned bit(FileFormat format) { return 1U << static_cast<unsigned>(format); }
 constexpr unsigned kTables = bit(FileFormat::kCsv) | bit(FileFormat::kChan);
@@ -89,14 +86,18 @@ ImportOptions import_options(const Arguments& arguments) {
   if (arguments.has(kColumns)) options.columns = arguments.words(kColumns);
   options.object = arguments.text(kObject).value_or("");
   options.animation = arguments.text(kAnimation).value_or("");
-  // A rail is no more exact than these.
-  options.simplify_m = at_least(arguments, kSimplify, 1e-5);
-  options.simplify_deg = at_least(arguments, kSimplifyDeg, 1e-4).value_or(options.simplify_deg);
-  if (arguments.has(kSimplifyDeg) && !options.simplify_m) throw UsageError("--simplify-deg needs --simplify");
+  read_simplify(arguments, options);
   return options;
 }
 
 }  // namespace
+
+void read_simplify(const Arguments& arguments, ImportOptions& options) {
+  // A rail is no more exact than these.
+  options.simplify_m = at_least(arguments, kSimplify, 1e-5);
+  options.simplify_deg = at_least(arguments, kSimplifyDeg, 1e-4).value_or(options.simplify_deg);
+  if (arguments.has(kSimplifyDeg) && !options.simplify_m) throw UsageError("--simplify-deg needs --simplify");
+}
 
 Command with_file_options(Command command) {
   for (const auto& entry : kOptions) command.options.push_back(entry.first);

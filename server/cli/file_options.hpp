@@ -3,9 +3,17 @@
 #include <filesystem>
 
 #include "camrail/cli/command.hpp"
+#include "camrail/import/options.hpp"
 #include "camrail/wire/rail_file.hpp"
 
 namespace camrail::cli {
+
+inline constexpr Option kSimplify{"--simplify", "METRES",
+                                  "Keep only enough of the points to stay this close"};
+inline constexpr Option kSimplifyDeg{"--simplify-deg", "DEGREES", "The same for aim and zoom; default 0.1"};
+
+/// Sets the tolerances from those two. Throws `UsageError`.
+void read_simplify(const Arguments& arguments, ImportOptions& options);
 
 /// `command`, which opens files, with the options that tell what a file does not.
 Command with_file_options(Command command);

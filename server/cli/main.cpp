@@ -41,6 +41,8 @@ int main(int argc, char** argv) {
                                      create_command(),
                                      watch_command(),
                                      output_command(),
+                                     monitor_command(),
+                                     record_command(),
                                      status_command()}};
   return run(program, argc, argv);
 }

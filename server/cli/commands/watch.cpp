@@ -1,14 +1,11 @@
-#include <poll.h>
-#include <unistd.h>
-
 #include <chrono>
-#include <csignal>
 #include <functional>
 #include <limits>
 #include <system_error>
 
 #include "camrail/cli/commands.hpp"
 #include "camrail/cli/frame_printer.hpp"
+#include "camrail/cli/interrupt.hpp"
 #include "camrail/cli/options.hpp"
 #include "camrail/cli/output.hpp"
 #include "camrail/cli/tables.hpp"
@@ -31,26 +28,10 @@ constexpr Option kTextOrLines{"--format", "FORMAT", "text (the default) or jsonl
 /// How soon a signal or a closed pipe is noticed while nothing arrives.
 constexpr std::chrono::milliseconds kLookInterval{50};
 
-volatile std::sig_atomic_t interrupted = 0;
-
-void catch_signals() {
-  // Without SA_RESTART, so that a signal also ends a write to a full pipe.
-  struct sigaction action {};
-  action.sa_handler = [](int) { interrupted = 1; };
-  ::sigaction(SIGINT, &action, nullptr);
-  ::sigaction(SIGTERM, &action, nullptr);
-  std::signal(SIGPIPE, SIG_IGN);
-}
-
-bool output_closed() {
-  pollfd output{STDOUT_FILENO, 0, 0};
-  return ::poll(&output, 1, 0) > 0 && (output.revents & (POLLERR | POLLHUP)) != 0;
-}
-
 /// The next thing that the subscription sends; nothing once the user has had enough. Throws why the daemon
 /// ended it.
 std::optional<v1::ServerMessage> next_push(Client& client) {
-  while (interrupted == 0) {
+  while (!interrupted()) {
     std::optional<v1::ServerMessage> message = client.receive(kLookInterval);
     if (!message) {
       if (output_closed()) break;
@@ -75,7 +56,7 @@ void print_pushes(Client& client, std::uint64_t count,
       flush_output();
     }
   } catch (const std::system_error& failure) {
-    if (failure.code() != std::errc::broken_pipe && interrupted == 0) throw;
+    if (failure.code() != std::errc::broken_pipe && !interrupted()) throw;
   }
 }
 

@@ -173,6 +173,12 @@ FileFormat format_to_read(const std::filesystem::path& path, const ImportOptions
   return options.format.value_or(format_of(path).value_or(FileFormat::kJson));
 }
 
+OpenedFile import_points(RailSpec spec, const ImportOptions& options, const Limits& limits) {
+  importing::Reading reading{options, spec.points.size(), std::move(spec)};
+  importing::finish(reading, limits);
+  return {importing::to_rail(reading.spec), std::move(reading.notes)};
+}
+
 OpenedFile open_file(const std::filesystem::path& path, const ImportOptions& options, const Limits& limits) {
   const FileFormat format = format_to_read(path, options);
   if (format == FileFormat::kJson) return {read_source_file(path, limits), {}};

@@ -11,6 +11,8 @@
 
 namespace camrail {
 
+struct RailSpec;
+
 struct OpenedFile {
   SourceFile source;
   /// What was assumed or left out, a sentence each, for the user to see.
@@ -30,5 +32,9 @@ FileFormat format_to_read(const std::filesystem::path& path, const ImportOptions
 /// Throws `ApiError`, whose message starts with the path.
 OpenedFile open_file(const std::filesystem::path& path, const ImportOptions& options = {},
                      const Limits& limits = {});
+
+/// Treats points from elsewhere as it does a file's: checks them, and simplifies them if the options say so.
+/// Throws `InvalidInput`.
+OpenedFile import_points(RailSpec spec, const ImportOptions& options, const Limits& limits = {});
 
 }  // namespace camrail

@@ -2,8 +2,12 @@ camrail_library(tracking
   SOURCES
     freed.cpp
     lens_map.cpp
+    line_meter.cpp
     opentrackio_decode.cpp
     opentrackio_encode.cpp
     opentrackio_frame.cpp
-  PUBLIC camrail::wire
-  PRIVATE camrail::import fmt::fmt nlohmann_json::nlohmann_json)
+    take.cpp
+    take_times.cpp
+    tracked_frame.cpp
+  PUBLIC camrail::import camrail::wire
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

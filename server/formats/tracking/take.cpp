@@ -1,0 +1,134 @@
+#include "camrail/tracking/take.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "camrail/import/rotation.hpp"
+#include "camrail/rail/invalid_input.hpp"
+
+namespace camrail {
+namespace {
+
+/// For a take that is too long to keep whole, where the user gave no tolerance.
+constexpr double kThinnedM = 0.001;
+constexpr double kThinnedDeg = 0.01;
+
+/// Nothing for a value that no lens has, such as a count of 0 gives.
+std::optional<double> lens_key(std::optional<double> value) {
+  constexpr double kLeast = 1e-3;
+  constexpr double kMost = 1e6;
+  if (!value || *value < kLeast) return std::nullopt;
+  return std::min(*value, kMost);
+}
+
+bool within_reach(const Vec3& p) {
+  return std::max({std::abs(p.x), std::abs(p.y), std::abs(p.z)}) <= kMaxCoordinateM;
+}
+
+}  // namespace
+
+std::optional<double> Take::Encoder::read(std::uint32_t count) {
+  if (!map.covers(count)) {
+    ++beyond;
+    // Such counts are an encoder's own, and say nothing without a map.
+    if (is_default) return std::nullopt;
+  }
+  const std::optional<double> key = lens_key(map.value(count));
+  gave_keys = gave_keys || key;
+  return key;
+}
+
+void Take::Encoder::explain(const char* axis, const char* unit, std::vector<std::string>& notes) const {
+  if (is_default && gave_keys)
+    notes.push_back(fmt::format("assumed 100 {0} counts a {1} (--{0})", axis, unit));
+  if (beyond == 0) return;
+  notes.push_back(fmt::format("{0} counts beyond the map (--{0}), {1}: {2}", axis,
+                              is_default ? "left out" : "held at its end", beyond));
+}
+
+Take::Take(const v1::Output& maps)
+    : zoom_{LensMap::zoom_of(maps), maps.zoom().empty()},
+      focus_{LensMap::focus_of(maps), maps.focus().empty()} {}
+
+bool Take::add(const TrackedFrame& frame, std::int64_t arrival_ns) {
+  const auto* sample = std::get_if<OpenTrackSample>(&frame);
+  if (sample != nullptr && sample->sensor) sensor_ = sample->sensor;
+  const std::optional<TrackedPose> pose = pose_of(frame);
+  if (!pose) return false;
+  if (!within_reach(pose->position_m)) {
+    ++out_of_reach_;
+    return false;
+  }
+  if (sample == nullptr) {
+    const auto& packet = std::get<FreedPacket>(frame);
+    samples_.push_back({*pose, zoom_.read(packet.zoom), focus_.read(packet.focus)});
+    arrivals_.push_back({arrival_ns});
+    return true;
+  }
+  samples_.push_back({*pose, lens_key(sample->focal_length_mm), lens_key(sample->focus_distance_m),
+                      lens_key(sample->f_stop)});
+  arrivals_.push_back({arrival_ns, static_cast<std::uint16_t>(sample->sequence), sample->time_ns});
+  // No tracker is outside these, and times on such a grid might not fit a rail.
+  const double period_s = sample->sample_rate ? sample->sample_rate->time_s(1) : 0;
+  if (!stated_rate_ && period_s >= 1e-5 && period_s <= 1) stated_rate_ = sample->sample_rate;
+  return true;
+}
+
+RailSpec Take::spec(const TakeTimes& times, std::size_t stride) const {
+  RailSpec spec;
+  if (sensor_) {
+    spec.lens.sensor_width_mm = lens_key(sensor_->width_mm).value_or(spec.lens.sensor_width_mm);
+    spec.lens.sensor_height_mm = lens_key(sensor_->height_mm).value_or(spec.lens.sensor_height_mm);
+  }
+  for (std::size_t i = 0; i < times.entries.size(); ++i) {
+    if (i % stride != 0 && i + 1 != times.entries.size()) continue;
+    const Sample& sample = samples_[times.entries[i].sample];
+    const auto [pan_deg, tilt_deg, roll_deg] = sample.pose.angles;
+    Quat orientation = importing::from_head_angles(Space::kBlender, pan_deg, tilt_deg, roll_deg);
+    if (i > 0 && glm::dot(orientation, *spec.points.back().orientation) < 0) orientation = -orientation;
+    PointSpec& point = spec.points.emplace_back();
+    point.position = sample.pose.position_m;
+    point.orientation = orientation;
+    point.time_s = times.entries[i].time_s;
+    point.focal_length_mm = sample.focal_length_mm;
+    point.focus_distance_m = sample.focus_distance_m;
+    point.f_stop = sample.f_stop;
+  }
+  return spec;
+}
+
+OpenedFile Take::rail(ImportOptions options, const Limits& limits) const {
+  if (size() < 2) throw InvalidInput("", fmt::format("a take needs at least 2 samples, but has {}", size()));
+  TakeTimes times = take_times(arrivals_, options.frame_rate ? options.frame_rate : stated_rate_);
+  std::vector<std::string> notes = std::move(times.notes);
+  if (out_of_reach_ > 0)
+    notes.push_back(
+        fmt::format("samples left out for lying beyond {:g} m: {}", kMaxCoordinateM, out_of_reach_));
+  zoom_.explain("zoom", "millimetre", notes);
+  focus_.explain("focus", "metre", notes);
+
+  const std::size_t count = times.entries.size();
+  const bool too_long = count > limits.points_per_rail;
+  if (too_long && !options.simplify_m) {
+    notes.push_back(fmt::format("a rail holds {} points, so the take is thinned", limits.points_per_rail));
+    options.simplify_m = kThinnedM;
+    options.simplify_deg = kThinnedDeg;
+  }
+  OpenedFile file;
+  try {
+    file = import_points(spec(times, 1), options, limits);
+  } catch (const InvalidInput&) {
+    if (!too_long) throw;
+    const std::size_t stride = (count - 2) / (limits.points_per_rail - 1) + 1;
+    notes.push_back(fmt::format("too noisy to simplify within {} m and {}°, so kept one sample in {}",
+                                *options.simplify_m, options.simplify_deg, stride));
+    file = import_points(spec(times, stride), {}, limits);
+  }
+  file.notes.insert(file.notes.begin(), notes.begin(), notes.end());
+  return file;
+}
+
+}  // namespace camrail

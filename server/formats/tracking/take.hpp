@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "camrail/import/import.hpp"
+#include "camrail/rail/spec.hpp"
+#include "camrail/tracking/lens_map.hpp"
+#include "camrail/tracking/take_times.hpp"
+#include "camrail/tracking/tracked_frame.hpp"
+
+namespace camrail {
+
+/// One camera's stream on its way to becoming a rail.
+class Take {
+ public:
+  /// Of `maps`, only `zoom` and `focus` are read, for FreeD. Throws `InvalidInput` if they are bad.
+  explicit Take(const v1::Output& maps);
+
+  /// Whether it was kept: it has a pose, and one that a rail can hold. Arrivals do not decrease.
+  bool add(const TrackedFrame& frame, std::int64_t arrival_ns);
+
+  std::size_t size() const noexcept { return samples_.size(); }
+
+  /// A valid rail with no name, from `options`' frame rate and tolerances. One that would have too many
+  /// points is thinned. Throws `InvalidInput` only if there are not two different samples.
+  OpenedFile rail(ImportOptions options, const Limits& limits = {}) const;
+
+ private:
+  /// One of FreeD's lens axes.
+  struct Encoder {
+    LensMap map;
+    bool is_default = false;
+    bool gave_keys = false;
+    std::size_t beyond = 0;
+
+    std::optional<double> read(std::uint32_t count);
+    void explain(const char* axis, const char* unit, std::vector<std::string>& notes) const;
+  };
+
+  struct Sample {
+    TrackedPose pose{};
+    std::optional<double> focal_length_mm{};
+    std::optional<double> focus_distance_m{};
+    std::optional<double> f_stop{};
+  };
+
+  /// With every `stride`th sample, and the last.
+  RailSpec spec(const TakeTimes& times, std::size_t stride) const;
+
+  Encoder zoom_;
+  Encoder focus_;
+  std::vector<Sample> samples_;
+  std::vector<Arrival> arrivals_;
+  std::optional<FrameRate> stated_rate_;
+  std::optional<OpenTrackSample::Sensor> sensor_;
+  std::size_t out_of_reach_ = 0;
+};
+
+}  // namespace camrail

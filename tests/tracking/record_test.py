@@ -1,0 +1,125 @@
+"""`camrail record`, fed with datagrams that the test makes."""
+
+import json
+import math
+import signal
+import tempfile
+import unittest
+from pathlib import Path
+
+from tests.support.daemon import BUILD, Daemon, run
+from tests.tracking.line import Listening, freed, opentrack
+
+
+def pan_deg(frame):
+    """Where Blender's camera looks, to the right of +Y."""
+    x, y, z, w = frame["orientation"]
+    return math.degrees(math.atan2(-(x * z + w * y), w * x - y * z))
+
+
+class RecordTest(unittest.TestCase):
+    def setUp(self):
+        self.daemon = self.enterContext(Daemon())
+        self.server = f"--server={self.daemon.url('tcp')}"
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def start(self, *arguments):
+        return Listening("record", "take", self.server, *arguments, cwd=self.folder)
+
+    def record(self, datagrams, *arguments):
+        """Sends them, presses Ctrl-C, and returns the stored rail."""
+        with self.start(*arguments) as recorder:
+            recorder.send(datagrams)
+            recorder.process.send_signal(signal.SIGINT)
+            self.assertEqual(recorder.finish(), 0, recorder.errors)
+        self.errors = recorder.errors
+        return json.loads(self.daemon.camrail("get", "take"))
+
+    def frames(self, fps):
+        output = self.daemon.camrail("sample", "take", f"--fps={fps}", "--format=jsonl")
+        return [json.loads(line) for line in output.splitlines()]
+
+    def test_times_are_the_senders_whatever_the_arrivals(self):
+        sensor = {"camera": {"activeSensorPhysicalDimensions": {"width": 24, "height": 18}}}
+        sent = [
+            opentrack(65533 + n, (n, 0, 2), lens={"pinholeFocalLength": 20 + n, "fStop": 4}, static=sensor)
+            for n in (0, 1, 3, 2, 3, 6)
+        ]
+        rail = self.record(sent)
+        keys = [(p["time_s"], p["position"][0], p["focal_length_mm"]) for p in rail["points"]]
+        self.assertEqual(keys, [(n / 25, n, 20 + n) for n in (0, 1, 2, 3, 6)])
+        self.assertEqual(rail["lens"], {"f_stop": 4, "sensor_width_mm": 24, "sensor_height_mm": 18})
+        self.assertIn("lost samples, which the rail passes over smoothly: 2", self.errors)
+
+    def test_a_tripod_pans_evenly_through_180(self):
+        self.record([opentrack(n, (1, 2, 3), (-math.remainder(160 + 2 * n, 360), 0, 0)) for n in range(21)])
+        frames = self.frames(50)
+        self.assertEqual(len(frames), 41)
+        for n, frame in enumerate(frames):
+            self.assertEqual(frame["position"], [1, 2, 3])
+            self.assertAlmostEqual(math.remainder(pan_deg(frame) - 160 - n, 360), 0, delta=1e-3)
+
+    def test_a_standstill_stays_still_with_or_without_simplifying(self):
+        places = [min(n, 10) / 10 + max(n - 30, 0) / 10 for n in range(41)]
+        sent = [opentrack(n, (x, 0, 0)) for n, x in enumerate(places)]
+        self.assertEqual(len(self.record(sent)["points"]), 41)
+        self.assertEqual({frame["position"][0] for frame in self.frames(100)[40:121]}, {1})
+        self.assertLess(len(self.record(sent, "--simplify=0.001")["points"]), 20)
+        for frame, x in zip(self.frames(25), places, strict=True):
+            self.assertAlmostEqual(frame["position"][0], x, delta=0.001)
+
+    def test_freed_counts_become_lens_keys_unless_there_are_no_encoders(self):
+        sent = [freed((n, 0, 0), zoom=500 * n, focus=250) for n in range(3)]
+        rail = self.record(sent, "--fps=1", "--zoom=24=0,70=1000")
+        self.assertEqual([point["focal_length_mm"] for point in rail["points"]], [24, 47, 70])
+        self.assertAlmostEqual(rail["lens"]["focus_distance_m"], 2.5)
+        rail = self.record([freed((n, 0, 0)) for n in range(3)], "--fps=1")
+        self.assertEqual(len(rail["points"]), 3)
+        self.assertNotRegex(json.dumps(rail), "lens|focal|focus")
+
+    def test_several_cameras_need_a_choice(self):
+        sent = [freed((n, 0, 0), camera=n % 3) for n in range(9)]
+        with self.start() as recorder:
+            recorder.send(sent)
+            self.assertEqual(recorder.finish(), 1)
+        self.assertIn("FreeD camera 0, FreeD camera 1, FreeD camera 2; choose one", recorder.errors)
+        rail = self.record(sent, "--camera-id=1", "--fps=1")
+        self.assertEqual([point["position"][0] for point in rail["points"]], [1, 4, 7])
+
+    def test_refuses_before_listening_what_it_could_not_keep(self):
+        self.record([opentrack(1), opentrack(2)])
+        self.daemon.camrail("create", "other", "--source=take")
+        for arguments, cause in (
+            (["take", "--expected-revision=0"], "is at revision 1"),
+            (["other"], "already a playback"),
+            (["a/b"], "the name"),
+            (["take", "-o", self.folder / "absent" / "take.json"], "absent"),
+            (["take", "--zoom=24=0,70"], "pairs such as"),
+            (["take", "--zoom=70=0,24=9"], "greater than the one before"),
+        ):
+            result = run(BUILD / "camrail", "record", self.server, "--port=0", *arguments)
+            self.assertNotEqual(result.returncode, 0)
+            self.assertIn(cause, result.stderr)
+            self.assertNotIn("listening", result.stderr)
+
+    def test_a_take_that_cannot_be_stored_is_saved_beside_older_files(self):
+        (self.folder / "take.json").write_text("older")
+        with self.start("--count=3", "--expected-revision=0") as recorder:
+            self.record([opentrack(1), opentrack(2)])
+            recorder.send(opentrack(n, (n, 0, 0)) for n in range(3))
+            self.assertEqual(recorder.finish(), 1)
+        self.assertRegex(recorder.errors, r"expected to be .*the take is saved in .*/take-2\.json")
+        self.assertEqual((self.folder / "take.json").read_text(), "older")
+        self.daemon.camrail("put", self.folder / "take-2.json")
+        self.assertEqual(self.frames(25)[-1]["position"], [2, 0, 0])
+
+    def test_writes_a_file_instead_of_storing(self):
+        with self.start("--count=2", "-o", "out.json") as recorder:
+            recorder.send([opentrack(1), opentrack(2, (0, 1, 0))])
+            self.assertEqual(recorder.finish(), 0, recorder.errors)
+        self.assertEqual(json.loads((self.folder / "out.json").read_text())["points"][1]["time_s"], 0.04)
+        self.assertNotIn("take", self.daemon.camrail("list"))
+
+
+if __name__ == "__main__":
+    unittest.main()
