@@ -4,7 +4,14 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { requireWeb } from "./support.mjs";
 
-const modules = ["sync/clock", "sync/frame_buffer", "sync/look_ahead", "model/edits", "model/placement"];
+const modules = [
+  "sync/clock",
+  "sync/frame_buffer",
+  "sync/look_ahead",
+  "model/edits",
+  "model/placement",
+  "model/output_draft",
+];
 const { outputFiles } = await requireWeb("esbuild").build({
   stdin: {
     contents: modules.map((name) => `export * from './${name}';`).join("\n"),
@@ -14,8 +21,17 @@ const { outputFiles } = await requireWeb("esbuild").build({
   format: "esm",
   write: false,
 });
-const { ServerClock, FrameBuffer, LookAhead, Placement, addPoint, applied, changePoint, deletePoint } =
-  await import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`);
+const {
+  ServerClock,
+  FrameBuffer,
+  LookAhead,
+  Placement,
+  addPoint,
+  applied,
+  changePoint,
+  deletePoint,
+  draftOutput,
+} = await import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`);
 
 const EPOCH_MS = 1.8e12;
 
@@ -191,4 +207,31 @@ test("a kept edit finds its point after somebody else has added or deleted one",
       }),
     /Point 1 is no longer in the rail/,
   );
+});
+
+test("a destination is put together from a host and a port as they are typed", () => {
+  for (const [host, port, expected] of [
+    [" stage.example ", " 40000 ", "freed://stage.example:40000"],
+    ["127.0.0.1:40000", "", "freed://127.0.0.1:40000"],
+    ["::1", "40000", "freed://[::1]:40000"],
+    ["[::1]", "40000", "freed://[::1]:40000"],
+  ]) {
+    assert.equal(draftOutput("dolly", { protocol: "freed", host, port }).destination, expected);
+  }
+});
+
+test("lens points are read as typed or pasted, and a comma within a number is refused", () => {
+  const expected = [
+    { focal_length_mm: 24.5, count: 0 },
+    { focal_length_mm: 70, count: 1000 },
+  ];
+  for (const zoom of ["24.5 0\n70 1000", "24.5\t0\r\n70\t1000\r\n", "\n 24.5, 0\n\n70;1000 "]) {
+    assert.deepEqual(draftOutput("dolly", { zoom }).zoom, expected);
+  }
+  for (const line of ["24,5 0", "70 1,000", "70", "70 1 000", "mm count"]) {
+    assert.throws(() => draftOutput("dolly", { focus: `1 0\n${line}` }), {
+      field: "focus",
+      message: /^Line 2 /,
+    });
+  }
 });

@@ -10,6 +10,7 @@ import { mountLensPanel } from "./ui/lens_panel";
 import { mountLibrary } from "./ui/library_panel";
 import { mountNotices } from "./ui/notice_list";
 import { mountOrbitPanel } from "./ui/orbit_panel";
+import { mountOutputs } from "./ui/output_panel";
 import { mountTimeline } from "./ui/timeline";
 import { mountTransport } from "./ui/transport_bar";
 
@@ -34,6 +35,7 @@ for (const mount of [
   mountLibrary,
   mountInspector,
   mountLensPanel,
+  mountOutputs,
   mountTransport,
   mountTimeline,
 ]) {

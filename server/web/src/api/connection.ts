@@ -9,10 +9,13 @@ const LOST = { reason: "CONNECTION_FAILED", message: "There is no connection to 
 
 export class Refusal extends Error {
   readonly reason: string;
+  /** The path of the field at fault, or empty. */
+  readonly field: string;
 
   constructor(error: ApiError) {
     super(error.message);
     this.reason = error.reason;
+    this.field = error.field ?? "";
   }
 }
 

@@ -91,12 +91,18 @@ export interface ClientId {
   address: string;
 }
 
+export interface FrameRate {
+  numerator: number;
+  /** 0 stands for 1. */
+  denominator: number;
+}
+
 export interface PlaybackSettings {
   rate?: number;
   in_s?: number;
   out_s?: number;
   loop?: string;
-  frame_rate?: { numerator: number; denominator: number };
+  frame_rate?: FrameRate;
   pinned_revision?: Int64;
 }
 
@@ -119,8 +125,30 @@ export interface Change {
   set_revision?: Int64;
 }
 
+export interface Output {
+  name: string;
+  playback: string;
+  destination: string;
+  rate: FrameRate;
+  delay_frames?: number;
+  delay_ms?: number;
+  camera_id: number;
+  source_id: string;
+  offset_m?: Vec3;
+  yaw_deg: number;
+}
+
+export interface OutputStatus {
+  output: Output;
+  sent_frames: Int64;
+  missed_frames: Int64;
+  clamped_frames: Int64;
+  warnings: string[];
+}
+
 export interface ApiError {
   reason: string;
+  field?: string;
   message: string;
 }
 
@@ -147,6 +175,9 @@ export interface Answers {
   command: object;
   take_control: PlaybackState;
   release_control: PlaybackState;
+  add_output: OutputStatus;
+  list_outputs: { outputs: OutputStatus[] };
+  remove_output: object;
   unsubscribe: object;
 }
 

@@ -4,6 +4,7 @@ import { Follower } from "../sync/follower";
 import { Drag } from "./drag";
 import { Editor } from "./editor";
 import { Library } from "./library";
+import { Outputs } from "./outputs";
 import { Route } from "./route";
 import { SharedSet } from "./shared_set";
 import { Source } from "./source";
@@ -29,10 +30,11 @@ export function createApp(clientName: string) {
   const drag = new Drag(connection, source, editor, follower);
   const transport = new Transport(connection, follower, source);
   const set = new SharedSet(connection, library);
+  const outputs = new Outputs(connection);
   /** What both views show: the playback's camera, or a draft's while the playback stands still. */
   const camera = computed(() => {
     const draft = follower.state.value?.mode === "paused" ? source.track.value?.draft : undefined;
     return source.entry.value && (draft ?? follower.frame.value);
   });
-  return { connection, library, route, follower, source, editor, drag, transport, set, camera };
+  return { connection, library, route, follower, source, editor, drag, transport, set, outputs, camera };
 }

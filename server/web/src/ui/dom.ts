@@ -21,19 +21,27 @@ export function byId(id: string, type: new () => Element = HTMLElement): Element
   return node;
 }
 
+export function button(text: string, className: string, action: () => void): HTMLButtonElement {
+  const node = element("button", className, text);
+  node.addEventListener("click", action);
+  return node;
+}
+
+/** Leaves text that is already right alone, and with it the user's selection. */
+export function setText(node: HTMLElement, text: string): void {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 /** Keeps an element's text equal to a function of signals. */
 export function bindText(target: string | HTMLElement, text: () => string): void {
   const node = typeof target === "string" ? byId(target) : target;
-  effect(() => {
-    const value = text();
-    if (node.textContent !== value) node.textContent = value;
-  });
+  effect(() => setText(node, text()));
 }
 
 export function onClick(id: string, action: () => unknown): HTMLButtonElement {
-  const button = byId(id, HTMLButtonElement);
-  button.addEventListener("click", () => void action());
-  return button;
+  const node = byId(id, HTMLButtonElement);
+  node.addEventListener("click", () => void action());
+  return node;
 }
 
 /** Gives the keys back to the transport once a choice is made. */

@@ -1,31 +1,38 @@
 import { computed, effect } from "@preact/signals-core";
 import { valueAt } from "../model/edits";
 import { notices } from "../model/notices";
+import { typedNumber } from "../model/typed";
 import { element } from "./dom";
 import type { Field } from "./fields";
 
 type Value = string | number | boolean | undefined;
-type Control = HTMLInputElement | HTMLSelectElement;
+export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
-function createControl({ kind, hint }: Field): Control {
+export function createControl({ kind, hint }: Field): Control {
   if (Array.isArray(kind))
     return element("select", "", ...kind.map(([value, text]) => new Option(text, value)));
-  const input = element("input");
-  input.type = kind === "switch" ? "checkbox" : "text";
+  const input = element(kind === "lines" ? "textarea" : "input");
+  if (input instanceof HTMLInputElement) input.type = kind === "switch" ? "checkbox" : "text";
   input.placeholder = hint ?? "–";
   input.autocomplete = "off";
   input.spellcheck = false;
   return input;
 }
 
-/** What is not a number goes as it was typed, and the daemon says what is wrong with it. */
+/** `control` with its caption and unit. */
+export function labelled(field: Field, control: Control): HTMLElement {
+  control.setAttribute("aria-label", field.label);
+  const whole = field.kind === "text" || field.kind === "lines";
+  const width = whole ? "whole" : Array.isArray(field.kind) ? "wide" : "";
+  const box = element("span", "box", control, element("span", "unit", field.unit ?? ""));
+  return element("label", `field ${width}`, element("span", "caption", field.label), box);
+}
+
 function read(control: Control, { kind }: Field): Value {
   if (control instanceof HTMLSelectElement) return control.selectedIndex > 0 ? control.value : undefined;
-  if (kind === "switch") return control.checked;
+  if (kind === "switch") return control.matches(":checked");
   if (kind === "text") return control.value || undefined;
-  const text = control.value.trim();
-  const number = Number(text.replace("−", "-"));
-  return text === "" ? undefined : Number.isFinite(number) ? number : text;
+  return typedNumber(control.value);
 }
 
 function write(control: Control, value: Value): void {
@@ -34,7 +41,7 @@ function write(control: Control, value: Value): void {
       [...control.options].findIndex((option) => option.value === value),
       0,
     );
-  } else if (control.type === "checkbox") {
+  } else if (control instanceof HTMLInputElement && control.type === "checkbox") {
     control.checked = value === true;
   } else {
     control.value = String(typeof value === "number" ? Number(value.toPrecision(10)) : (value ?? ""));
@@ -80,10 +87,7 @@ export function fieldControl(
     if (value === stored.peek()) show(value);
     else void store(value).then((done) => control.setAttribute("aria-invalid", String(!done)));
   });
-  control.setAttribute("aria-label", field.label);
-  const width = field.kind === "text" ? "whole" : Array.isArray(field.kind) ? "wide" : "";
-  const box = element("span", "box", control, element("span", "unit", field.unit ?? ""));
-  const label = element("label", `field ${width}`, element("span", "caption", field.label), box);
+  const label = labelled(field, control);
   label.addEventListener("discard", stop);
   label.addEventListener("discard", stopReverting);
   return label;

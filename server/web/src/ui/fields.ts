@@ -4,7 +4,7 @@ export interface Field {
   label: string;
   path: string;
   /** Default: a number. A list is of choices, and its first is what leaving the key out means. */
-  kind?: "text" | "switch" | [value: string, label: string][];
+  kind?: "text" | "lines" | "switch" | [value: string, label: string][];
   unit?: string;
   /** What an empty field means. */
   hint?: string;

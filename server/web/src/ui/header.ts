@@ -79,16 +79,26 @@ function mountPlaybacks({ library, route }: App): void {
   });
 }
 
+/** A narrow screen has room for this panel or for that of outputs, not both. */
+function mountPanelToggle({ outputs }: App): void {
+  const wide = matchMedia("(min-width: 1200px)");
+  const showPanel = (shown: boolean) => {
+    if (shown && !wide.matches) outputs.shown.value = false;
+    byId("panel").hidden = !shown;
+    byId("toggle-panel").setAttribute("aria-expanded", String(shown));
+  };
+  showPanel(wide.matches);
+  onClick("toggle-panel", () => showPanel(byId("panel").hidden));
+  effect(() => {
+    if (outputs.shown.value && !wide.matches) showPanel(false);
+  });
+}
+
 export function mountHeader(app: App): void {
   mountControl(app);
   mountLink(app);
   mountPlaybacks(app);
-  const showPanel = (shown: boolean) => {
-    byId("panel").hidden = !shown;
-    byId("toggle-panel").setAttribute("aria-expanded", String(shown));
-  };
-  showPanel(matchMedia("(min-width: 1200px)").matches);
-  onClick("toggle-panel", () => showPanel(byId("panel").hidden));
+  mountPanelToggle(app);
   const layouts = [...byId("layouts").querySelectorAll("button")];
   for (const button of layouts) {
     button.addEventListener("click", () => {

@@ -28,8 +28,8 @@ export function mountKeys({ transport, editor }: App, fit: () => void): void {
     y: () => editor.travel("redo"),
   };
   addEventListener("keydown", (event) => {
-    if (event.altKey || event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement)
-      return;
+    const typing = event.target instanceof Element && event.target.matches("input, select, textarea");
+    if (event.altKey || typing) return;
     const key = event.key.toLowerCase();
     const action = (event.ctrlKey || event.metaKey ? withControl : plain)[key];
     if (!action) return;
