@@ -33,6 +33,7 @@ add_subdirectory(server/net)
 add_subdirectory(server/web)
 add_subdirectory(server/http)
 add_subdirectory(server/stage)
+add_subdirectory(server/osc)
 add_subdirectory(server/cli)
 
 if(CAMRAIL_BUILD_TESTS)

@@ -14,6 +14,7 @@
 #include "camrail/net/listener.hpp"
 #include "camrail/net/loop_alarm.hpp"
 #include "camrail/net/tcp_connection.hpp"
+#include "camrail/osc/osc_door.hpp"
 #include "camrail/service/log.hpp"
 #include "camrail/service/service.hpp"
 #include "camrail/stage/udp_output.hpp"
@@ -91,6 +92,9 @@ void run_daemon(const DaemonOptions& options) {
                 [&](Socket socket) { grpc_door.adopt(socket.release()); });
   Listener http(loop, {address, options.http_port}, "--http-port",
                 [&](Socket socket) { http_door.adopt(std::move(socket)); });
+  std::optional<OscDoor> osc_door;
+  if (options.osc_port)
+    osc_door.emplace(loop, service, osc::Udp::endpoint(address, *options.osc_port), options.osc_feedback);
   LoopAlarm alarm(loop, clock, [&] { service.playbacks().tick(); });
   asio::signal_set signals(loop, SIGINT, SIGTERM);
   signals.async_wait([&](ErrorCode, int) { loop.stop(); });
@@ -100,8 +104,8 @@ void run_daemon(const DaemonOptions& options) {
            in_quotes(data.string()));
   if (!options.play.empty()) service.playbacks().play_on_loop(options.play);
   if (!web_assets().empty()) log_info("the preview is at http://{}/", http.address());
-  fmt::print("{{\"tcp\":\"{}\",\"grpc\":\"{}\",\"http\":\"{}\"}}\n", tcp.address(), grpc.address(),
-             http.address());
+  fmt::print("{{\"tcp\":\"{}\",\"grpc\":\"{}\",\"http\":\"{}\"{}}}\n", tcp.address(), grpc.address(),
+             http.address(), osc_door ? fmt::format(R"(,"osc":"{}")", osc_door->address()) : "");
   std::fflush(stdout);
   service.playbacks().set_alarm([&](std::int64_t server_ns) { alarm.set(server_ns); });
   loop.run();

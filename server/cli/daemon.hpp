@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,10 @@ struct DaemonOptions {
   std::uint16_t tcp_port = 7450;
   std::uint16_t grpc_port = 7451;
   std::uint16_t http_port = 7452;
+  /// Unset for no OSC door.
+  std::optional<std::uint16_t> osc_port;
+  /// The "HOST:PORT" of each receiver of its feedback.
+  std::vector<std::string> osc_feedback;
   /// Besides the local names; see `SitePolicy`.
   std::vector<std::string> allowed_hosts;
   std::vector<std::string> allowed_origins;

@@ -31,17 +31,21 @@ std::string address_text(const Endpoint& endpoint) {
   return fmt::format("{}:{}", endpoint.address().is_v6() ? "[" + host + "]" : host, endpoint.port());
 }
 
+std::runtime_error cannot_listen(const std::string& address, const std::string& port_flag, ErrorCode cause) {
+  const bool in_use = cause == asio::error::address_in_use;
+  return std::runtime_error(fmt::format(
+      "cannot listen on {}: {}", address,
+      in_use ? fmt::format("the port is in use; stop what holds it, or choose another with {}", port_flag)
+             : cause.message()));
+}
+
 Listener::Listener(asio::io_context& loop, const Endpoint& endpoint, const std::string& port_flag,
                    std::function<void(Socket)> on_accept)
     : acceptor_(loop), retry_(loop), on_accept_(std::move(on_accept)) {
   try {
     acceptor_ = asio::ip::tcp::acceptor(loop, endpoint);
   } catch (const boost::system::system_error& failure) {
-    const bool in_use = failure.code() == asio::error::address_in_use;
-    throw std::runtime_error(fmt::format(
-        "cannot listen on {}: {}", address_text(endpoint),
-        in_use ? fmt::format("the port is in use; stop what holds it, or choose another with {}", port_flag)
-               : failure.code().message()));
+    throw cannot_listen(address_text(endpoint), port_flag, failure.code());
   }
   accept();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <stdexcept>
 #include <string>
 
 #include "camrail/net/asio.hpp"
@@ -9,6 +10,9 @@ namespace camrail {
 
 /// "127.0.0.1:7450" or "[::1]:7450".
 std::string address_text(const Endpoint& endpoint);
+
+/// What to throw when a door cannot bind `address`.
+std::runtime_error cannot_listen(const std::string& address, const std::string& port_flag, ErrorCode cause);
 
 /// A listening port of any door. It outlives a shortage of descriptors. For the loop's thread only.
 class Listener {

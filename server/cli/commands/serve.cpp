@@ -16,6 +16,10 @@ constexpr Option kTcpPort{"--tcp-port", "N", "Default 7450; 0 picks a free port"
 constexpr Option kGrpcPort{"--grpc-port", "N", "Default 7451; 0 picks a free port"};
 constexpr Option kHttpPort{"--http-port", "N",
                            "For the preview page and JSON; default 7452; 0 picks a free port"};
+constexpr Option kOscPort{"--osc-port", "N",
+                          "Take OSC on this UDP port; off by default; 0 picks a free port"};
+constexpr Option kOscFeedback{"--osc-feedback", "HOST:PORT",
+                              "Send OSC feedback there; commas between several"};
 constexpr Option kAllowHost{"--allow-host", "NAMES",
                             "More host names for the HTTP door to answer to, with commas between"};
 constexpr Option kAllowOrigin{"--allow-origin", "URLS",
@@ -46,6 +50,11 @@ void serve(const Arguments& arguments) {
   options.tcp_port = port(arguments, kTcpPort, options.tcp_port);
   options.grpc_port = port(arguments, kGrpcPort, options.grpc_port);
   options.http_port = port(arguments, kHttpPort, options.http_port);
+  if (arguments.has(kOscPort)) options.osc_port = port(arguments, kOscPort, 0);
+  options.osc_feedback = listed(arguments, kOscFeedback);
+  if (arguments.has(kOscFeedback) && options.osc_feedback.empty())
+    arguments.refuse(kOscFeedback, "HOST:PORT");
+  if (arguments.has(kOscFeedback) && !options.osc_port) throw UsageError("--osc-feedback needs --osc-port");
   options.allowed_hosts = listed(arguments, kAllowHost);
   options.allowed_origins = listed(arguments, kAllowOrigin);
   options.play = arguments.text(kPlay).value_or("");
@@ -64,12 +73,13 @@ void serve(const Arguments& arguments) {
 Command serve_command() {
   return {"serve",
           "Run the daemon, which stores, samples and plays rails over TCP, gRPC and HTTP",
-          {kFiles, kListen, kTcpPort, kGrpcPort, kHttpPort, kData, kInsecure, kAllowHost, kAllowOrigin,
-           kKeepStored, kPlay},
+          {kFiles, kListen, kTcpPort, kGrpcPort, kHttpPort, kOscPort, kOscFeedback, kData, kInsecure,
+           kAllowHost, kAllowOrigin, kKeepStored, kPlay},
           R"(Once ready, it prints its addresses as one line of JSON. SIGINT or SIGTERM stops it.
 
 Examples:
   camrail serve canyon.json
+  camrail serve --osc-port 9000 --osc-feedback 127.0.0.1:9001
   camrail serve --tcp-port 0 --grpc-port 0 --http-port 0 --data ./scratch)",
           serve};
 }
