@@ -123,10 +123,9 @@ udp::endpoint settle_destination(v1::Output& output) try {
 }
 
 Placer placer_of(const v1::Output& output) {
-  constexpr double kFurthestM = 1e7;
   const Vec3 offset = to_vec3(output.offset_m());
   for (int axis = 0; axis < 3; ++axis)
-    check_range(offset[axis], -kFurthestM, kFurthestM, fmt::format("offset_m.{}", "xyz"[axis]));
+    check_range(offset[axis], -kMaxCoordinateM, kMaxCoordinateM, fmt::format("offset_m.{}", "xyz"[axis]));
   check_range(output.yaw_deg(), -360, 360, "yaw_deg");
   return Placer({.placement = {.offset = offset, .yaw_deg = output.yaw_deg()}});
 }

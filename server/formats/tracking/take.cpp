@@ -8,6 +8,7 @@
 
 #include "camrail/import/rotation.hpp"
 #include "camrail/rail/invalid_input.hpp"
+#include "camrail/rail/validate.hpp"
 
 namespace camrail {
 namespace {

@@ -7,7 +7,7 @@ namespace camrail {
 
 std::string TrackedCamera::name() const {
   std::string text = is_freed ? "FreeD camera" : "OpenTrackIO camera";
-  if (id) text += " " + std::to_string(*id);
+  if (id) text.append(" ").append(std::to_string(*id));
   if (!source_id.empty()) text += " of " + source_id;
   return text;
 }
