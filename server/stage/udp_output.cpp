@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "camrail/playback/checks.hpp"
+#include "camrail/rail/validate.hpp"
 #include "camrail/stage/feed.hpp"
 #include "camrail/tracking/opentrackio.hpp"
 #include "camrail/wire/api_error.hpp"
