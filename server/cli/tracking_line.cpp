@@ -29,6 +29,9 @@ constexpr Option kDuration{"--duration", "SECONDS",
 constexpr std::int64_t kSecondNs = 1'000'000'000;
 constexpr std::int64_t kNever = std::numeric_limits<std::int64_t>::max();
 constexpr std::chrono::milliseconds kLookInterval{20};
+/// The system starts stamping datagrams a moment after it is asked to. One that came before then counts as
+/// new when it is read, and must still be taken.
+constexpr std::int64_t kAfterSignalNs = 100'000'000;
 // So that junk on the line cannot fill memory or the terminal.
 constexpr std::size_t kMostCameras = 512;
 constexpr std::size_t kMostCauses = 16;
@@ -93,7 +96,7 @@ std::uint64_t TrackingLine::listen(const Listener& listener) {
   while (counted < count_) {
     const std::int64_t before_ns = since_start(std::chrono::steady_clock::now());
     const bool stopping = interrupted();
-    if (stopping) end_ns = std::min(end_ns, before_ns);
+    if (stopping) end_ns = std::min(end_ns, before_ns + kAfterSignalNs);
     const auto datagram = port.receive(before_ns < end_ns ? kLookInterval : std::chrono::milliseconds(0));
     // Time moves with the datagrams, so that those which waited in the queue fall on the right side of the
     // end.

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/service/service_test.hpp"
 
 // After the standard headers that Boost 1.74's Asio needs.

@@ -21,7 +21,10 @@ def xyz(x, y, z):
 
 # 1 m right, 2 m forward and 1.5 m up; panned 30 degrees right, tilted 10 up and rolled 5 clockwise.
 AIM = {"x": 0.747886, "y": -0.165802, "z": -0.193290, "w": 0.613037}
-POSE = {"name": "pose", "points": [{"position": xyz(1, 2, 1.5), "orientation": AIM, "time_s": t} for t in (0, 1)]}
+POSE = {
+    "name": "pose",
+    "points": [{"position": xyz(1, 2, 1.5), "orientation": AIM, "time_s": t} for t in (0, 1)],
+}
 # A banked, climbing lap to the left in 0.77 s, with a zoom and a focus pull.
 LAP = {
     "name": "lap", "closed": True, "timing": {"duration_s": 0.77},
@@ -41,7 +44,8 @@ def position_of(frame):
 
 def transform_of(sample):
     [transform] = sample["transforms"]
-    return [transform["translation"][key] for key in "xyz"], [transform["rotation"][key] for key in ("pan", "tilt", "roll")]
+    angles = [transform["rotation"][key] for key in ("pan", "tilt", "roll")]
+    return [transform["translation"][key] for key in "xyz"], angles
 
 
 def time_of(sample):
@@ -126,9 +130,11 @@ class Datagrams(WithOutputs):
             matched += 1
             self.assert_near(packet["position"], position_of(frame), 0.5 / 64000 + 1e-12)
             pan, tilt, roll = packet["angles"]
-            self.assert_near(head_axes(-pan, tilt, roll), camera_axes(frame.orientation), math.radians(1.5 / 32768))
+            self.assert_near(head_axes(-pan, tilt, roll), camera_axes(frame.orientation),
+                             math.radians(1.5 / 32768))
             self.assert_near([packet["zoom"], packet["focus"]],
-                             [60000 - 1000 * (frame.focal_length_mm - 24), 10000 * frame.focus_distance_m], 0.5001)
+                             [60000 - 1000 * (frame.focal_length_mm - 24), 10000 * frame.focus_distance_m],
+                             0.5001)
         self.assertGreater(matched, 40)
 
     def test_opentrackio_carries_the_frames_that_a_subscriber_got(self):
@@ -140,7 +146,8 @@ class Datagrams(WithOutputs):
             lens = [sample["lens"][key] for key in ("pinholeFocalLength", "focusDistance", "fStop")]
             self.assertEqual(lens, [frame.focal_length_mm, frame.focus_distance_m, frame.f_stop])
             code = sample["timing"]["timecode"]
-            self.assertEqual("{hours:02}:{minutes:02}:{seconds:02};{frames:02}".format(**code), frame.timecode)
+            label = "{hours:02}:{minutes:02}:{seconds:02};{frames:02}".format(**code)
+            self.assertEqual(label, frame.timecode)
             self.assertEqual((code["frameRate"], code["dropFrame"]), ({"num": 30000, "denom": 1001}, True))
             self.assertEqual(sample["timing"]["sampleRate"], {"num": 60000, "denom": 1001})
             self.assertEqual(sample["sourceNumber"], 9)
@@ -162,7 +169,8 @@ class Datagrams(WithOutputs):
         first, second, *_ = [sample for sample in samples if "static" in sample]
         self.assertIs(first, samples[0])
         self.assertGreaterEqual(time_of(second) - time_of(first), 2 * 10**9)
-        self.assertEqual(second["static"]["camera"]["activeSensorPhysicalDimensions"], {"width": 36, "height": 20.25})
+        self.assertEqual(second["static"]["camera"]["activeSensorPhysicalDimensions"],
+                         {"width": 36, "height": 20.25})
 
 
 class Managing(WithOutputs):
@@ -173,7 +181,8 @@ class Managing(WithOutputs):
         first.take(2)
         rows = [line.split() for line in self.output("list").stdout.splitlines()]
         self.assertEqual([row[:6] for row in rows[1:]],
-                         [["pose", "pose", first.url, "25", "1", "-"], ["pose-2", "pose", second.url, "25", "1", "-8"]])
+                         [["pose", "pose", first.url, "25", "1", "-"],
+                          ["pose-2", "pose", second.url, "25", "1", "-8"]])
         self.assertEqual(self.output("remove", "pose").returncode, 0)
         first.drain()
         second.drain()
@@ -197,7 +206,8 @@ class Managing(WithOutputs):
         self.add("lap", "freed", "--zoom=24=0,50=100")
         far, lap = self.listed()
         self.assertEqual(far["warnings"], [])
-        self.assertRegex("|".join(lap["warnings"]), "^the focal length reaches 70 mm [^|]* only 24 to 50 mm[^|]*$")
+        self.assertRegex("|".join(lap["warnings"]),
+                         "^the focal length reaches 70 mm [^|]* only 24 to 50 mm[^|]*$")
         self.stub.PutRail(rail_calls_pb2.PutRailRequest(rail=POSE | {"name": "far"}), timeout=TIMEOUT_S)
         self.assertIn("y reaches -148.000 m", self.listed()[0]["warnings"][0])
 
@@ -233,7 +243,8 @@ class Managing(WithOutputs):
         for settings, message in [
             ({"destination": "udp://127.0.0.1:9"}, "must be freed://"),
             ({"destination": "freed://127.0.0.1"}, "must end in a port"),
-            ({"destination": taken.replace("127.0.0.1", "LocalHost")}, 'the output "pose" already sends camera 1'),
+            ({"destination": taken.replace("127.0.0.1", "LocalHost")},
+             'the output "pose" already sends camera 1'),
             ({"playback": "nothing"}, 'no playback, rail or sequence named "nothing"'),
             ({"name": "pose"}, "already an output named"),
             ({"name": "a/b"}, "name"),
@@ -246,7 +257,8 @@ class Managing(WithOutputs):
             ({"zoom": [{}, {"focal_length_mm": 1, "count": 1}]}, "zoom is for FreeD"),
             ({"destination": taken, "camera_id": 256}, "camera_id"),
         ]:
-            request = output_pb2.AddOutputRequest(output={"playback": "pose", "destination": other} | settings)
+            output = {"playback": "pose", "destination": other} | settings
+            request = output_pb2.AddOutputRequest(output=output)
             with self.subTest(settings), self.assertRaises(grpc.RpcError) as refusal:
                 self.stub.AddOutput(request, timeout=TIMEOUT_S)
             self.assertIn(message, refusal.exception.details())

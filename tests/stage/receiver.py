@@ -1,4 +1,4 @@
-"""A receiver of FreeD and OpenTrackIO, written from the specifications and sharing nothing with the daemon."""
+"""A receiver of FreeD and OpenTrackIO, written from the specifications. It shares nothing with the daemon."""
 
 import json
 import math

@@ -83,6 +83,6 @@ class Daemon:
 
     def camrail(self, command, *arguments):
         """Runs a command against this daemon, and returns its standard output. It must succeed."""
-        result = run(BUILD / "camrail", command, "--server", self.url("tcp"), *arguments)
+        result = run(BUILD / "camrail", *command.split(), "--server", self.url("tcp"), *arguments)
         assert result.returncode == 0, result.stderr
         return result.stdout

@@ -12,18 +12,18 @@ import sqlite3
 import unittest
 from pathlib import Path
 
+from tests.stage.receiver import Receiver
 from tests.support.daemon import TIMEOUT_S, Daemon
 
 HERE = Path(__file__).parent
 
 
-def restore(folder):
-    with contextlib.closing(sqlite3.connect(folder / "camrail.db")) as database:
-        database.executescript((HERE / "format1.sql").read_text())
+class Upgraded(unittest.TestCase):
+    def open(self, dump):
+        def restore(folder):
+            with contextlib.closing(sqlite3.connect(folder / "camrail.db")) as database:
+                database.executescript((HERE / dump).read_text())
 
-
-class Format1(unittest.TestCase):
-    def setUp(self):
         self.daemon = self.enterContext(Daemon(prepare=restore))
 
     def get(self, path):
@@ -33,6 +33,11 @@ class Format1(unittest.TestCase):
             response = connection.getresponse()
             self.assertEqual(response.status, 200, path)
             return response.read()
+
+
+class Format1(Upgraded):
+    def setUp(self):
+        self.open("format1.sql")
 
     def test_every_shot_plays_as_it_did(self):
         rows = list(csv.reader((HERE / "format1.csv").read_text().splitlines()))[1:]
@@ -52,6 +57,25 @@ class Format1(unittest.TestCase):
         self.assertEqual((wall["timecode"], wall["settings"]["loop"]), ("01:00:02:00", "ping_pong"))
         self.assertAlmostEqual(wall["duration_s"], 3)
         self.assertIn(b'"version":"2.0"', self.get("set"))
+
+    def test_it_takes_an_output_and_opens_again(self):
+        receiver = self.enterContext(Receiver("freed"))
+        self.daemon.camrail("output add", "wall", "--to", receiver.url)
+        self.daemon.restart()
+        self.assertEqual(len(json.loads(self.get("outputs"))["outputs"]), 1)
+        self.test_history_playbacks_and_the_set_are_there()
+
+
+class Format2(Upgraded):
+    def test_outputs_keep_their_settings(self):
+        self.open("format2.sql")
+        floor, wall = (entry["output"] for entry in json.loads(self.get("outputs"))["outputs"])
+        self.assertEqual(floor["delay_ms"], -40)
+        self.assertEqual(floor["source_id"], "99720c9a-c27a-458c-8a60-f479e38f8f04")
+        self.assertEqual(wall["rate"], {"numerator": 60000, "denominator": 1001})
+        keys = "delay_frames", "camera_id", "offset_m", "yaw_deg"
+        self.assertEqual([wall[key] for key in keys], [2, 7, [1, 2, 3], 90])
+        self.assertEqual(wall["zoom"][1], {"focal_length_mm": 70, "count": 65535})
 
 
 if __name__ == "__main__":
