@@ -12,4 +12,4 @@ camrail_library(client
     rail_reader.cpp
     tcp_transport.cpp
   PUBLIC camrail::wire
-  PRIVATE Boost::headers fmt::fmt PkgConfig::GRPC Threads::Threads)
+  PRIVATE Boost::headers fmt::fmt OpenSSL::SSL PkgConfig::GRPC Threads::Threads)

@@ -2,30 +2,43 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/api_error.hpp"
 
 namespace camrail {
 namespace {
 
-constexpr std::string_view kTcpScheme = "tcp://";
-constexpr std::string_view kGrpcScheme = "grpc://";
+struct Scheme {
+  std::string_view prefix;
+  Address::Door door;
+  bool tls;
+};
+
+constexpr std::array<Scheme, 4> kSchemes{{{"tcp://", Address::Door::kTcp, false},
+                                          {"tls://", Address::Door::kTcp, true},
+                                          {"grpc://", Address::Door::kGrpc, false},
+                                          {"grpcs://", Address::Door::kGrpc, true}}};
 
 }  // namespace
 
 Address Address::parse(std::string_view text) try {
-  if (!text.starts_with(kTcpScheme) && !text.starts_with(kGrpcScheme)) {
-    throw InvalidInput("", "must be tcp://HOST:PORT or grpc://HOST:PORT");
+  for (const Scheme& scheme : kSchemes) {
+    if (text.starts_with(scheme.prefix))
+      return {HostPort::parse(text.substr(scheme.prefix.size())), scheme.door, scheme.tls};
   }
-  return {HostPort::parse(text.substr(text.find('/') + 2)),
-          text.starts_with(kTcpScheme) ? Door::kTcp : Door::kGrpc};
+  throw InvalidInput("", "must be tcp://HOST:PORT or grpc://HOST:PORT; for TLS, tls:// or grpcs://");
 } catch (const InvalidInput& rule) {
   throw ApiError(reason::kInvalidField, fmt::format("the address {} {}", in_quotes(text), rule.what()),
                  "address");
 }
 
 std::string Address::text() const {
-  return fmt::format("{}{}", door == Door::kTcp ? kTcpScheme : kGrpcScheme, authority());
+  const auto* scheme =
+      std::ranges::find_if(kSchemes, [&](const Scheme& one) { return one.door == door && one.tls == tls; });
+  return fmt::format("{}{}", scheme->prefix, authority());
 }
 
 }  // namespace camrail

@@ -12,8 +12,9 @@ struct Address : HostPort {
   enum class Door { kTcp, kGrpc };
 
   Door door = Door::kTcp;
+  bool tls = false;
 
-  /// Reads `tcp://HOST:PORT` or `grpc://HOST:PORT`. Throws `ApiError`.
+  /// Reads `tcp://HOST:PORT` or `grpc://HOST:PORT`, or for TLS `tls://` or `grpcs://`. Throws `ApiError`.
   static Address parse(std::string_view text);
 
   /// The form that `parse` reads.

@@ -36,10 +36,14 @@ Client::Client(std::string_view address, ClientOptions options)
       options_(std::move(options)),
       inbox_(std::make_unique<std::deque<v1::ServerMessage>>()) {
   const Address parsed = Address::parse(address);
+  // gRPC would end the process at anything else in a header.
+  if (!std::ranges::all_of(options_.credentials.token, [](char c) { return c > ' ' && c <= '~'; })) {
+    throw ApiError(reason::kInvalidField, "a token is printable ASCII, with no spaces", "token");
+  }
   const Deadline deadline = after(options_.connect_timeout);
-  transport_ = parsed.door == Address::Door::kTcp ? connect_tcp(parsed, deadline, options_.stop)
-                                                  : connect_grpc(parsed, deadline, options_.stop);
-  if (!options_.name.empty()) hello();
+  const auto connect = parsed.door == Address::Door::kTcp ? connect_tcp : connect_grpc;
+  transport_ = connect(parsed, options_.credentials, deadline, options_.stop);
+  playheads_per_request_ = std::max(hello().limits().playheads_per_request(), 1U);
 }
 
 Client::Client(Client&& other) noexcept = default;
@@ -97,12 +101,7 @@ v1::ServerMessage Client::call(v1::ClientMessage request) {
   }
 }
 
-std::size_t Client::playheads_per_request() {
-  if (playheads_per_request_ == 0) {
-    playheads_per_request_ = std::max(hello().limits().playheads_per_request(), 1U);
-  }
-  return playheads_per_request_;
-}
+std::size_t Client::playheads_per_request() { return playheads_per_request_; }
 
 /// Handles one event, if there is one by `deadline`. The end of the connection is an event; only the
 /// call after it throws, so that what came before the end is delivered first.

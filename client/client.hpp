@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "camrail/client/credentials.hpp"
 #include "camrail/client/rail_reader.hpp"
 
 namespace camrail {
@@ -27,6 +28,7 @@ struct ClientOptions {
   std::stop_token stop{};
   /// What states and the status call this connection, such as "director's tablet". Up to 128 bytes.
   std::string name{};
+  Credentials credentials{};
 };
 
 /// One connection to a daemon, for one thread at a time. The calls that read rails are `RailReader`'s.
@@ -35,7 +37,8 @@ struct ClientOptions {
 /// call throws the cause: the daemon's own, if it gave one.
 class Client final : public RailReader {
  public:
-  /// Connects to `tcp://HOST:PORT` or `grpc://HOST:PORT`. An IPv6 host goes in brackets.
+  /// Connects to `tcp://HOST:PORT` or `grpc://HOST:PORT`, or with TLS to `tls://` or `grpcs://`, and says
+  /// hello. An IPv6 host goes in brackets.
   explicit Client(std::string_view address = kDefaultAddress, ClientOptions options = {});
   Client(Client&& other) noexcept;
   Client& operator=(Client&& other) noexcept;

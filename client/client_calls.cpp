@@ -33,6 +33,7 @@ std::vector<Entry> list_all(Client& client, List* (Request::*list)(), Page* (Ans
 v1::HelloResponse Client::hello() {
   Request request;
   request.mutable_hello()->set_client_name(options_.name);
+  request.mutable_hello()->set_token(options_.credentials.token);
   return Client::call(std::move(request)).hello();
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "camrail/client/credentials.hpp"
 #include "camrail/time/frame_rate.hpp"
 #include "camrail/v1/error.pb.h"
 #include "camrail/v1/frame.pb.h"
@@ -28,6 +29,7 @@ struct FollowerOptions {
   /// How early to ask for the daemon's frames when they are needed, so that there are two to interpolate
   /// between. It should exceed the network's delay plus two ticks, and not the playback's lead. Up to 5 s.
   std::chrono::milliseconds fallback_ahead{100};
+  Credentials credentials{};
 };
 
 enum class FrameOrigin {

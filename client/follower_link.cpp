@@ -36,13 +36,12 @@ class Link {
         clock_(clock),
         client_(job.address, {.connect_timeout = job.options.silence_timeout,
                               .call_timeout = job.options.silence_timeout,
-                              .stop = stop}) {}
+                              .stop = stop,
+                              .name = job.options.client_name,
+                              .credentials = job.options.credentials}) {}
 
   /// Ends only by throwing the cause.
   [[noreturn]] void run() {
-    v1::ClientMessage hello;
-    hello.mutable_hello()->set_client_name(job_.options.client_name);
-    client_.call(std::move(hello));
     // The clock comes first, as it says which run of the daemon the states belong to.
     take_probe(client_.call(probe()).sync_clock(), Steady::now());
     v1::ClientMessage watch;

@@ -26,10 +26,10 @@ class Loader {
   Loader(const std::stop_token& stop, const FollowerJob& job)
       : client_(job.address, {.connect_timeout = job.options.silence_timeout,
                               .call_timeout = kTimeoutsPerFetch * job.options.silence_timeout,
-                              .stop = stop}) {
-    v1::ClientMessage request;
-    request.mutable_hello()->set_client_name(job.options.client_name);
-    const v1::HelloResponse hello = client_.call(std::move(request)).hello();
+                              .stop = stop,
+                              .name = job.options.client_name,
+                              .credentials = job.options.credentials}) {
+    const v1::HelloResponse hello = client_.hello();
     clock_id_ = hello.clock_id();
     limits_.points_per_rail = hello.limits().points_per_rail();
   }

@@ -13,7 +13,7 @@
 namespace camrail {
 namespace {
 
-std::shared_ptr<grpc::Channel> open_channel(const Address& address) {
+std::shared_ptr<grpc::Channel> open_channel(const Address& address, const Credentials& credentials) {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   // A shared pool would make a new client wait out the backoff of one that failed.
@@ -21,18 +21,21 @@ std::shared_ptr<grpc::Channel> open_channel(const Address& address) {
   // With retries on, gRPC keeps a copy of what is written.
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   arguments.SetMaxReceiveMessageSize(static_cast<int>(Limits{}.message_bytes));
-  return grpc::CreateCustomChannel("dns:///" + address.authority(), grpc::InsecureChannelCredentials(),
-                                   arguments);
+  const auto security = address.tls ? grpc::SslCredentials({trusted_certificates(credentials), "", ""})
+                                    : grpc::InsecureChannelCredentials();
+  return grpc::CreateCustomChannel("dns:///" + address.authority(), security, arguments);
 }
 
 /// One `Connect` stream. Each operation's tag is the flag that says it is in progress.
 class GrpcTransport final : public Transport {
  public:
-  GrpcTransport(Address address, const std::stop_token& stop)
+  GrpcTransport(Address address, const Credentials& credentials, const std::stop_token& stop)
       : address_(std::move(address)),
-        stub_(open_channel(address_)),
+        stub_(open_channel(address_, credentials)),
         stream_(stub_.PrepareCall(&context_, "/camrail.v1.Camrail/Connect", &queue_)),
-        on_stop_(stop, [this] { context_.TryCancel(); }) {}
+        on_stop_(stop, [this] { context_.TryCancel(); }) {
+    if (!credentials.token.empty()) context_.AddMetadata("authorization", "Bearer " + credentials.token);
+  }
 
   ~GrpcTransport() override {
     context_.TryCancel();
@@ -126,9 +129,9 @@ class GrpcTransport final : public Transport {
 
 }  // namespace
 
-std::unique_ptr<Transport> connect_grpc(const Address& address, Deadline deadline,
-                                        const std::stop_token& stop) {
-  auto transport = std::make_unique<GrpcTransport>(address, stop);
+std::unique_ptr<Transport> connect_grpc(const Address& address, const Credentials& credentials,
+                                        Deadline deadline, const std::stop_token& stop) {
+  auto transport = std::make_unique<GrpcTransport>(address, credentials, stop);
   transport->connect(deadline);
   return transport;
 }

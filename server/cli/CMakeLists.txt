@@ -3,6 +3,7 @@ include(daemon.cmake)
 camrail_library(cli
   SOURCES
     arguments.cpp
+    commands/backup.cpp
     commands/bezier.cpp
     commands/check.cpp
     commands/create.cpp
@@ -24,11 +25,13 @@ camrail_library(cli
     commands/status.cpp
     commands/transport.cpp
     commands/watch.cpp
+    config_file.cpp
     file_options.cpp
     frame_printer.cpp
     frames.cpp
     interrupt.cpp
     lens_options.cpp
+    limit_options.cpp
     open_rail.cpp
     options.cpp
     output.cpp
@@ -37,10 +40,12 @@ camrail_library(cli
     settings.cpp
     staged_file.cpp
     tables.cpp
+    tokens.cpp
     tracking_line.cpp
     udp_port.cpp
   PUBLIC camrail::client camrail::time
-  PRIVATE camrail_daemon camrail::export camrail::import camrail::tracking Boost::headers CLI11::CLI11 fmt::fmt)
+  PRIVATE camrail_daemon camrail::export camrail::import camrail::tracking Boost::headers CLI11::CLI11 fmt::fmt
+    tomlplusplus::tomlplusplus)
 # It runs once, and optimising it would double its build time.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -43,8 +43,9 @@ std::vector<Number> to_numbers(const std::vector<std::string>& items, const Opti
 
 }  // namespace
 
-void Arguments::set(const Option& option, std::vector<std::string> values) {
+void Arguments::set(const Option& option, std::vector<std::string> values, const std::string& place) {
   values_[option.name] = std::move(values);
+  places_[option.name] = place.empty() ? place : place + ": ";
 }
 
 std::span<const std::string> Arguments::all(const Option& option) const {
@@ -115,7 +116,8 @@ std::string_view Arguments::choice(const Option& option,
 }
 
 void Arguments::refuse(const Option& option, std::string_view rule) const {
-  throw UsageError(fmt::format("{} is {}; it must be {}", option.name, in_quotes(*text(option)), rule));
+  throw UsageError(fmt::format("{}{} is {}; it must be {}", places_.at(option.name), option.name,
+                               in_quotes(*text(option)), rule));
 }
 
 }  // namespace camrail::cli

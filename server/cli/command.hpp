@@ -43,7 +43,8 @@ struct Option {
 /// `UsageError` at a bad value.
 class Arguments {
  public:
-  void set(const Option& option, std::vector<std::string> values);
+  /// `place` says where in a file they came from, for refusals.
+  void set(const Option& option, std::vector<std::string> values, const std::string& place = {});
 
   bool has(const Option& option) const { return values_.contains(option.name); }
   std::span<const std::string> all(const Option& option) const;
@@ -73,6 +74,7 @@ class Arguments {
 
  private:
   std::map<std::string_view, std::vector<std::string>> values_;
+  std::map<std::string_view, std::string> places_;
 };
 
 struct Command {

@@ -23,6 +23,7 @@ Command export_command();
 Command edit_command();
 Command monitor_command();
 Command record_command();
+Command backup_command();
 
 // In commands/history.cpp.
 Command history_command();

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "camrail/cli/start_files.hpp"
+#include "camrail/service/log.hpp"
+#include "camrail/store/store.hpp"
 
 namespace camrail {
 
@@ -19,12 +21,23 @@ struct DaemonOptions {
   std::optional<std::uint16_t> osc_port;
   /// The "HOST:PORT" of each receiver of its feedback.
   std::vector<std::string> osc_feedback;
+  /// Addresses and networks; see `osc::Senders`.
+  std::vector<std::string> osc_senders;
   /// Besides the local names; see `SitePolicy`.
   std::vector<std::string> allowed_hosts;
   std::vector<std::string> allowed_origins;
   /// Empty for camrail's folder in the user's XDG data folder.
   std::filesystem::path data;
+  /// Allows an address beyond loopback with no token, or OSC there with no list of senders.
   bool insecure = false;
+  std::vector<std::string> view_tokens;
+  std::vector<std::string> control_tokens;
+  /// Both empty for no TLS.
+  std::filesystem::path tls_certificate;
+  std::filesystem::path tls_key;
+  Limits limits;
+  Retention retention;
+  LogOptions log;
   /// Rail and sequence files to store at the start.
   std::vector<std::filesystem::path> files;
   FileOpener read_file;

@@ -1,12 +1,13 @@
 #include "camrail/cli/commands.hpp"
 #include "camrail/cli/file_options.hpp"
+#include "camrail/cli/options.hpp"
 
 int main(int argc, char** argv) {
   using namespace camrail::cli;
-  const Program program{.name = "camrail",
-                        .version = CAMRAIL_VERSION,
-                        .summary = "Camera rails: exact position, direction and banked frame at any playhead",
-                        .notes = R"(Examples:
+  Program program{.name = "camrail",
+                  .version = CAMRAIL_VERSION,
+                  .summary = "Camera rails: exact position, direction and banked frame at any playhead",
+                  .notes = R"(Examples:
   camrail sample canyon.json --fps 24    every frame of a rail file, with no daemon
   camrail serve canyon.json              serve it over TCP and gRPC
   camrail sample canyon --time=2.5       ask the daemon
@@ -14,35 +15,37 @@ int main(int argc, char** argv) {
   camrail watch canyon --fps 24          follow it
 
 `camrail COMMAND --help` tells more. Exit status: 0 done, 1 refused or failed, 2 wrong usage.)",
-                        .commands = {with_file_options(serve_command()),
-                                     with_file_options(put_command()),
-                                     get_command(),
-                                     list_command(),
-                                     delete_command(),
-                                     edit_command(),
-                                     history_command(),
-                                     revert_command(),
-                                     label_command(),
-                                     changes_command(),
-                                     with_file_options(sample_command()),
-                                     with_file_options(import_command()),
-                                     with_file_options(export_command()),
-                                     with_file_options(info_command()),
-                                     with_file_options(check_command()),
-                                     with_file_options(flatten_command()),
-                                     with_file_options(bezier_command()),
-                                     play_command(),
-                                     pause_command(),
-                                     stop_command(),
-                                     seek_command(),
-                                     step_command(),
-                                     set_command(),
-                                     cancel_command(),
-                                     create_command(),
-                                     watch_command(),
-                                     output_command(),
-                                     monitor_command(),
-                                     record_command(),
-                                     status_command()}};
+                  .commands = {with_file_options(serve_command()),
+                               with_file_options(put_command()),
+                               get_command(),
+                               list_command(),
+                               delete_command(),
+                               edit_command(),
+                               history_command(),
+                               revert_command(),
+                               label_command(),
+                               changes_command(),
+                               with_file_options(sample_command()),
+                               with_file_options(import_command()),
+                               with_file_options(export_command()),
+                               with_file_options(info_command()),
+                               with_file_options(check_command()),
+                               with_file_options(flatten_command()),
+                               with_file_options(bezier_command()),
+                               play_command(),
+                               pause_command(),
+                               stop_command(),
+                               seek_command(),
+                               step_command(),
+                               set_command(),
+                               cancel_command(),
+                               create_command(),
+                               watch_command(),
+                               output_command(),
+                               monitor_command(),
+                               record_command(),
+                               status_command(),
+                               backup_command()}};
+  add_credential_options(program.commands);
   return run(program, argc, argv);
 }

@@ -4,9 +4,11 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
+#include "camrail/cli/tokens.hpp"
 #include "camrail/wire/cue_convert.hpp"
 #include "camrail/wire/json.hpp"
 #include "camrail/wire/json_words.hpp"
@@ -14,6 +16,11 @@
 
 namespace camrail::cli {
 namespace {
+
+constexpr Option kTokenFile{"--token-file", "FILE",
+                            "Holds the daemon's token; default: the variable CAMRAIL_TOKEN"};
+constexpr Option kCaFile{"--ca-file", "FILE", "The certificates to trust, as PEM; default: the system's",
+                         Option::Kind::kOptional, "CAMRAIL_CA_FILE"};
 
 std::string client_name() {
   // With the user's, this fits the limit on a client's name.
@@ -37,13 +44,31 @@ bool succeeds(Read read, Reason absent) {
 
 }  // namespace
 
+void add_credential_options(std::vector<Command>& commands) {
+  for (Command& command : commands) {
+    add_credential_options(command.subcommands);
+    if (std::ranges::count(command.options, kServer.name, &Option::name) == 0) continue;
+    command.options.insert(command.options.end(), {kTokenFile, kCaFile});
+  }
+}
+
+Credentials credentials(const Arguments& arguments) {
+  const std::vector<std::string> tokens = read_tokens(arguments, kTokenFile, "CAMRAIL_TOKEN");
+  return {tokens.empty() ? "" : tokens.front(), arguments.text(kCaFile).value_or("")};
+}
+
 Client connect(const Arguments& arguments) {
   ClientOptions options;
   options.name = client_name();
+  options.credentials = credentials(arguments);
   try {
     return Client(arguments.text(kServer).value_or(std::string(kDefaultAddress)), std::move(options));
   } catch (const ApiError& failure) {
     if (failure.is(reason::kInvalidField)) throw UsageError(failure.what());
+    if (failure.is(reason::kTokenRequired)) {
+      throw ApiError(reason::kTokenRequired,
+                     "the daemon needs a token: set CAMRAIL_TOKEN, or give --token-file");
+    }
     throw;
   }
 }

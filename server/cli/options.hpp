@@ -12,7 +12,7 @@ namespace camrail::cli {
 // The options that several commands share, and their readers, which throw `UsageError`.
 
 inline constexpr Option kServer{"--server", "ADDRESS",
-                                "tcp://HOST:PORT or grpc://HOST:PORT; default tcp://127.0.0.1:7450",
+                                "tcp://, tls://, grpc:// or grpcs://HOST:PORT; default tcp://127.0.0.1:7450",
                                 Option::Kind::kOptional, "CAMRAIL_SERVER"};
 inline constexpr Option kStoredName{"NAME", "", "A stored rail or sequence", Option::Kind::kRequired};
 inline constexpr Option kPlayback{"NAME", "", "A playback, or a rail or a sequence for its own playback",
@@ -25,6 +25,11 @@ inline constexpr Option kTextOrJson{"--format", "FORMAT", "text (the default) or
 inline constexpr Option kSpace{"--space", "SPACE", "blender, gltf, unity or unreal; default: the rail's own"};
 inline constexpr Option kExpectedRevision{
     "--expected-revision", "N", "Refuse unless this is the latest revision; 0: unless there is none"};
+
+/// Gives every command that has `kServer` the options for a token and for TLS.
+void add_credential_options(std::vector<Command>& commands);
+
+Credentials credentials(const Arguments& arguments);
 
 /// Connects to the daemon of `kServer`, under a name that tells who runs this and where.
 Client connect(const Arguments& arguments);

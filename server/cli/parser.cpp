@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "camrail/cli/command.hpp"
+#include "camrail/cli/config_file.hpp"
 #include "camrail/cli/output.hpp"
 #include "camrail/wire/api_error.hpp"
 
@@ -79,6 +80,7 @@ Arguments given_arguments(const Chosen& chosen) {
         *chosen.app->get_option(std::string(option.name.substr(0, option.name.find(','))));
     if (!given.empty()) arguments.set(option, given.results());
   }
+  read_config_file(chosen.command->options, arguments);
   return arguments;
 }
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "camrail/http/site_policy.hpp"
-#include "camrail/net/asio.hpp"
+#include "camrail/net/stream.hpp"
 
 namespace camrail {
 
@@ -14,8 +14,8 @@ class HttpDoor {
  public:
   HttpDoor(Service& service, SitePolicy policy) : service_(service), policy_(std::move(policy)) {}
 
-  /// Serves the socket until either side ends the connection.
-  void adopt(Socket socket);
+  /// Serves the stream until either side ends the connection.
+  void adopt(Stream stream);
 
  private:
   Service& service_;

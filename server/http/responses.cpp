@@ -16,6 +16,10 @@ unsigned status_of(const v1::Error& error) {
   switch (error.code()) {
     case v1::CODE_INVALID_ARGUMENT:
       return 400;
+    case v1::CODE_UNAUTHENTICATED:
+      return 401;
+    case v1::CODE_DEADLINE_EXCEEDED:
+      return 408;
     case v1::CODE_PERMISSION_DENIED:
       return 403;
     case v1::CODE_NOT_FOUND:
@@ -58,7 +62,7 @@ HttpResponse fixed_response(std::string_view method, const Target& target) {
   if (file && method == "GET") return std::move(*file);
   if (path == "/v1/connect")
     return error_response(ApiError(reason::kMalformedMessage, "/v1/connect is a WebSocket").error());
-  const std::string methods = file ? "GET" : methods_of(target);
+  const std::string methods = file || path == "/metrics" ? "GET" : methods_of(target);
   HttpResponse refusal =
       error_response(ApiError(reason::kRouteNotFound,
                               methods.empty() ? fmt::format("there is nothing at {}", in_quotes(path))

@@ -2,39 +2,53 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/beast/websocket/stream.hpp>
 #include <chrono>
 
 #include "camrail/http/json_codec.hpp"
-#include "camrail/net/listener.hpp"
 #include "camrail/net/waker.hpp"
+#include "camrail/net/watchdog.hpp"
+#include "camrail/service/refusals.hpp"
 #include "camrail/service/service.hpp"
 #include "camrail/service/session.hpp"
 #include "camrail/wire/api_error.hpp"
 
 namespace camrail {
+
+/// Beast calls this to end a WebSocket's stream.
+template <typename Handler>
+void async_teardown(beast::role_type role, Stream& stream, Handler&& handler) {
+  beast::websocket::async_teardown(role, stream.next_layer(), std::forward<Handler>(handler));
+}
+
 namespace {
 
 namespace websocket = beast::websocket;
 
-/// For the opening and closing handshakes, and for a client to send anything. It is pinged halfway.
-constexpr std::chrono::seconds kHandshakeTime{10};
-constexpr std::chrono::seconds kSilenceTime{20};
+using std::chrono::seconds;
+
 /// A buffer that a large message has grown beyond this is given back.
 constexpr std::size_t kIdleBufferBytes = 16384;
 
 class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnection> {
  public:
-  WebSocketConnection(Socket socket, Service& service, std::shared_ptr<void> slot)
-      : stream_(std::move(socket)),
-        lifeline_(stream_.get_executor()),
+  WebSocketConnection(Stream stream, v1::Role role, Service& service, std::shared_ptr<void> slot)
+      : stream_(std::move(stream)),
+        watchdog_(*this, stream_.get_executor()),
+        address_(stream_.next_layer().peer_address("ws")),
+        role_(role),
         service_(service),
+        limits_(service.limits()),
         slot_(std::move(slot)) {
-    stream_.set_option(
-        websocket::stream_base::timeout{kHandshakeTime, kSilenceTime, /*keep_alive_pings=*/true});
+    // A client that sends nothing is pinged halfway through the second time.
+    stream_.set_option(websocket::stream_base::timeout{seconds(limits_.greeting_s),
+                                                       seconds(2 * limits_.stuck_s),
+                                                       /*keep_alive_pings=*/true});
     stream_.set_option(websocket::stream_base::decorator(
         [](websocket::response_type& response) { response.set(http::field::server, "camrail"); }));
-    stream_.read_message_max(service.limits().json_bytes);
+    const bool stranger = role == v1::ROLE_UNSPECIFIED && service.access().needs_token();
+    stream_.read_message_max(stranger ? limits_.unauthenticated_bytes : longest_message());
     stream_.auto_fragment(false);
   }
 
@@ -43,9 +57,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   }
 
   void start(const HttpRequest& request) {
-    // This wait keeps the connection alive while it is neither reading nor writing.
-    lifeline_.expires_at(asio::steady_timer::time_point::max());
-    lifeline_.async_wait([self = shared_from_this()](ErrorCode) {});
+    watchdog_.start(seconds(limits_.greeting_s));
     stream_.async_accept(
         request, [self = shared_from_this()](ErrorCode error) { error ? self->close() : self->read(); });
   }
@@ -56,28 +68,59 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     pump();
   }
 
+  void overdue() {
+    if (ending_) return close();
+    refuse((session_ ? unfinished_message(limits_) : no_greeting(limits_)).error());
+  }
+
  private:
+  std::size_t longest_message() const { return std::max(limits_.json_bytes, limits_.message_bytes); }
+
+  /// A part at a time, so that memory follows the bytes that have come, and a slow message can be timed.
   void read() {
     if (std::exchange(reading_, true)) return;
-    stream_.async_read(input_, [self = shared_from_this()](ErrorCode error, std::size_t) {
+    const std::size_t most = std::max(input_.size(), kIdleBufferBytes);
+    stream_.async_read_some(input_, most, [self = shared_from_this()](ErrorCode error, std::size_t) {
       self->reading_ = false;
-      if (error) return self->close();
-      if (!self->ending_) self->receive();
+      if (self->ending_ && !error) return;
+      error ? self->fail(error) : self->on_part();
     });
+  }
+
+  /// At a message that is too long, Beast has already told the client, with the close code 1009.
+  void fail(ErrorCode error) {
+    if (error == websocket::error::message_too_big) {
+      end_session(ApiError(reason::kMessageTooLarge,
+                           fmt::format("a message is over the limit of {} bytes", stream_.read_message_max()))
+                      .error());
+    } else if (error == beast::error::timeout) {
+      end_session(ApiError(reason::kSilentClient, "it did not answer a ping").error());
+    }
+    close();
+  }
+
+  void on_part() {
+    if (stream_.is_message_done()) return receive();
+    if (!watchdog_.has_deadline()) watchdog_.allow(seconds(limits_.message_s));
+    read();
   }
 
   void receive() {
     const std::string_view bytes(static_cast<const char*>(input_.data().data()), input_.size());
     try {
       if (!session_) open_session();
-      if (stream_.got_binary() && bytes.size() > service_.limits().message_bytes) {
-        throw ApiError(reason::kMessageTooLarge, fmt::format("a message of {} bytes is over the limit of {}",
-                                                             bytes.size(), service_.limits().message_bytes));
+      const std::size_t limit = stream_.got_binary() ? limits_.message_bytes : limits_.json_bytes;
+      if (bytes.size() > limit) {
+        throw ApiError(reason::kMessageTooLarge,
+                       fmt::format("a message of {} bytes is over the limit of {}", bytes.size(), limit));
       }
     } catch (const ApiError& refusal) {
       return refuse(refusal.error());
     }
     session_->receive(bytes);
+    if (!session_->admitted()) return;
+    watchdog_.clear();
+    stream_.read_message_max(longest_message());
     input_.clear();
     if (input_.capacity() > kIdleBufferBytes) input_.shrink_to_fit();
     pump();
@@ -85,10 +128,8 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
 
   void open_session() {
     stream_.text(stream_.got_text());
-    ErrorCode gone;
-    const std::string address = "ws://" + address_text(stream_.next_layer().remote_endpoint(gone));
-    session_ =
-        std::make_shared<Session>(service_, Arrival{address, codec(), waker(*this, stream_.get_executor())});
+    session_ = std::make_shared<Session>(
+        service_, Arrival{address_, codec(), waker(*this, stream_.get_executor()), role_});
   }
 
   const CodecPtr& codec() const { return stream_.text() ? json_codec() : envelope_codec(); }
@@ -116,30 +157,34 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
 
   /// Says why, unless a write is stuck in the way, and closes.
   void refuse(const v1::Error& error) {
-    if (writing_) return close();
-    end_session();
+    end_session(error);
+    if (writing_ || !stream_.is_open()) return close();
     v1::ServerMessage farewell;
     *farewell.mutable_error() = error;
-    lifeline_.expires_after(kHandshakeTime);
-    lifeline_.async_wait([self = shared_from_this()](ErrorCode) { self->close(); });
+    watchdog_.allow(seconds(limits_.greeting_s));
     write(codec()->encode(farewell).bytes);
   }
 
-  void end_session() {
-    ending_ = true;
-    if (session_) std::exchange(session_, nullptr)->close();
+  void end_session(const v1::Error& cause) {
+    if (std::exchange(ending_, true)) return;
+    if (!session_) return service_.roster().turn_away(address_, cause);
+    std::exchange(session_, nullptr)->close(cause);
   }
 
   void close() {
-    end_session();
+    ending_ = true;
+    if (session_) std::exchange(session_, nullptr)->close();
     ErrorCode ignored;
-    stream_.next_layer().close(ignored);
-    lifeline_.cancel();
+    beast::get_lowest_layer(stream_).close(ignored);
+    watchdog_.stop();
   }
 
-  websocket::stream<Socket, /*deflateSupported=*/false> stream_;
-  asio::steady_timer lifeline_;
+  websocket::stream<Stream, /*deflateSupported=*/false> stream_;
+  Watchdog<WebSocketConnection> watchdog_;
+  std::string address_;
+  v1::Role role_;
   Service& service_;
+  const Limits& limits_;
   std::shared_ptr<void> slot_;
   /// From the first message, which settles the encoding, until the connection is ending.
   std::shared_ptr<Session> session_;
@@ -152,9 +197,9 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
 
 }  // namespace
 
-void serve_websocket(Socket socket, const HttpRequest& request, Service& service,
+void serve_websocket(Stream stream, const HttpRequest& request, v1::Role role, Service& service,
                      std::shared_ptr<void> slot) {
-  std::make_shared<WebSocketConnection>(std::move(socket), service, std::move(slot))->start(request);
+  std::make_shared<WebSocketConnection>(std::move(stream), role, service, std::move(slot))->start(request);
 }
 
 }  // namespace camrail

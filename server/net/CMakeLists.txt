@@ -4,11 +4,14 @@ camrail_protobuf_library(camrail_health_proto ${GRPC_PROTO_DIR} grpc/health/v1/h
 
 camrail_library(net
   SOURCES
+    gate.cpp
     grpc_call.cpp
     grpc_door.cpp
     grpc_methods.cpp
     grpc_queue.cpp
     listener.cpp
+    stream.cpp
     tcp_connection.cpp
+    tls_identity.cpp
   PUBLIC camrail::service Boost::headers Threads::Threads
-  PRIVATE camrail_health_proto ${GRPC_REFLECTION_LIBRARY} PkgConfig::GRPC)
+  PRIVATE camrail_health_proto ${GRPC_REFLECTION_LIBRARY} OpenSSL::SSL PkgConfig::GRPC)

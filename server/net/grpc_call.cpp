@@ -1,8 +1,11 @@
 #include "camrail/net/grpc_call.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
+#include <chrono>
 #include <utility>
 
+#include "camrail/service/refusals.hpp"
+#include "camrail/service/service.hpp"
 #include "camrail/wire/api_error.hpp"
 
 namespace camrail {
@@ -15,6 +18,12 @@ std::string peer_address(const grpc::ServerContext& context) {
   boost::replace_first(address, "%5B", "[");
   boost::replace_first(address, "%5D", "]");
   return "grpc://" + address;
+}
+
+std::string_view authorization(const grpc::ServerContext& context) {
+  const auto found = context.client_metadata().find("authorization");
+  if (found == context.client_metadata().end()) return {};
+  return {found->second.data(), found->second.size()};
 }
 
 }  // namespace
@@ -48,21 +57,28 @@ void GrpcCall::start() {
     });
   };
   if (ending_) return;
+  const std::string address = peer_address(context_);
   try {
-    session_ = std::make_shared<Session>(service_, Arrival{peer_address(context_), method_.codec, wake});
+    const v1::Role role = service_.access().role_of_header(authorization(context_));
+    session_ = std::make_shared<Session>(service_, Arrival{address, method_.codec, wake, role});
   } catch (const ApiError& refusal) {
+    service_.roster().turn_away(address, refusal.error());
     return end(refusal.error());
   }
-  // Some clients wait for the headers before they send on a stream.
   if (method_.many_requests) {
+    // Some clients wait for the headers before they send on a stream.
     writing_ = true;
     stream_.SendInitialMetadata(begin(written_));
+  } else {
+    const auto due = std::chrono::system_clock::now() + std::chrono::seconds(service_.limits().message_s);
+    alarm_.emplace().Set(queue_.get(), due, begin(deadline_));
   }
   pump();
 }
 
 void GrpcCall::on_read(bool ok) {
   reading_ = false;
+  alarm_.reset();
   if (!session_) return;
   input_ended_ = !ok || !method_.many_requests;
   grpc::Slice bytes;
@@ -83,6 +99,13 @@ void GrpcCall::on_written(bool ok) {
 }
 
 void GrpcCall::on_done(bool /*ok*/) { close_session(); }
+
+void GrpcCall::on_deadline(bool passed) {
+  if (!passed || !session_ || input_ended_) return;
+  const ApiError cause = unfinished_message(service_.limits());
+  std::exchange(session_, nullptr)->close(cause.error());
+  end(cause.error());
+}
 
 void GrpcCall::pump() {
   if (!session_) return;
@@ -137,6 +160,7 @@ void GrpcCall::finish(const grpc::Status& status) {
 
 void GrpcCall::close_session() {
   ending_ = true;
+  alarm_.reset();
   if (session_) std::exchange(session_, nullptr)->close();
 }
 

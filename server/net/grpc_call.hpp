@@ -1,5 +1,6 @@
 #pragma once
 
+#include <grpcpp/alarm.h>
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/async_stream.h>
 #include <grpcpp/support/byte_buffer.h>
@@ -40,6 +41,7 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   void on_read(bool ok);
   void on_written(bool ok);
   void on_done(bool ok);
+  void on_deadline(bool passed);
   void evict(const v1::Error& cause);
   void pump();
   void write(const Outgoing& message);
@@ -56,6 +58,9 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   GrpcQueue::Handler read_ = handler(&GrpcCall::on_read);
   GrpcQueue::Handler written_ = handler(&GrpcCall::on_written);
   GrpcQueue::Handler done_ = handler(&GrpcCall::on_done);
+  GrpcQueue::Handler deadline_ = handler(&GrpcCall::on_deadline);
+  /// Set while a call waits for its only request.
+  std::optional<grpc::Alarm> alarm_;
   /// Null before the call starts and once it is ending.
   std::shared_ptr<Session> session_;
   /// Waits here for a write in progress.

@@ -48,13 +48,24 @@ void configure(grpc::ServerBuilder& builder, const Limits& limits) {
   // By default a client that pings more often than every five minutes is thrown out.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
+  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS,
+                             static_cast<int>(1000 * limits.greeting_s));
+  // A socket with no call is closed politely, and a stock client connects again when it needs to.
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, static_cast<int>(1000 * limits.message_s));
+}
+
+std::shared_ptr<grpc::ServerCredentials> credentials(const std::optional<TlsIdentity>& identity) {
+  if (!identity) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options;
+  options.pem_key_cert_pairs.push_back({identity->key, identity->certificates});
+  return grpc::SslServerCredentials(options);
 }
 
 }  // namespace
 
 class GrpcDoor::Server {
  public:
-  explicit Server(Service& service) : service_(service) {
+  Server(Service& service, const std::optional<TlsIdentity>& identity) : service_(service) {
     gpr_set_log_function(
         [](gpr_log_func_args* entry) { write_log(LogLevel::kDebug, in_quotes(entry->message)); });
     grpc::EnableDefaultHealthCheckService(true);
@@ -66,8 +77,7 @@ class GrpcDoor::Server {
     configure(builder, service.limits());
     builder.RegisterService(&methods_);
     acceptor_ = builder.experimental().AddExternalConnectionAcceptor(
-        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
-        grpc::InsecureServerCredentials());
+        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, credentials(identity));
     queue_ = std::make_unique<GrpcQueue>(builder.AddCompletionQueue());
     server_ = builder.BuildAndStart();
     if (!server_) throw std::runtime_error("cannot start the gRPC server");
@@ -150,7 +160,8 @@ class GrpcDoor::Server {
   bool stopped_ = false;
 };
 
-GrpcDoor::GrpcDoor(Service& service) : server_(std::make_unique<Server>(service)) {}
+GrpcDoor::GrpcDoor(Service& service, const std::optional<TlsIdentity>& identity)
+    : server_(std::make_unique<Server>(service, identity)) {}
 
 GrpcDoor::~GrpcDoor() = default;
 

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+
+#include "camrail/net/tls_identity.hpp"
 
 namespace camrail {
 
@@ -12,7 +15,7 @@ class Service;
 /// bind failed, and dies for good when descriptors run out.
 class GrpcDoor {
  public:
-  explicit GrpcDoor(Service& service);
+  GrpcDoor(Service& service, const std::optional<TlsIdentity>& identity);
 
   /// Ends every open call, and waits only briefly for their clients.
   ~GrpcDoor();

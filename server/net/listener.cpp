@@ -10,18 +10,18 @@
 namespace camrail {
 namespace {
 
-void tune(int socket) {
+void tune(int socket, std::chrono::milliseconds patience) {
   const auto set = [socket](int level, int option, int value) {
     ::setsockopt(socket, level, option, &value, sizeof value);
   };
   set(IPPROTO_TCP, TCP_NODELAY, 1);
   // Frames should wait in the outbox, where a newer one can replace them, and not in the kernel.
   set(IPPROTO_TCP, TCP_NOTSENT_LOWAT, 16384);
-  // A client that vanishes is noticed within 20 s, and loses its control.
+  // A client that vanishes, or takes no byte of what waits for it, is closed after `patience`.
   set(SOL_SOCKET, SO_KEEPALIVE, 1);
-  set(IPPROTO_TCP, TCP_KEEPIDLE, 10);
-  set(IPPROTO_TCP, TCP_KEEPINTVL, 2);
-  set(IPPROTO_TCP, TCP_KEEPCNT, 5);
+  set(IPPROTO_TCP, TCP_KEEPIDLE, static_cast<int>(patience.count() / 2000));
+  set(IPPROTO_TCP, TCP_KEEPINTVL, 1);
+  set(IPPROTO_TCP, TCP_USER_TIMEOUT, static_cast<int>(patience.count()));
 }
 
 }  // namespace
@@ -40,8 +40,8 @@ std::runtime_error cannot_listen(const std::string& address, const std::string& 
 }
 
 Listener::Listener(asio::io_context& loop, const Endpoint& endpoint, const std::string& port_flag,
-                   std::function<void(Socket)> on_accept)
-    : acceptor_(loop), retry_(loop), on_accept_(std::move(on_accept)) {
+                   const Limits& limits, std::function<void(Socket)> on_accept)
+    : acceptor_(loop), retry_(loop), patience_(2 * limits.stuck_s), on_accept_(std::move(on_accept)) {
   try {
     acceptor_ = asio::ip::tcp::acceptor(loop, endpoint);
   } catch (const boost::system::system_error& failure) {
@@ -62,7 +62,7 @@ void Listener::accept() {
         if (!cancelled) accept();
       });
     }
-    tune(socket.native_handle());
+    tune(socket.native_handle(), patience_);
     socket.non_blocking(true, error);
     if (!error) on_accept_(std::move(socket));
     accept();

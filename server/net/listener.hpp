@@ -1,10 +1,12 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <stdexcept>
 #include <string>
 
 #include "camrail/net/asio.hpp"
+#include "camrail/wire/limits.hpp"
 
 namespace camrail {
 
@@ -20,7 +22,7 @@ class Listener {
   /// Binds at once, and throws naming `port_flag` if it cannot. While the loop runs, `on_accept` gets each
   /// new socket, non-blocking and with Nagle's algorithm off.
   Listener(asio::io_context& loop, const Endpoint& endpoint, const std::string& port_flag,
-           std::function<void(Socket)> on_accept);
+           const Limits& limits, std::function<void(Socket)> on_accept);
 
   /// With the port that was picked for 0.
   std::string address() const;
@@ -30,6 +32,8 @@ class Listener {
 
   asio::ip::tcp::acceptor acceptor_;
   asio::steady_timer retry_;
+  /// Longer than a subscriber may be stuck, so that it is first dropped with a reason.
+  std::chrono::seconds patience_;
   std::function<void(Socket)> on_accept_;
 };
 

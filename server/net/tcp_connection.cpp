@@ -4,8 +4,9 @@
 #include <memory>
 #include <string>
 
-#include "camrail/net/listener.hpp"
 #include "camrail/net/waker.hpp"
+#include "camrail/net/watchdog.hpp"
+#include "camrail/service/refusals.hpp"
 #include "camrail/service/service.hpp"
 #include "camrail/service/session.hpp"
 #include "camrail/wire/api_error.hpp"
@@ -21,26 +22,33 @@ constexpr std::chrono::seconds kFarewellTime{2};
 
 class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
  public:
-  TcpConnection(Socket socket, Service& service)
-      : socket_(std::move(socket)),
-        deadline_(socket_.get_executor()),
-        reader_(service.limits().message_bytes) {}
+  TcpConnection(Stream stream, Service& service)
+      : stream_(std::move(stream)),
+        socket_(stream_.next_layer()),
+        watchdog_(*this, socket_.get_executor()),
+        limits_(service.limits()),
+        reader_(service.access().needs_token() ? limits_.unauthenticated_bytes : limits_.message_bytes) {}
 
   ~TcpConnection() {
     if (session_) session_->close();
   }
 
   void start(Service& service) {
+    watchdog_.start(std::chrono::seconds(limits_.greeting_s));
+    const std::string address = stream_.peer_address("tcp");
     try {
-      ErrorCode gone;
-      const std::string address = "tcp://" + address_text(socket_.remote_endpoint(gone));
       session_ = std::make_shared<Session>(
           service, Arrival{address, envelope_codec(), waker(*this, socket_.get_executor())});
     } catch (const ApiError& refusal) {
+      service.roster().turn_away(address, refusal.error());
       return refuse(refusal.error());
     }
-    close_at(asio::steady_timer::time_point::max());
     pump();
+  }
+
+  void overdue() {
+    if (!session_) return close();
+    refuse((greeted_ ? unfinished_message(limits_) : no_greeting(limits_)).error());
   }
 
   void woken() {
@@ -63,7 +71,10 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
     }
     if (!socket_.is_open() || (input_ended_ && starved && session_->settled() && unsent_.empty()))
       return close();
-    if (starved && !input_ended_) read();
+    if (!starved || input_ended_) return;
+    if (reader_.mid_message() && !watchdog_.has_deadline())
+      watchdog_.allow(std::chrono::seconds(limits_.message_s));
+    read();
   }
 
   /// Gives the session the messages that have come. True if it would take more.
@@ -72,18 +83,23 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
       const auto message = reader_.next();
       if (!message) return true;
       session_->receive(*message);
+      if (!session_->admitted()) return false;
+      if (!std::exchange(greeted_, true)) reader_.set_limit(limits_.message_bytes);
+      watchdog_.clear();
     }
+    // The client is not to blame while it is not read from.
+    watchdog_.clear();
     return false;
   }
 
   /// True if it wrote something and all of it.
   bool flush() {
-    bool wrote = false;
+    bool any = false;
     while (!writing_ && socket_.is_open() && gather()) {
-      wrote = true;
+      any = true;
       write();
     }
-    return wrote && unsent_.empty();
+    return any && unsent_.empty();
   }
 
   bool gather() {
@@ -96,27 +112,42 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
   }
 
   void write() {
+    if (stream_.has_tls()) return write_tls();
     ErrorCode error;
-    sent_ += socket_.write_some(asio::buffer(unsent_) + sent_, error);
-    if (error && error != asio::error::would_block) {
+    const std::size_t count = socket_.write_some(asio::buffer(unsent_) + sent_, error);
+    if (error != asio::error::would_block) return wrote(error, count);
+    writing_ = true;
+    socket_.async_wait(Socket::wait_write, [self = shared_from_this()](ErrorCode) {
+      self->writing_ = false;
+      self->go_on();
+    });
+  }
+
+  void write_tls() {
+    writing_ = true;
+    stream_.async_write_some(asio::buffer(unsent_) + sent_,
+                             [self = shared_from_this()](ErrorCode error, std::size_t count) {
+                               self->writing_ = false;
+                               self->wrote(error, count);
+                               self->go_on();
+                             });
+  }
+
+  void wrote(ErrorCode error, std::size_t count) {
+    sent_ += count;
+    if (error) {
       socket_.close(error);
     } else if (sent_ == unsent_.size()) {
       unsent_.clear();
       if (unsent_.capacity() > kWriteBytes) unsent_.shrink_to_fit();
       sent_ = 0;
-    } else if (error) {
-      writing_ = true;
-      socket_.async_wait(Socket::wait_write, [self = shared_from_this()](ErrorCode) {
-        self->writing_ = false;
-        self->go_on();
-      });
     }
   }
 
   void read() {
     if (std::exchange(reading_, true)) return;
     const auto room = reader_.room();
-    socket_.async_read_some(asio::buffer(room.data(), room.size()),
+    stream_.async_read_some(asio::buffer(room.data(), room.size()),
                             [self = shared_from_this()](ErrorCode error, std::size_t count) {
                               self->reading_ = false;
                               if (self->session_) self->reader_.filled(count);
@@ -139,37 +170,32 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
   void refuse(const v1::Error& error) {
     if (session_) {
       while (const auto message = session_->outbox().take()) append_framed(unsent_, message->bytes);
-      std::exchange(session_, nullptr)->close();
+      std::exchange(session_, nullptr)->close(error);
     }
     v1::ServerMessage farewell;
     *farewell.mutable_error() = error;
     append_framed(unsent_, farewell.SerializeAsString());
-    close_at(std::chrono::steady_clock::now() + kFarewellTime);
+    watchdog_.allow(kFarewellTime);
     go_on();
-  }
-
-  /// The wait also keeps the connection alive while it is neither reading nor writing.
-  void close_at(asio::steady_timer::time_point deadline) {
-    deadline_.expires_at(deadline);
-    deadline_.async_wait([self = shared_from_this()](ErrorCode cancelled) {
-      if (!cancelled) self->close();
-    });
   }
 
   void close() {
     ErrorCode ignored;
     socket_.close(ignored);
-    deadline_.cancel();
+    watchdog_.stop();
     if (session_) std::exchange(session_, nullptr)->close();
   }
 
-  Socket socket_;
-  asio::steady_timer deadline_;
+  Stream stream_;
+  Socket& socket_;
+  Watchdog<TcpConnection> watchdog_;
+  const Limits& limits_;
   /// Null once the connection is refused or closed.
   std::shared_ptr<Session> session_;
   FrameReader reader_;
   std::string unsent_;
   std::size_t sent_ = 0;
+  bool greeted_ = false;
   bool reading_ = false;
   bool writing_ = false;
   bool input_ended_ = false;
@@ -177,8 +203,8 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
 
 }  // namespace
 
-void serve_tcp(Socket socket, Service& service) {
-  std::make_shared<TcpConnection>(std::move(socket), service)->start(service);
+void serve_tcp(Stream stream, Service& service) {
+  std::make_shared<TcpConnection>(std::move(stream), service)->start(service);
 }
 
 }  // namespace camrail

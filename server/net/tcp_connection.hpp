@@ -1,12 +1,12 @@
 #pragma once
 
-#include "camrail/net/asio.hpp"
+#include "camrail/net/stream.hpp"
 
 namespace camrail {
 
 class Service;
 
-/// Serves length-prefixed envelopes on `socket`, on its loop, until either side ends the connection.
-void serve_tcp(Socket socket, Service& service);
+/// Serves length-prefixed envelopes on `stream`, on its loop, until either side ends the connection.
+void serve_tcp(Stream stream, Service& service);
 
 }  // namespace camrail

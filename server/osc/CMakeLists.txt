@@ -7,5 +7,6 @@ camrail_library(osc
     packet.cpp
     receivers.cpp
     requests.cpp
+    senders.cpp
   PUBLIC camrail::net
   PRIVATE PkgConfig::LIBLO)

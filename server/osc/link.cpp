@@ -11,7 +11,8 @@ std::shared_ptr<Link> Link::open(asio::io_context& loop, Service& service, std::
   auto link = std::make_shared<Link>();
   link->on_push_ = std::move(on_push);
   link->session_ = std::make_shared<Session>(
-      service, Arrival{std::move(address), envelope_codec(), waker(*link, loop.get_executor())});
+      service,
+      Arrival{std::move(address), envelope_codec(), waker(*link, loop.get_executor()), v1::ROLE_CONTROL});
   return link;
 }
 

@@ -25,8 +25,8 @@ std::string sender_text(const osc::Udp::endpoint& source) {
 }  // namespace
 
 OscDoor::OscDoor(asio::io_context& loop, Service& service, const osc::Udp::endpoint& endpoint,
-                 const std::vector<std::string>& feedback)
-    : loop_(loop), service_(service), socket_(loop), buffer_(kDatagramBytes) {
+                 osc::Senders senders, const std::vector<std::string>& feedback)
+    : loop_(loop), service_(service), senders_(std::move(senders)), socket_(loop), buffer_(kDatagramBytes) {
   try {
     socket_ = osc::Udp::socket(loop, endpoint);
   } catch (const boost::system::system_error& failure) {
@@ -47,6 +47,10 @@ void OscDoor::receive() {
 }
 
 void OscDoor::take(std::string_view datagram, const std::string& sender) {
+  if (!senders_.allow(source_.address())) {
+    return refuse(sender,
+                  {"", ApiError(reason::kForbiddenSender, "it is not listed in --osc-allow").error()});
+  }
   for (osc::Reading& reading : osc::read_datagram(datagram)) {
     auto* request = std::get_if<osc::Request>(&reading);
     if (request == nullptr) {

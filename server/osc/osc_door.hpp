@@ -13,6 +13,7 @@
 
 #include "camrail/osc/desk.hpp"
 #include "camrail/osc/feedback.hpp"
+#include "camrail/osc/senders.hpp"
 
 namespace camrail {
 
@@ -21,7 +22,7 @@ class OscDoor {
  public:
   /// Binds at once, and throws if it cannot. `feedback` holds each receiver's "HOST:PORT"; with none, the
   /// door sets no timer.
-  OscDoor(asio::io_context& loop, Service& service, const osc::Udp::endpoint& endpoint,
+  OscDoor(asio::io_context& loop, Service& service, const osc::Udp::endpoint& endpoint, osc::Senders senders,
           const std::vector<std::string>& feedback);
 
   OscDoor(const OscDoor&) = delete;
@@ -45,6 +46,7 @@ class OscDoor {
 
   asio::io_context& loop_;
   Service& service_;
+  osc::Senders senders_;
   osc::Udp::socket socket_;
   osc::Udp::endpoint source_;
   std::vector<char> buffer_;

@@ -1,5 +1,7 @@
 camrail_library(service
   SOURCES
+    access.cpp
+    backups.cpp
     catalog.cpp
     change_feed.cpp
     codec.cpp
@@ -8,6 +10,7 @@ camrail_library(service
     frame_feeds.cpp
     library.cpp
     log.cpp
+    metrics.cpp
     outbox.cpp
     outputs.cpp
     playback_requests.cpp
@@ -22,5 +25,5 @@ camrail_library(service
     shared_playback.cpp
     worker_pool.cpp
   PUBLIC camrail::store camrail::wire fmt::fmt
-  PRIVATE Boost::headers spdlog::spdlog Threads::Threads)
+  PRIVATE Boost::headers OpenSSL::Crypto prometheus-cpp::core spdlog::spdlog Threads::Threads)
 set_source_files_properties(service.cpp PROPERTIES COMPILE_DEFINITIONS CAMRAIL_VERSION="${PROJECT_VERSION}")

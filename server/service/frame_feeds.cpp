@@ -66,27 +66,34 @@ void FrameFeeds::tick(std::span<const Leg> legs, std::int64_t now_ns) {
     auto node = feeds_.extract(feeds_.begin());
     Feed& feed = node.mapped();
     const std::int64_t tick = tick_at(feed.view.rate, now_ns);
-    send(feed, legs, tick, now_ns);
+    const auto passed = static_cast<std::size_t>(tick - tick_at(feed.view.rate, node.key()));
+    TickOutcome outcome{.lateness_ns = now_ns - node.key(),
+                        .skipped_late = passed * (feed.subscribers.size() + feed.outputs.size())};
+    send(feed, legs, tick, now_ns, outcome);
+    metrics_.count_tick(outcome);
     node.key() = tick_time_ns(feed.view.rate, tick + 1);
     if (!feed.idle()) feeds_.insert(std::move(node));
   }
 }
 
-void FrameFeeds::send(Feed& feed, std::span<const Leg> legs, std::int64_t tick, std::int64_t now_ns) {
+void FrameFeeds::send(Feed& feed, std::span<const Leg> legs, std::int64_t tick, std::int64_t now_ns,
+                      TickOutcome& outcome) {
   v1::ServerMessage message;
   const FrameRate label_rate =
       write_frame(legs, feed.view, tick_time_ns(feed.view.rate, tick), *message.mutable_frame());
   for (const AttachedOutput& output : feed.outputs) output.sender->send(message.frame(), label_rate);
+  outcome.sent = feed.outputs.size();
   if (feed.subscribers.empty()) return;
   const auto frame = std::make_shared<const Push>(message);
   std::erase_if(feed.subscribers, [&](const Subscriber& subscriber) {
-    return drop_if_stuck(subscriber,
-                         subscriber.peer->outbox().offer_frame(subscriber.subscription, frame, tick, now_ns));
+    const auto delay = subscriber.peer->outbox().offer_frame(subscriber.subscription, frame, tick, now_ns);
+    ++(delay.replaced ? outcome.skipped_slow : outcome.sent);
+    return drop_if_stuck(subscriber, delay);
   });
 }
 
 bool FrameFeeds::drop_if_stuck(const Subscriber& subscriber, Outbox::Delay delay) {
-  if (delay.waited_ns < limits_.stuck_s * kNanosPerSecond) return false;
+  if (std::cmp_less(delay.waited_ns / kNanosPerSecond, limits_.stuck_s)) return false;
   const ApiError cause(
       reason::kSlowClient,
       fmt::format("it {} no frame for {} s", delay.by_window ? "acknowledged" : "read", limits_.stuck_s));

@@ -21,7 +21,8 @@ struct AttachedOutput {
 /// evaluated and encoded once a tick. For one thread at a time.
 class FrameFeeds {
  public:
-  FrameFeeds(Roster& roster, const Limits& limits) : roster_(roster), limits_(limits) {}
+  FrameFeeds(Roster& roster, const Limits& limits, Metrics& metrics)
+      : roster_(roster), limits_(limits), metrics_(metrics) {}
 
   /// Frames start at the next tick.
   void add(const View& view, Subscriber subscriber, std::int64_t now_ns);
@@ -55,11 +56,13 @@ class FrameFeeds {
   Feed& feed_for(const View& view, std::int64_t now_ns);
   void drop_idle_feeds();
 
-  void send(Feed& feed, std::span<const Leg> legs, std::int64_t tick, std::int64_t now_ns);
+  void send(Feed& feed, std::span<const Leg> legs, std::int64_t tick, std::int64_t now_ns,
+            TickOutcome& outcome);
   bool drop_if_stuck(const Subscriber& subscriber, Outbox::Delay delay);
 
   Roster& roster_;
   const Limits& limits_;
+  Metrics& metrics_;
   /// By the time of their next tick.
   std::multimap<std::int64_t, Feed> feeds_;
 };

@@ -34,6 +34,7 @@ class FrameSlot {
     std::erase_if(unacknowledged_, [tick](std::int64_t sent) { return sent <= tick; });
   }
 
+  bool has_frame() const noexcept { return frame_ != nullptr; }
   bool window_full() const noexcept { return window_ != 0 && unacknowledged_.size() >= window_; }
   bool ready() const noexcept { return frame_ && !window_full(); }
 

@@ -11,11 +11,17 @@ namespace camrail {
 
 enum class LogLevel { kDebug, kInfo, kWarning, kError };
 
+struct LogOptions {
+  LogLevel least = LogLevel::kInfo;
+  /// One JSON object a line, in place of text.
+  bool json = false;
+};
+
 /// While it lives, lines go to standard error from a thread of their own, and the oldest are dropped rather
 /// than wait for a slow reader. Without one, nothing is logged.
 class LogSink {
  public:
-  LogSink();
+  explicit LogSink(LogOptions options = {});
   ~LogSink();
 
   LogSink(const LogSink&) = delete;
@@ -23,6 +29,11 @@ class LogSink {
 };
 
 void write_log(LogLevel level, std::string_view line);
+
+template <typename... Values>
+void log_debug(fmt::format_string<Values...> format, Values&&... values) {
+  write_log(LogLevel::kDebug, fmt::format(format, std::forward<Values>(values)...));
+}
 
 template <typename... Values>
 void log_info(fmt::format_string<Values...> format, Values&&... values) {

@@ -48,12 +48,13 @@ Outbox::Delay Outbox::offer_frame(std::uint64_t subscription, PushPtr frame, std
   if (found == slots_.end()) return {};
   FrameSlot& slot = found->second;
   const bool was_ready = slot.ready();
+  const bool replaced = slot.has_frame();
   const std::int64_t waited_ns = slot.offer(std::move(frame), tick, now_ns);
   if (!was_ready && slot.ready()) {
     ready_.push_back(subscription);
     wake_locked();
   }
-  return {waited_ns, slot.window_full()};
+  return {waited_ns, slot.window_full(), replaced};
 }
 
 void Outbox::acknowledge(std::uint64_t subscription, std::int64_t tick) {
@@ -142,6 +143,11 @@ bool Outbox::has_subscription(std::uint64_t subscription) const {
 std::uint64_t Outbox::missed_frames() const {
   const std::lock_guard lock(mutex_);
   return missed_frames_;
+}
+
+bool Outbox::evicted() const {
+  const std::lock_guard lock(mutex_);
+  return eviction_.has_value();
 }
 
 bool Outbox::closed() const {

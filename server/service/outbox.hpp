@@ -21,6 +21,8 @@ class Outbox {
   struct Delay {
     std::int64_t waited_ns = 0;
     bool by_window = false;
+    /// Whether the new frame took the place of one that was never sent.
+    bool replaced = false;
   };
 
   /// `wake` asks the door to look at this connection soon, on its own thread. It must not block or call back.
@@ -57,6 +59,7 @@ class Outbox {
   bool has_subscription(std::uint64_t subscription) const;
   std::uint64_t missed_frames() const;
   bool closed() const;
+  bool evicted() const;
 
   /// The client is gone: drops what is queued, and never wakes the door again.
   void close();

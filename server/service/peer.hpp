@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -18,6 +19,8 @@ struct Arrival {
   CodecPtr codec;
   /// As for `Outbox`.
   std::function<void()> wake;
+  /// What a token in its headers allows. Unspecified leaves that to its first message.
+  v1::Role role = v1::ROLE_UNSPECIFIED;
 };
 
 /// A connected client: who it is, and the way to it. Any thread may use it.
@@ -26,7 +29,8 @@ class Peer {
   Peer(Arrival arrival, std::uint64_t number, std::int64_t connected_ns)
       : outbox_(std::move(arrival.codec), std::move(arrival.wake)),
         number_(number),
-        connected_ns_(connected_ns) {
+        connected_ns_(connected_ns),
+        role_(arrival.role) {
     id_.set_number(number);
     id_.set_address(std::move(arrival.address));
   }
@@ -34,6 +38,10 @@ class Peer {
   Outbox& outbox() noexcept { return outbox_; }
   std::uint64_t number() const noexcept { return number_; }
   std::int64_t connected_ns() const noexcept { return connected_ns_; }
+
+  /// Unspecified until it has shown a token.
+  v1::Role role() const noexcept { return role_; }
+  void set_role(v1::Role role) noexcept { role_ = role; }
 
   v1::ClientId id() const {
     const std::lock_guard lock(mutex_);
@@ -49,6 +57,7 @@ class Peer {
   Outbox outbox_;
   std::uint64_t number_;
   std::int64_t connected_ns_;
+  std::atomic<v1::Role> role_;
   mutable std::mutex mutex_;
   v1::ClientId id_;
 };

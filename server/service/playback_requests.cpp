@@ -17,6 +17,13 @@ using Request = v1::ClientMessage;
 constexpr int kPlaybacksPerPage = 32;
 constexpr std::uint32_t kWidestWindow = 1000;
 
+void check_rate(FrameRate rate, const Limits& limits) {
+  const double hertz = static_cast<double>(rate.numerator()) / static_cast<double>(rate.denominator());
+  if (hertz <= static_cast<double>(limits.rate_hz)) return;
+  throw ApiError(reason::kLimitExceeded,
+                 fmt::format("rate is {:g} a second; the limit is {}", hertz, limits.rate_hz), "rate");
+}
+
 }  // namespace
 
 bool Playbacks::takes(const Request& request) {
@@ -146,6 +153,7 @@ void Playbacks::subscribe(const Request& request, const Reply& reply) {
   }
   const std::int64_t now_ns = clock_.now_ns();
   const View view = to_view(frames, entry.shared.frame_rate(now_ns));
+  if (request.has_watch_frames()) check_rate(view.rate, limits_);
 
   const Subscriber subscriber = roster_.subscribe(reply, frames.window());
   if (request.has_watch_frames()) {

@@ -61,6 +61,7 @@ void PlaybackSaver::flush() {
   try {
     if (!playbacks.empty()) store_.save_playbacks(playbacks);
   } catch (const StoreError& failure) {
+    metrics_.count_storage_failure();
     log_error("playback goes on, but a restart would not bring it back here: {}", failure.what());
   }
   for (const auto& then : waiting) then();

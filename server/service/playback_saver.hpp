@@ -8,6 +8,7 @@
 
 #include "camrail/playback/playback.hpp"
 #include "camrail/service/library.hpp"
+#include "camrail/service/metrics.hpp"
 #include "camrail/service/worker_pool.hpp"
 #include "camrail/store/store.hpp"
 
@@ -23,7 +24,8 @@ RestingPlace to_resting_place(const SavedPlayback& saved, const Library& library
 /// up go in one commit. Any thread may call it.
 class PlaybackSaver {
  public:
-  PlaybackSaver(Store& store, WorkerPool& store_thread) : store_(store), store_thread_(store_thread) {}
+  PlaybackSaver(Store& store, WorkerPool& store_thread, Metrics& metrics)
+      : store_(store), store_thread_(store_thread), metrics_(metrics) {}
 
   /// `then` runs on the store's thread once the save has been tried.
   void save(SavedPlayback playback, std::function<void()> then = {});
@@ -37,6 +39,7 @@ class PlaybackSaver {
  private:
   Store& store_;
   WorkerPool& store_thread_;
+  Metrics& metrics_;
   std::mutex mutex_;
   std::map<std::string, SavedPlayback> unsaved_;
   std::vector<std::function<void()>> waiting_;

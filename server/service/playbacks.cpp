@@ -11,8 +11,8 @@
 namespace camrail {
 
 Playbacks::Playbacks(const Store& store, const Library& library, PlaybackSaver& saver, Roster& roster,
-                     const Clock& clock, const Limits& limits)
-    : library_(library), saver_(saver), roster_(roster), clock_(clock), limits_(limits) {
+                     const Clock& clock, const Limits& limits, Metrics& metrics)
+    : library_(library), saver_(saver), roster_(roster), clock_(clock), limits_(limits), metrics_(metrics) {
   for (const SavedPlayback& saved : store.playbacks()) {
     add(saved.name, library.require(saved.source, 0)->source, to_resting_place(saved, library)).listed = true;
   }
@@ -20,7 +20,7 @@ Playbacks::Playbacks(const Store& store, const Library& library, PlaybackSaver& 
 
 Playbacks::Entry& Playbacks::add(const std::string& name, SourcePtr source, RestingPlace place) {
   Entry entry{SharedPlayback(name, std::move(source), std::move(place), roster_, clock_.now_ns()),
-              FrameFeeds(roster_, limits_)};
+              FrameFeeds(roster_, limits_, metrics_)};
   return entries_.emplace(name, std::move(entry)).first->second;
 }
 

@@ -29,7 +29,7 @@ class Playbacks {
 
   /// Brings back the playbacks of `store`.
   Playbacks(const Store& store, const Library& library, PlaybackSaver& saver, Roster& roster,
-            const Clock& clock, const Limits& limits);
+            const Clock& clock, const Limits& limits, Metrics& metrics);
 
   void set_alarm(Alarm alarm);
 
@@ -100,6 +100,7 @@ class Playbacks {
   Roster& roster_;
   const Clock& clock_;
   const Limits& limits_;
+  Metrics& metrics_;
 
   mutable std::mutex mutex_;
   std::map<std::string, Entry> entries_;

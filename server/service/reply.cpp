@@ -1,6 +1,7 @@
 #include "camrail/service/reply.hpp"
 
 #include "camrail/service/log.hpp"
+#include "camrail/service/service.hpp"
 #include "camrail/service/session.hpp"
 #include "camrail/store/sqlite.hpp"
 #include "camrail/wire/api_error.hpp"
@@ -33,6 +34,7 @@ void Reply::fail(const std::exception& failure) const {
   v1::ServerMessage answer;
   *answer.mutable_error() = to_error(failure);
   if (dynamic_cast<const StoreError*>(&failure) != nullptr) {
+    session_->service_.metrics().count_storage_failure();
     *answer.mutable_error() =
         ApiError(reason::kStorageFailed,
                  fmt::format("the database failed, and nothing was changed: {}", failure.what()))

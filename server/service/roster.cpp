@@ -4,15 +4,23 @@
 #include <vector>
 
 #include "camrail/service/log.hpp"
+#include "camrail/service/refusals.hpp"
 #include "camrail/wire/api_error.hpp"
 
 namespace camrail {
+namespace {
 
-std::string describe(const Peer& peer) {
-  const v1::ClientId id = peer.id();
+std::string describe(const v1::ClientId& id) {
+  if (id.number() == 0) return id.address();
   if (id.name().empty()) return fmt::format("client {} ({})", id.number(), id.address());
   return fmt::format("{} (client {}, {})", in_quotes(id.name()), id.number(), id.address());
 }
+
+std::string door_of(const std::string& address) { return address.substr(0, address.find(':')); }
+
+}  // namespace
+
+std::string describe(const Peer& peer) { return describe(peer.id()); }
 
 void end_subscription(const Subscriber& subscriber, const v1::Error& cause) {
   v1::ServerMessage message;
@@ -23,18 +31,28 @@ void end_subscription(const Subscriber& subscriber, const v1::Error& cause) {
 
 PeerPtr Roster::admit(Arrival arrival) {
   const std::lock_guard lock(mutex_);
-  if (peers_.size() >= limits_.connections) {
-    throw ApiError(reason::kTooManyConnections,
-                   fmt::format("the daemon has its limit of {} connections", limits_.connections));
-  }
+  if (peers_.size() >= limits_.connections) throw too_many_connections(limits_);
+  metrics_.count_clients(door_of(arrival.address), 1);
   auto peer = std::make_shared<Peer>(std::move(arrival), ++last_number_, clock_.now_ns());
   peers_.emplace(peer->number(), peer);
+  log_debug("{} came", describe(*peer));
   return peer;
 }
 
-void Roster::leave(const Peer& peer) {
+void Roster::leave(Peer& peer) {
+  const bool evicted = peer.outbox().evicted();
   const std::lock_guard lock(mutex_);
-  peers_.erase(peer.number());
+  if (peers_.erase(peer.number()) == 0) return;
+  metrics_.count_clients(door_of(peer.id().address()), -1);
+  if (evicted) return;
+  metrics_.count_closure("CLIENT_LEFT");
+  log_debug("{} left", describe(peer));
+}
+
+void Roster::turn_away(const std::string& address, const v1::Error& cause) {
+  v1::ClientId client;
+  client.set_address(address);
+  record(client, cause);
 }
 
 Subscriber Roster::subscribe(const Reply& reply, std::size_t window) const {
@@ -61,20 +79,21 @@ void Roster::push(const Subscriber& subscriber, const PushPtr& message) {
 }
 
 void Roster::evict(Peer& peer, const v1::Error& cause) {
-  if (peer.outbox().evict(cause)) record(peer, cause);
+  if (peer.outbox().evict(cause)) record(peer.id(), cause);
 }
 
 void Roster::evict(const Subscriber& subscriber, const v1::Error& cause) {
   end_subscription(subscriber, cause);
-  record(*subscriber.peer, cause);
+  record(subscriber.peer->id(), cause);
 }
 
-void Roster::record(const Peer& peer, const v1::Error& cause) {
+void Roster::record(const v1::ClientId& client, const v1::Error& cause) {
   constexpr std::size_t kClosuresKept = 100;
-  log_warning("dropped {}: {}", describe(peer), cause.message());
+  log_warning("dropped {}: {}", describe(client), cause.message());
+  metrics_.count_closure(cause.reason());
   const std::lock_guard lock(mutex_);
   v1::Closure& closure = closures_.emplace_back();
-  *closure.mutable_client() = peer.id();
+  *closure.mutable_client() = client;
   closure.set_server_time_ns(clock_.now_ns());
   *closure.mutable_cause() = cause;
   if (closures_.size() > kClosuresKept) closures_.pop_front();

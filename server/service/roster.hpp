@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 
+#include "camrail/service/metrics.hpp"
 #include "camrail/service/reply.hpp"
 #include "camrail/time/clock.hpp"
 
@@ -20,12 +21,15 @@ void end_subscription(const Subscriber& subscriber, const v1::Error& cause);
 /// Who is connected, and who was dropped and why. Any thread may call it.
 class Roster {
  public:
-  Roster(const Clock& clock, const Limits& limits)
-      : clock_(clock), limits_(limits), started_ns_(clock.now_ns()) {}
+  Roster(const Clock& clock, const Limits& limits, Metrics& metrics)
+      : clock_(clock), limits_(limits), metrics_(metrics), started_ns_(clock.now_ns()) {}
 
   /// Throws `ApiError` past the limit on connections.
   PeerPtr admit(Arrival arrival);
-  void leave(const Peer& peer);
+  void leave(Peer& peer);
+
+  /// Records why a door ended a connection that it had not yet brought here.
+  void turn_away(const std::string& address, const v1::Error& cause);
 
   /// Opens a subscription and sends the answer that says so. Past the limit it throws, and leaves `reply`
   /// unused.
@@ -41,10 +45,11 @@ class Roster {
   v1::GetStatusResponse status() const;
 
  private:
-  void record(const Peer& peer, const v1::Error& cause);
+  void record(const v1::ClientId& client, const v1::Error& cause);
 
   const Clock& clock_;
   const Limits& limits_;
+  Metrics& metrics_;
   const std::int64_t started_ns_;
   mutable std::mutex mutex_;
   std::uint64_t last_number_ = 0;

@@ -24,20 +24,23 @@ std::uint64_t random_id() {
 
 }  // namespace
 
-Service::Service(Store& store, const Clock& clock, const Limits& limits, OpenOutput open_output)
+Service::Service(Store& store, const Clock& clock, const Limits& limits, OpenOutput open_output,
+                 Access access)
     : clock_(clock),
       limits_(limits),
       clock_id_(random_id()),
-      roster_(clock, limits_),
+      access_(std::move(access)),
+      roster_(clock, limits_, metrics_),
       library_(store, catalog_),
       store_thread_(1),
-      saver_(store, store_thread_),
-      playbacks_(store, library_, saver_, roster_, clock, limits_),
+      saver_(store, store_thread_, metrics_),
+      playbacks_(store, library_, saver_, roster_, clock, limits_, metrics_),
       changes_(roster_),
       editor_(store, catalog_, playbacks_, changes_, limits_),
       edits_(store, library_, editor_, store_thread_, limits_),
       previews_(store, library_, changes_, limits_),
       outputs_(store, playbacks_, store_thread_, limits_, std::move(open_output)),
+      backups_(store),
       workers_(std::clamp(std::thread::hardware_concurrency(), 3U, 8U)) {}
 
 Service::~Service() { stop(); }
@@ -91,12 +94,25 @@ void Service::work_on(Request& request, const Reply& reply) {
   if (request.has_get_status()) {
     *answer.mutable_get_status() = roster_.status();
     outputs_.list(*answer.mutable_get_status()->mutable_outputs());
+  } else if (request.has_backup()) {
+    *answer.mutable_backup() = backups_.read(*reply.peer(), request.backup());
   } else if (!answer_now(*reply.peer(), request, answer) &&
              !answer_read(library_, limits_, request, answer) && !previews_.answer(request, answer)) {
     throw ApiError(reason::kUnknownRequest,
                    "the message holds no request that camrail " CAMRAIL_VERSION " knows");
   }
   reply.send(std::move(answer));
+}
+
+void Service::disconnect(const PeerPtr& peer) {
+  playbacks_.disconnect(*peer);
+  roster_.leave(*peer);
+  if (backups_.held_by(*peer)) workers_.post([this, peer] { backups_.release(*peer); });
+}
+
+std::string Service::metrics_text() {
+  metrics_.set_rails(catalog_.count(DocumentKind::kRail), catalog_.rail_bytes());
+  return metrics_.text();
 }
 
 void Service::preload(BakedRail rail) {
@@ -120,6 +136,7 @@ v1::HelloResponse Service::hello(Peer& peer, const v1::HelloRequest& request) co
   hello.set_version(CAMRAIL_VERSION);
   hello.set_clock_id(clock_id_);
   *hello.mutable_client() = peer.id();
+  hello.set_role(peer.role());
   v1::Limits& limits = *hello.mutable_limits();
   limits.set_message_bytes(limits_.message_bytes);
   limits.set_points_per_rail(limits_.points_per_rail);
@@ -129,6 +146,9 @@ v1::HelloResponse Service::hello(Peer& peer, const v1::HelloRequest& request) co
   limits.set_connections(limits_.connections);
   limits.set_subscriptions_per_connection(limits_.subscriptions_per_connection);
   limits.set_outputs(limits_.outputs);
+  limits.set_json_bytes(limits_.json_bytes);
+  limits.set_coordinate_m(static_cast<double>(limits_.coordinate_m));
+  limits.set_rate_hz(limits_.rate_hz);
   return hello;
 }
 

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "camrail/service/access.hpp"
+#include "camrail/service/backups.hpp"
 #include "camrail/service/edit_requests.hpp"
 #include "camrail/service/library.hpp"
 #include "camrail/service/outputs.hpp"
@@ -18,7 +20,7 @@ class Service {
  public:
   /// Loads what `store` holds, and is its only user from here on. No frame is sent until `playbacks()` has an
   /// alarm.
-  Service(Store& store, const Clock& clock, const Limits& limits, OpenOutput open_output);
+  Service(Store& store, const Clock& clock, const Limits& limits, OpenOutput open_output, Access access = {});
   ~Service();
 
   /// Waits for the slow work that has begun, and drops the rest unanswered. Call it before the doors go.
@@ -33,11 +35,19 @@ class Service {
   /// Answers any other request, without blocking.
   void answer_later(v1::ClientMessage request, const Reply& reply);
 
+  /// A client is gone: its subscriptions, its control and its backup end.
+  void disconnect(const PeerPtr& peer);
+
   /// Stores a rail or a sequence on the caller's thread, unless it is stored just so. Only before the doors
   /// open.
   void preload(BakedRail rail);
   void preload(const v1::Sequence& sequence);
 
+  /// For Prometheus.
+  std::string metrics_text();
+
+  const Access& access() const noexcept { return access_; }
+  Metrics& metrics() noexcept { return metrics_; }
   const Limits& limits() const noexcept { return limits_; }
   const Catalog& catalog() const noexcept { return catalog_; }
   Roster& roster() noexcept { return roster_; }
@@ -51,6 +61,8 @@ class Service {
   const Clock& clock_;
   const Limits limits_;
   const std::uint64_t clock_id_;
+  const Access access_;
+  Metrics metrics_;
   Roster roster_;
   Catalog catalog_;
   Library library_;
@@ -62,6 +74,7 @@ class Service {
   EditRequests edits_;
   PreviewRequests previews_;
   Outputs outputs_;
+  Backups backups_;
   WorkerPool workers_;
 };
 

@@ -25,11 +25,36 @@ std::size_t footprint(const std::string& request) { return sizeof(std::string) +
 }  // namespace
 
 Session::Session(Service& service, Arrival arrival)
-    : service_(service), codec_(arrival.codec), peer_(service.roster().admit(std::move(arrival))) {}
+    : service_(service), codec_(arrival.codec), peer_(service.roster().admit(std::move(arrival))) {
+  if (!service.access().needs_token()) peer_->set_role(v1::ROLE_CONTROL);
+}
 
 void Session::receive(std::string_view bytes) {
+  if (!admitted() && !admit(bytes)) return;
   if (held_.empty() && may_start()) return start(bytes);
   if (!answer_out_of_turn(bytes)) held_bytes_ += footprint(held_.emplace_back(bytes));
+}
+
+/// A connection has one try.
+bool Session::admit(std::string_view first_message) {
+  if (outbox().closed()) return false;
+  v1::ClientMessage request;
+  try {
+    codec_->decode(first_message, service_.limits(), request);
+  } catch (const std::exception&) {
+    // Not passed on: it may quote the token, and the cause of an eviction is logged.
+    request.Clear();
+  }
+  try {
+    if (!request.has_hello()) {
+      throw ApiError(reason::kTokenRequired,
+                     "this daemon needs a token: the first message must be a hello with one");
+    }
+    peer_->set_role(service_.access().role_of(request.hello().token()));
+  } catch (const ApiError& refusal) {
+    service_.roster().evict(*peer_, refusal.error());
+  }
+  return admitted();
 }
 
 bool Session::answer_out_of_turn(std::string_view bytes) {
@@ -68,8 +93,12 @@ bool Session::settled() const {
 void Session::close() {
   outbox().close();
   held_.clear();
-  service_.playbacks().disconnect(*peer_);
-  service_.roster().leave(*peer_);
+  service_.disconnect(peer_);
+}
+
+void Session::close(const v1::Error& cause) {
+  service_.roster().evict(*peer_, cause);
+  close();
 }
 
 void Session::start(std::string_view bytes) {
@@ -81,6 +110,7 @@ void Session::start(std::string_view bytes) {
   auto& answer = *Arena::CreateMessage<v1::ServerMessage>(&arena);
   try {
     codec_->decode(bytes, service_.limits(), request);
+    check_allowed(peer_->role(), request);
     if (service_.answer_urgent(*peer_, request)) return;
     if (!service_.answer_now(*peer_, request, answer)) {
       busy_ = true;
@@ -99,6 +129,7 @@ void Session::start_large(std::string bytes) {
     v1::ClientMessage request;
     try {
       codec_->decode(bytes, service_.limits(), request);
+      check_allowed(peer_->role(), request);
     } catch (const std::exception& failure) {
       return Reply(self, request.id()).fail(failure);
     }

@@ -42,11 +42,19 @@ class Session : public std::enable_shared_from_this<Session> {
   /// The client is gone: its subscriptions and its control end. An edit that has begun still commits.
   void close();
 
+  /// The same, when the door ends the connection for `cause`.
+  void close(const v1::Error& cause);
+
+  /// False until the client has shown a token, if the daemon needs one. The door then keeps its messages
+  /// short.
+  bool admitted() const noexcept { return peer_->role() != v1::ROLE_UNSPECIFIED; }
+
   Outbox& outbox() const noexcept { return peer_->outbox(); }
 
  private:
   friend class Reply;
 
+  bool admit(std::string_view first_message);
   bool answer_out_of_turn(std::string_view bytes);
   void start(std::string_view bytes);
   void start_large(std::string bytes);

@@ -1,6 +1,12 @@
 #include "camrail/store/store.hpp"
 
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
 #include <chrono>
+#include <cstdlib>
+#include <system_error>
 
 #include "camrail/store/format.hpp"
 
@@ -29,7 +35,25 @@ constexpr std::string_view kPrunable = R"sql(
 }  // namespace
 
 Store::Store(const std::filesystem::path& folder, Retention retention)
-    : retention_(retention), lock_(folder), database_(open_checked(folder / "camrail.db")) {}
+    : retention_(retention), lock_(folder), file_(folder / "camrail.db"), database_(open_checked(file_)) {}
+
+std::ifstream Store::copy() const {
+  const std::filesystem::path folder = std::filesystem::temp_directory_path();
+  std::string name = std::filesystem::absolute(folder / "camrail-backup-XXXXXX");
+  const int descriptor = ::mkstemp(name.data());
+  try {
+    if (descriptor < 0) throw StoreError(std::generic_category().message(errno));
+    ::close(descriptor);
+    // In write-ahead mode, a second connection reads a snapshot while the first one writes.
+    Database(file_).run("VACUUM INTO ?", name);
+  } catch (const StoreError& failure) {
+    if (descriptor >= 0) ::unlink(name.c_str());
+    throw StoreError(fmt::format("cannot write a copy in {}: {}", folder.string(), failure.what()));
+  }
+  std::ifstream copy(name, std::ios::binary);
+  ::unlink(name.c_str());
+  return copy;
+}
 
 void Store::for_each(DocumentKind kind, const std::function<void(const Document&)>& visit) const {
   const std::lock_guard lock(mutex_);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <fstream>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -105,6 +106,10 @@ class Store {
   std::uint64_t put_set(std::string_view bytes);
   SetPart read_set(std::size_t offset, std::size_t most_bytes) const;
 
+  /// The whole database at one instant, as a temporary file that has no name. It waits for no other call, and
+  /// none waits for it.
+  std::ifstream copy() const;
+
   /// Whether a commit waits for the disk, so that it outlives a power cut as well as a crash.
   bool syncs_every_commit() const;
 
@@ -114,6 +119,7 @@ class Store {
 
   Retention retention_;
   FolderLock lock_;
+  std::filesystem::path file_;
   mutable std::mutex mutex_;
   Database database_;
 };

@@ -21,6 +21,7 @@ camrail_library(wire
     rail_file.cpp
     sampling.cpp
     source_convert.cpp
+    small_file.cpp
     unknown_fields.cpp
   PUBLIC camrail::playback camrail::proto
   PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)

@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "camrail/rail/placement.hpp"
+#include "camrail/rail/validate.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/convert.hpp"
 #include "camrail/wire/names.hpp"
@@ -29,6 +33,22 @@ v1::RailInfo describe(const v1::Rail& source, const Rail& rail) {
   return info;
 }
 
+/// A daemon may be stricter than the rail itself, which refuses whatever is past its own bound.
+void check_reach(const RailSpec& spec, const Limits& limits) {
+  const auto limit = static_cast<double>(limits.coordinate_m);
+  if (limit >= kMaxCoordinateM) return;
+  const Placer placer(spec);
+  for (std::size_t i = 0; i < spec.points.size(); ++i) {
+    const Vec3 placed = placer.position(spec.points[i].position);
+    const double reach = std::max({std::abs(placed.x), std::abs(placed.y), std::abs(placed.z)});
+    if (!(reach > limit)) continue;
+    const std::string field = fmt::format("points[{}].position", i);
+    throw ApiError(reason::kLimitExceeded,
+                   fmt::format("{} is {} m out along an axis; the limit is {} m", field, reach, limit),
+                   field);
+  }
+}
+
 }  // namespace
 
 BakedRail bake(v1::Rail source, const Limits& limits) {
@@ -41,7 +61,9 @@ BakedRail bake(v1::Rail source, const Limits& limits) {
         "points");
   }
   refuse_unknown_fields(source);
-  Rail rail(to_spec(source));
+  const RailSpec spec = to_spec(source);
+  check_reach(spec, limits);
+  Rail rail(spec);
   v1::RailInfo info = describe(source, rail);
   const std::size_t memory_bytes = rail.memory_bytes() + source.SpaceUsedLong();
   auto points = std::move(*source.mutable_points());

@@ -26,7 +26,7 @@ class Census {
  public:
   Census(std::string_view bytes, const Limits& limits)
       : in_(reinterpret_cast<const std::uint8_t*>(bytes.data()), static_cast<int>(bytes.size())),
-        longest_list_(std::max(limits.points_per_rail, limits.playheads_per_request)) {}
+        longest_list_(std::max({limits.points_per_rail, limits.playheads_per_request, kShortBytes})) {}
 
   /// False if the bytes are malformed.
   bool walk(const pb::Descriptor& type) {

@@ -19,6 +19,8 @@ class FrameReader {
  public:
   explicit FrameReader(std::size_t max_message_bytes) : max_message_bytes_(max_message_bytes) {}
 
+  void set_limit(std::size_t max_message_bytes) noexcept { max_message_bytes_ = max_message_bytes; }
+
   /// Room to read into; never empty. Ends the life of every view that `next` gave.
   std::span<char> room();
 

@@ -22,8 +22,18 @@ struct Limits {
   std::size_t unsent_bytes = std::size_t{1} << 20U;
   /// One with this much unsent, which only changes of state can cause, is closed.
   std::size_t backlog_bytes = std::size_t{16} << 20U;
+  /// Of the message that brings a token.
+  std::size_t unauthenticated_bytes = 4096;
+  /// Along any axis, after placement.
+  std::size_t coordinate_m = 10'000'000;
+  /// Of a subscription to frames.
+  std::size_t rate_hz = 1000;
+  /// For a handshake, for an HTTP header, and for a connection's first message.
+  std::size_t greeting_s = 10;
+  /// For a message that has begun to come whole.
+  std::size_t message_s = 60;
   /// A subscriber whose frames have been held up for this long is dropped.
-  int stuck_s = 10;
+  std::size_t stuck_s = 10;
 };
 
 }  // namespace camrail

@@ -1,11 +1,16 @@
 #include <boost/algorithm/string/split.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <map>
 
 #include "camrail/cli/commands.hpp"
+#include "camrail/cli/config_file.hpp"
 #include "camrail/cli/daemon.hpp"
 #include "camrail/cli/file_options.hpp"
+#include "camrail/cli/limit_options.hpp"
+#include "camrail/cli/tokens.hpp"
 
 namespace camrail::cli {
 namespace {
@@ -26,11 +31,23 @@ constexpr Option kAllowOrigin{"--allow-origin", "URLS",
                               "Other sites whose pages may call it, with commas between"};
 constexpr Option kPlay{"--play", "NAME", "Start with this rail, sequence or playback playing on a loop"};
 constexpr Option kData{"--data", "DIR", "Where rails are kept; default: camrail in the XDG data folder"};
-constexpr Option kInsecure{"--insecure", "",
-                           "Allow an address beyond loopback: anyone who reaches it can edit",
+constexpr Option kInsecure{"--insecure", "", "Listen beyond loopback with no token, or with no --osc-allow",
                            Option::Kind::kSwitch};
 constexpr Option kKeepStored{"--keep-stored", "", "Skip a FILE whose name is already stored",
                              Option::Kind::kSwitch};
+constexpr Option kOscAllow{"--osc-allow", "ADDRESSES",
+                           "Take OSC only from these addresses or networks; commas between"};
+constexpr Option kViewTokens{"--view-token-file", "FILE",
+                             "Tokens that may only view; default: the variable CAMRAIL_VIEW_TOKEN"};
+constexpr Option kControlTokens{"--control-token-file", "FILE",
+                                "Tokens that may do anything; default: the variable CAMRAIL_CONTROL_TOKEN"};
+constexpr Option kTlsCert{"--tls-cert", "FILE",
+                          "A certificate chain as PEM; with it, TCP, gRPC and HTTP take only TLS"};
+constexpr Option kTlsKey{"--tls-key", "FILE", "The certificate's key, as PEM"};
+constexpr Option kLogLevel{"--log-level", "LEVEL", "debug, info (the default), warning or error"};
+constexpr Option kLogFormat{"--log-format", "FORMAT", "text (the default) or json"};
+constexpr Option kKeepRevisions{"--keep-revisions", "N", "Of each name; default 100"};
+constexpr Option kKeepBytes{"--keep-bytes", "N", "Drop the oldest revisions past this size; default 1 GiB"};
 
 std::uint16_t port(const Arguments& arguments, const Option& option, std::uint16_t fallback) {
   return arguments.integer(option, 0, std::numeric_limits<std::uint16_t>::max()).value_or(fallback);
@@ -44,24 +61,65 @@ std::vector<std::string> listed(const Arguments& arguments, const Option& option
   return items;
 }
 
+/// An unset shell variable must not lead to the user's real rails, or turn TLS off.
+std::filesystem::path path(const Arguments& arguments, const Option& option) {
+  if (arguments.text(option) == "") arguments.refuse(option, "a path");
+  return arguments.text(option).value_or("");
+}
+
+void read_osc(const Arguments& arguments, DaemonOptions& options) {
+  if (arguments.has(kOscPort)) options.osc_port = port(arguments, kOscPort, 0);
+  for (const Option& option : {kOscFeedback, kOscAllow}) {
+    if (!arguments.has(option)) continue;
+    if (listed(arguments, option).empty()) arguments.refuse(option, option.value_name);
+    if (!options.osc_port) throw UsageError(std::string(option.name) + " needs --osc-port");
+  }
+  options.osc_feedback = listed(arguments, kOscFeedback);
+  options.osc_senders = listed(arguments, kOscAllow);
+}
+
+void read_access(const Arguments& arguments, DaemonOptions& options) {
+  options.insecure = arguments.has(kInsecure);
+  options.view_tokens = read_tokens(arguments, kViewTokens, "CAMRAIL_VIEW_TOKEN");
+  options.control_tokens = read_tokens(arguments, kControlTokens, "CAMRAIL_CONTROL_TOKEN");
+  if (std::ranges::find_first_of(options.view_tokens, options.control_tokens) != options.view_tokens.end()) {
+    throw UsageError("a view token is also a control token, so viewers would have control");
+  }
+  if (arguments.count({kTlsCert, kTlsKey}) == 1) throw UsageError("--tls-cert and --tls-key go together");
+  options.tls_certificate = path(arguments, kTlsCert);
+  options.tls_key = path(arguments, kTlsKey);
+  options.allowed_hosts = listed(arguments, kAllowHost);
+  options.allowed_origins = listed(arguments, kAllowOrigin);
+}
+
+LogOptions log_options(const Arguments& arguments) {
+  const std::map<std::string_view, LogLevel> levels{{"debug", LogLevel::kDebug},
+                                                    {"info", LogLevel::kInfo},
+                                                    {"warning", LogLevel::kWarning},
+                                                    {"error", LogLevel::kError}};
+  return {levels.at(arguments.choice(kLogLevel, {"info", "debug", "warning", "error"})),
+          arguments.choice(kLogFormat, {"text", "json"}) == "json"};
+}
+
+Retention retention(const Arguments& arguments) {
+  constexpr std::int64_t kMost = std::int64_t{1} << 50U;
+  return {arguments.signed_integer(kKeepRevisions, 1, kMost).value_or(Retention{}.revisions),
+          arguments.signed_integer(kKeepBytes, 0, kMost).value_or(Retention{}.database_bytes)};
+}
+
 void serve(const Arguments& arguments) {
   DaemonOptions options;
   options.listen = arguments.text(kListen).value_or(options.listen);
   options.tcp_port = port(arguments, kTcpPort, options.tcp_port);
   options.grpc_port = port(arguments, kGrpcPort, options.grpc_port);
   options.http_port = port(arguments, kHttpPort, options.http_port);
-  if (arguments.has(kOscPort)) options.osc_port = port(arguments, kOscPort, 0);
-  options.osc_feedback = listed(arguments, kOscFeedback);
-  if (arguments.has(kOscFeedback) && options.osc_feedback.empty())
-    arguments.refuse(kOscFeedback, "HOST:PORT");
-  if (arguments.has(kOscFeedback) && !options.osc_port) throw UsageError("--osc-feedback needs --osc-port");
-  options.allowed_hosts = listed(arguments, kAllowHost);
-  options.allowed_origins = listed(arguments, kAllowOrigin);
+  read_osc(arguments, options);
+  read_access(arguments, options);
+  options.limits = read_limits(arguments);
+  options.retention = retention(arguments);
+  options.log = log_options(arguments);
   options.play = arguments.text(kPlay).value_or("");
-  options.data = arguments.text(kData).value_or("");
-  // An unset shell variable must not lead to the user's real rails.
-  if (arguments.has(kData) && options.data.empty()) arguments.refuse(kData, "a folder");
-  options.insecure = arguments.has(kInsecure);
+  options.data = path(arguments, kData);
   options.keep_stored = arguments.has(kKeepStored);
   for (const std::string& file : arguments.all(kFiles)) options.files.emplace_back(file);
   options.read_file = [&](const std::filesystem::path& path) { return read_file(path, arguments); };
@@ -71,17 +129,21 @@ void serve(const Arguments& arguments) {
 }  // namespace
 
 Command serve_command() {
-  return {"serve",
-          "Run the daemon, which stores, samples and plays rails over TCP, gRPC and HTTP",
-          {kFiles, kListen, kTcpPort, kGrpcPort, kHttpPort, kOscPort, kOscFeedback, kData, kInsecure,
-           kAllowHost, kAllowOrigin, kKeepStored, kPlay},
-          R"(Once ready, it prints its addresses as one line of JSON. SIGINT or SIGTERM stops it.
+  return with_limit_options(
+      {"serve",
+       "Run the daemon, which stores, samples and plays rails over TCP, gRPC and HTTP",
+       {kFiles,         kConfig,     kListen,      kTcpPort,       kGrpcPort,   kHttpPort,
+        kOscPort,       kOscAllow,   kOscFeedback, kData,          kKeepStored, kPlay,
+        kControlTokens, kViewTokens, kTlsCert,     kTlsKey,        kInsecure,   kAllowHost,
+        kAllowOrigin,   kLogLevel,   kLogFormat,   kKeepRevisions, kKeepBytes},
+       R"(Once ready, it prints its addresses as one line of JSON. SIGINT or SIGTERM stops it.
 
 Examples:
   camrail serve canyon.json
+  camrail serve --listen 0.0.0.0 --control-token-file token --tls-cert cert.pem --tls-key key.pem
   camrail serve --osc-port 9000 --osc-feedback 127.0.0.1:9001
   camrail serve --tcp-port 0 --grpc-port 0 --http-port 0 --data ./scratch)",
-          serve};
+       serve});
 }
 
 }  // namespace camrail::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "camrail/cli/command.hpp"
+#include "camrail/wire/limits.hpp"
+
+namespace camrail::cli {
+
+/// Adds an option for each of the daemon's limits.
+Command with_limit_options(Command command);
+
+/// Throws `UsageError` at a value that the daemon could not honour.
+Limits read_limits(const Arguments& arguments);
+
+}  // namespace camrail::cli
