@@ -26,10 +26,11 @@ class Daemon:
     `addresses` maps each door to its "HOST:PORT". Leaving checks that the daemon stops cleanly.
     """
 
-    def __init__(self, *arguments, prepare=None):
-        """`prepare` is given the data folder before the daemon starts."""
+    def __init__(self, *arguments, prepare=None, **process_options):
+        """`prepare` is given the data folder before the daemon starts. `process_options` go to `Popen`."""
         self._arguments = arguments
         self._prepare = prepare
+        self._process_options = process_options
 
     def __enter__(self):
         self._data = tempfile.TemporaryDirectory()
@@ -50,10 +51,20 @@ class Daemon:
         between()
         self._start()
 
+    def crash(self):
+        """Kills it with no warning, and starts it on the same data and new ports."""
+        self._process.kill()
+        self._process.communicate()
+        self._start()
+
+    @property
+    def pid(self):
+        return self._process.pid
+
     def _start(self):
         ports = ["--tcp-port=0", "--grpc-port=0", "--http-port=0"]
         command = [BUILD / "camrail", "serve", *ports, "--data", self._data.name]
-        self._process = subprocess.Popen([*command, *self._arguments], stdout=subprocess.PIPE)
+        self._process = subprocess.Popen([*command, *self._arguments], stdout=subprocess.PIPE, **self._process_options)
         ready, _, _ = select.select([self._process.stdout], [], [], TIMEOUT_S)
         if not ready or not (line := self._process.stdout.readline()):
             self._clean_up()
@@ -76,7 +87,8 @@ class Daemon:
         return 1024 * int(status.split("VmHWM:")[1].split()[0])
 
     def url(self, door):
-        return f"{door}://{self.addresses[door]}"
+        scheme = {"tcp": "tls", "grpc": "grpcs", "http": "https"}[door] if self.addresses.get("tls") else door
+        return f"{scheme}://{self.addresses[door]}"
 
     def channel(self):
         return grpc.insecure_channel(self.addresses["grpc"], [("grpc.enable_http_proxy", 0)])
