@@ -1,8 +1,9 @@
 // The real daemon and a real Chromium. CAMRAIL names the daemon's program, and CHROMIUM may name the browser.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
+import { createHash, randomBytes, X509Certificate } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -43,17 +44,44 @@ export async function timeOf(page) {
 class Daemon {
   data = mkdtempSync(join(tmpdir(), "camrail-web-"));
   port = 0;
+  options = [];
+  log = "";
+
+  /** From the next start it takes only these new tokens, which it returns. */
+  issueTokens() {
+    this.tokens = { view: randomBytes(16).toString("hex"), control: randomBytes(16).toString("hex") };
+    for (const [role, token] of Object.entries(this.tokens))
+      writeFileSync(join(this.data, `${role}.token`), token);
+    return this.tokens;
+  }
 
   /** After the first time, on the same port and data. */
   async start() {
     const ports = ["--tcp-port=0", "--grpc-port=0", `--http-port=${this.port}`];
-    const command = ["serve", ...ports, "--data", this.data];
-    this.process = spawn(process.env.CAMRAIL, command, { stdio: ["ignore", "pipe", "inherit"] });
+    const command = ["serve", ...ports, "--data", this.data, ...this.options];
+    for (const role in this.tokens) command.push(`--${role}-token-file`, join(this.data, `${role}.token`));
+    this.process = spawn(process.env.CAMRAIL, command, { stdio: ["ignore", "pipe", "pipe"] });
+    this.process.stderr.on("data", (text) => (this.log += text)).pipe(process.stderr);
     this.exited = once(this.process, "exit");
     const ready = once(createInterface(this.process.stdout), "line");
     const [line] = await Promise.race([ready, this.exited.then(() => [])]);
     assert.ok(line, "the daemon did not start");
     this.port = Number(JSON.parse(line).http.split(":").at(-1));
+  }
+
+  /** From the next start it takes only TLS. Returns the digest of its key, by which a browser can trust it. */
+  issueCertificate() {
+    const [key, certificate] = ["key.pem", "cert.pem"].map((name) => join(this.data, name));
+    const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=camrail";
+    const names = ["-addext", "subjectAltName=IP:127.0.0.1"];
+    execFileSync("openssl", [...request.split(" "), ...names, "-keyout", key, "-out", certificate], {
+      stdio: "pipe",
+    });
+    this.options.push("--tls-key", key, "--tls-cert", certificate);
+    const { publicKey } = new X509Certificate(readFileSync(certificate));
+    return createHash("sha256")
+      .update(publicKey.export({ type: "spki", format: "der" }))
+      .digest("base64");
   }
 
   async kill() {
@@ -63,7 +91,11 @@ class Daemon {
 
   /** A request under /v1, which must succeed. */
   async call(method, path, body) {
-    const request = { method, body: JSON.stringify(body), headers: { connection: "close" } };
+    const headers = {
+      connection: "close",
+      ...(this.tokens && { authorization: `Bearer ${this.tokens.control}` }),
+    };
+    const request = { method, body: JSON.stringify(body), headers };
     const response = await fetch(`http://127.0.0.1:${this.port}/v1${path}`, request);
     const answer = await response.json();
     assert.ok(response.ok, JSON.stringify(answer));
@@ -71,29 +103,36 @@ class Daemon {
   }
 }
 
-function launchBrowser() {
+function launchBrowser(trustedKey) {
   const onPath = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
   return requireWeb("playwright-core").chromium.launch({
     executablePath: process.env.CHROMIUM ?? onPath(),
-    args: ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+    args: [
+      "--disable-quic",
+      "--use-angle=swiftshader",
+      "--enable-unsafe-swiftshader",
+      ...(trustedKey ? [`--ignore-certificate-errors-spki-list=${trustedKey}`] : []),
+    ],
     timeout: TIMEOUT_MS,
   });
 }
 
 /**
  * Runs `body` with a daemon that holds `rails`, and a way to open pages on it. It fails if any page throws,
- * breaks its content security policy, shows a dialog or asks anything of another host.
+ * breaks its content security policy, shows a dialog or asks anything of another host. With `tokens`, a page is
+ * handed over as soon as it has loaded. With `tls`, `daemon.call` does not work.
  */
-export async function withDaemon(rails, body) {
-  const browser = await launchBrowser();
+export async function withDaemon(rails, body, { tokens = false, tls = false } = {}) {
   const daemon = new Daemon();
+  if (tokens) daemon.issueTokens();
+  const browser = await launchBrowser(tls && daemon.issueCertificate());
   const faults = [];
   const open = async (hash = "", { port = daemon.port, ...options } = {}) => {
     // Few pixels, as they are drawn in software.
     const context = await browser.newContext({ viewport: { width: 1200, height: 520 }, ...options });
     context.setDefaultTimeout(TIMEOUT_MS);
     const page = await context.newPage();
-    const origin = `http://127.0.0.1:${port}`;
+    const origin = `${tls ? "https" : "http"}://127.0.0.1:${port}`;
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("dialog", (dialog) => faults.push(`a dialog: ${dialog.message()}`));
     page.on(
@@ -102,6 +141,7 @@ export async function withDaemon(rails, body) {
     );
     page.on("request", (request) => new URL(request.url()).origin === origin || faults.push(request.url()));
     await page.goto(`${origin}/${hash}`);
+    if (tokens) return page;
     await shows(page, "#link", "Live");
     if (rails.length === 0) return page;
     await page.locator("#legend").waitFor({ state: "visible" });

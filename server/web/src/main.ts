@@ -12,7 +12,9 @@ import { mountNotices } from "./ui/notice_list";
 import { mountOrbitPanel } from "./ui/orbit_panel";
 import { mountOutputs } from "./ui/output_panel";
 import { mountTimeline } from "./ui/timeline";
+import { mountTokenForm } from "./ui/token_form";
 import { mountTransport } from "./ui/transport_bar";
+import { mountViewOnly } from "./ui/view_only";
 
 /** Without WebGL there are no views, but the rest of the page works. */
 function createViews(app: App): { drawLens: () => void; orbit: OrbitView } | undefined {
@@ -38,6 +40,8 @@ for (const mount of [
   mountOutputs,
   mountTransport,
   mountTimeline,
+  mountTokenForm,
+  mountViewOnly,
 ]) {
   mount(app);
 }

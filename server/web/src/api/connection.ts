@@ -1,11 +1,13 @@
-import { signal } from "@preact/signals-core";
+import { batch, signal, type ReadonlySignal } from "@preact/signals-core";
 import type { Answers, ApiError, ClientId, ServerMessage } from "./types";
 
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 2000;
 /** Counted in timer ticks, not by the clock, so that a stalled or hidden tab is not taken for a dead link. */
 const SILENT_SECONDS = 10;
-const LOST = { reason: "CONNECTION_FAILED", message: "There is no connection to the daemon" };
+const TOKEN_REFUSALS = ["TOKEN_REQUIRED", "BAD_TOKEN"];
+
+export const LOST = { reason: "CONNECTION_FAILED", message: "There is no connection to the daemon" };
 
 export class Refusal extends Error {
   readonly reason: string;
@@ -28,8 +30,13 @@ interface Waiter {
 export class Connection {
   /** Who the daemon says we are: a new object for each connection, and undefined between them. */
   readonly session = signal<ClientId | undefined>(undefined);
+  /** Whether the token may only view, as the daemon last said. */
+  readonly viewOnly = signal(false);
+  /** Whether the daemon wants a token, or another. Asking again cannot help, so that waits for `restart`. */
+  readonly barred = signal(false);
 
   private socket?: WebSocket;
+  private retryTimer?: number;
   private lastId = 0;
   private retryMs = FIRST_RETRY_MS;
   private silentSeconds = 0;
@@ -39,6 +46,7 @@ export class Connection {
   constructor(
     private readonly url: string,
     private name: string,
+    private readonly token: ReadonlySignal<string>,
   ) {
     this.open();
     setInterval(() => {
@@ -95,8 +103,16 @@ export class Connection {
     this.name = name;
   }
 
+  /** Connects afresh and at once, with the token as it now is. */
+  restart(): void {
+    this.close();
+    this.barred.value = false;
+    this.open();
+  }
+
   private ask(kind: string, body: object, waiter: Waiter): void {
-    if (this.socket?.readyState !== WebSocket.OPEN) {
+    // Nothing follows the greeting until that is answered, as the daemon may be about to hang up.
+    if (this.socket?.readyState !== WebSocket.OPEN || !(this.session.peek() ?? kind === "hello")) {
       waiter.reject(new Refusal(LOST));
       return;
     }
@@ -113,11 +129,14 @@ export class Connection {
     socket.onopen = () => {
       this.ask(
         "hello",
-        { client_name: this.name },
+        { client_name: this.name, token: this.token.peek() },
         {
-          resolve: (message) => {
+          resolve: ({ hello }) => {
             this.retryMs = FIRST_RETRY_MS;
-            this.session.value = message.hello?.client;
+            batch(() => {
+              this.viewOnly.value = hello?.role === "view";
+              this.session.value = hello?.client;
+            });
           },
           reject: () => this.reopen(),
         },
@@ -125,7 +144,8 @@ export class Connection {
     };
   }
 
-  private reopen(): void {
+  private close(): void {
+    clearTimeout(this.retryTimer);
     const socket = this.socket;
     if (!socket) return;
     this.socket = undefined;
@@ -135,12 +155,22 @@ export class Connection {
     this.session.value = undefined;
     for (const waiter of this.waiters.values()) waiter.reject(new Refusal(LOST));
     this.waiters.clear();
-    setTimeout(() => this.open(), this.retryMs * (0.5 + Math.random() / 2));
+  }
+
+  private reopen(): void {
+    if (!this.socket) return;
+    this.close();
+    this.retryTimer = setTimeout(() => this.open(), this.retryMs * (0.5 + Math.random() / 2));
     this.retryMs = Math.min(2 * this.retryMs, LONGEST_RETRY_MS);
   }
 
   private receive(message: ServerMessage): void {
     this.silentSeconds = 0;
+    if (message.error && TOKEN_REFUSALS.includes(message.error.reason)) {
+      this.close();
+      this.barred.value = true;
+      return;
+    }
     const waiter = this.waiters.get(message.id);
     this.waiters.delete(message.id);
     if (waiter && message.error) waiter.reject(new Refusal(message.error));

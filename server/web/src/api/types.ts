@@ -159,7 +159,7 @@ export interface ClockAnswer {
 
 /** The answer to each request. */
 export interface Answers {
-  hello: { client: ClientId };
+  hello: { client: ClientId; role: "view" | "control" };
   sync_clock: ClockAnswer;
   list_rails: { rails: RailInfo[]; next_page_token: string };
   list_sequences: { sequences: SequenceInfo[]; next_page_token: string };

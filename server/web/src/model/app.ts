@@ -8,6 +8,7 @@ import { Outputs } from "./outputs";
 import { Route } from "./route";
 import { SharedSet } from "./shared_set";
 import { Source } from "./source";
+import { Token } from "./token";
 import { Transport } from "./transport";
 
 export type App = ReturnType<typeof createApp>;
@@ -15,7 +16,8 @@ export type App = ReturnType<typeof createApp>;
 /** Everything that the page knows, with nothing of how it looks. */
 export function createApp(clientName: string) {
   const scheme = location.protocol === "https:" ? "wss" : "ws";
-  const connection = new Connection(`${scheme}://${location.host}/v1/connect`, clientName);
+  const token = new Token();
+  const connection = new Connection(`${scheme}://${location.host}/v1/connect`, clientName, token.text);
   const library = new Library(connection);
   const route = new Route(library);
   const follower = new Follower(connection, route.playback);
@@ -29,12 +31,25 @@ export function createApp(clientName: string) {
   const editor = new Editor(connection, source);
   const drag = new Drag(connection, source, editor, follower);
   const transport = new Transport(connection, follower, source);
-  const set = new SharedSet(connection, library);
+  const set = new SharedSet(connection, token, library);
   const outputs = new Outputs(connection);
   /** What both views show: the playback's camera, or a draft's while the playback stands still. */
   const camera = computed(() => {
     const draft = follower.state.value?.mode === "paused" ? source.track.value?.draft : undefined;
     return source.entry.value && (draft ?? follower.frame.value);
   });
-  return { connection, library, route, follower, source, editor, drag, transport, set, outputs, camera };
+  return {
+    token,
+    connection,
+    library,
+    route,
+    follower,
+    source,
+    editor,
+    drag,
+    transport,
+    set,
+    outputs,
+    camera,
+  };
 }

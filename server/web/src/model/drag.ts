@@ -27,7 +27,7 @@ export class Drag {
   ) {}
 
   begin(index: number): void {
-    const seen = this.source.rail.peek();
+    const seen = this.connection.viewOnly.peek() ? undefined : this.source.rail.peek();
     this.active = seen && { seen, index };
   }
 

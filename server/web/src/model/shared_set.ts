@@ -2,10 +2,11 @@ import { signal } from "@preact/signals-core";
 import { LoadingManager, type Object3D } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import type { Connection } from "../api/connection";
+import { callHttp } from "../api/http";
 import { newestOnly } from "../api/pacing";
-import type { ApiError } from "../api/types";
 import type { Library } from "./library";
 import { report, reportRead } from "./notices";
+import type { Token } from "./token";
 
 const LARGEST_MIB = 15;
 
@@ -26,12 +27,6 @@ async function parseGlb(bytes: ArrayBuffer): Promise<Object3D> {
   return (await new GLTFLoader(manager).parseAsync(bytes, "").finally(refuseOutside)).scene;
 }
 
-async function callSet(init: RequestInit): Promise<Response> {
-  const response = await fetch("/v1/set", { cache: "no-store", ...init });
-  if (!response.ok) throw new Error(((await response.json()) as ApiError).message);
-  return response;
-}
-
 /** The scenery that the daemon keeps for every viewer. */
 export class SharedSet {
   /** Undefined for the default set. It has no `scene` if the file cannot be shown. */
@@ -41,6 +36,7 @@ export class SharedSet {
 
   constructor(
     private readonly connection: Connection,
+    private readonly token: Token,
     library: Library,
   ) {
     const run = newestOnly(reportRead("The set cannot be shown"));
@@ -53,21 +49,25 @@ export class SharedSet {
       if (file.size > LARGEST_MIB * 2 ** 20) throw new Error(`A set may be at most ${LARGEST_MIB} MiB`);
       const body = await file.arrayBuffer();
       await parseGlb(body);
-      await callSet({ method: "PUT", body });
+      await this.call({ method: "PUT", body });
     } catch (error) {
       report(`“${file.name}” was not stored`, error);
     }
   }
 
   reset(): void {
-    callSet({ method: "DELETE" }).catch((error: unknown) => report("The set was not removed", error));
+    this.call({ method: "DELETE" }).catch((error: unknown) => report("The set was not removed", error));
+  }
+
+  private call(init?: RequestInit): Promise<Response> {
+    return callHttp("/v1/set", this.token.text.peek(), init);
   }
 
   private async load(): Promise<void> {
     const { info } = await this.connection.request("get_set", { info_only: true });
     const version = `${info.revision}/${info.size_bytes}`;
     if (version === this.loaded) return;
-    const bytes = info.size_bytes === "0" ? new ArrayBuffer(0) : await (await callSet({})).arrayBuffer();
+    const bytes = info.size_bytes === "0" ? new ArrayBuffer(0) : await (await this.call()).arrayBuffer();
     this.loaded = version;
     let scene: Object3D | undefined;
     try {

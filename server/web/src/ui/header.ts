@@ -26,7 +26,8 @@ function mountControl({ connection, follower, transport }: App): void {
   bindText("controller", () => {
     const driver = follower.state.value?.driver;
     if (holder.value) return mine.value ? "You have control" : `${nameOf(holder.value)} has control`;
-    return driver ? `${nameOf(driver)} is driving` : "Open to all";
+    if (driver) return `${nameOf(driver)} is driving`;
+    return connection.viewOnly.value || connection.barred.value ? "" : "Open to all";
   });
   const button = onClick("control", () => transport.control(!mine.peek()));
   bindText(button, () => (mine.value ? "Release" : holder.value ? "Take over" : "Take control"));
@@ -48,7 +49,8 @@ function mountLink({ connection, follower }: App): void {
   let seen = false;
   effect(() => {
     const live = connection.session.value !== undefined;
-    byId("link").textContent = live ? "Live" : seen ? "Reconnecting…" : "Connecting…";
+    const waiting = connection.barred.value ? "Needs a token" : seen ? "Reconnecting…" : "Connecting…";
+    byId("link").textContent = live ? "Live" : waiting;
     document.body.classList.toggle("offline", !live);
     seen ||= live;
   });

@@ -56,7 +56,7 @@ function rebuild<Key>(parent: HTMLElement, key: () => Key, build: (key: Key) => 
 }
 
 function mountPoint(app: App): void {
-  const { source, editor } = app;
+  const { connection, source, editor } = app;
   const number = byId("point-number", HTMLInputElement);
   number.addEventListener("change", () => {
     editor.select(number.value === "" ? undefined : Math.max(Math.round(number.valueAsNumber), 0));
@@ -66,6 +66,10 @@ function mountPoint(app: App): void {
     number.max = String((source.rail.value?.rail.points.length ?? 1) - 1);
     byId("point-hint").hidden = editor.selected.value !== undefined;
   });
+  bindText(
+    "point-hint",
+    () => `Select ${connection.viewOnly.value ? "" : "or drag "}a point in the orbit view.`,
+  );
   bindText("point-space", () => `${source.rail.value?.rail.space ?? "blender"} axes`);
   rebuild(
     byId("point-fields"),

@@ -1,7 +1,9 @@
 import type { App } from "../model/app";
 
+const VIEWERS_KEYS = ["f", "escape"];
+
 /** Keys as in a video editor. They are left alone while the user types. */
-export function mountKeys({ transport, editor }: App, fit: () => void): void {
+export function mountKeys({ connection, transport, editor }: App, fit: () => void): void {
   const frames = (event: KeyboardEvent) => (event.shiftKey ? Math.round(transport.framesASecond) : 1);
   const plain: Record<string, (event: KeyboardEvent) => unknown> = {
     " ": () => transport.toggle(),
@@ -32,7 +34,7 @@ export function mountKeys({ transport, editor }: App, fit: () => void): void {
     if (event.altKey || typing) return;
     const key = event.key.toLowerCase();
     const action = (event.ctrlKey || event.metaKey ? withControl : plain)[key];
-    if (!action) return;
+    if (!action || (connection.viewOnly.peek() && !VIEWERS_KEYS.includes(key))) return;
     event.preventDefault();
     if (!event.repeat || key.startsWith("arrow")) action(event);
   });

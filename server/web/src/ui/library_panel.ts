@@ -38,7 +38,7 @@ function mountNewRail({ connection }: App): void {
   });
 }
 
-function mountSet({ set }: App): void {
+function mountSet({ connection, set }: App): void {
   const picker = byId("set-file", HTMLInputElement);
   onClick("choose-set", () => picker.click());
   picker.addEventListener("change", () => {
@@ -58,7 +58,9 @@ function mountSet({ set }: App): void {
   addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    highlight(true);
+    // The event is still taken, or the browser would leave the page for the file.
+    if (connection.viewOnly.peek()) event.dataTransfer.dropEffect = "none";
+    else highlight(true);
   });
   addEventListener("dragleave", () => highlight(false));
   addEventListener("drop", (event) => {
@@ -66,7 +68,7 @@ function mountSet({ set }: App): void {
     highlight(false);
     if (!file) return;
     event.preventDefault();
-    void set.put(file);
+    if (!connection.viewOnly.peek()) void set.put(file);
   });
 }
 

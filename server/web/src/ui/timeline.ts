@@ -85,7 +85,7 @@ function mountGraph(
   bindText(`${id}-now`, () => (app.camera.value ? fixed(app.camera.value[key], 1) + unit : ""));
 }
 
-function mountScrub({ follower, transport }: App, duration: Duration): void {
+function mountScrub({ connection, follower, transport }: App, duration: Duration): void {
   const bar = byId("scrub");
   const heldS = signal<number | undefined>(undefined);
   const seek = ({ clientX }: PointerEvent) => {
@@ -94,7 +94,7 @@ function mountScrub({ follower, transport }: App, duration: Duration): void {
     transport.seek(heldS.value);
   };
   bar.addEventListener("pointerdown", (down) => {
-    if (down.button !== 0) return;
+    if (down.button !== 0 || connection.viewOnly.peek()) return;
     seek(down);
     followPointer(bar, down, seek, () => (heldS.value = undefined));
   });
