@@ -1,9 +1,11 @@
 // A render loop that takes its camera from a playback, with no round trip for a frame.
 // Usage: render_loop PLAYBACK [tcp://HOST:PORT | grpc://HOST:PORT] [FRAMES]
+// For TLS the address is tls:// or grpcs://. CAMRAIL_TOKEN and CAMRAIL_CA_FILE are used if they are set.
 
 #include <fmt/core.h>
 
 #include <chrono>
+#include <cstdlib>
 #include <exception>
 #include <stdexcept>
 #include <string>
@@ -18,6 +20,11 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr auto kRefresh = std::chrono::nanoseconds(1s) / 60;
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
 
 void draw(const camrail::v1::Frame& camera) {
   fmt::print("server_ns={} t={:.6f} x={:.6f} y={:.6f} z={:.6f} cut={}\n", camera.server_time_ns(),
@@ -47,8 +54,10 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
+    const camrail::Credentials credentials{.token = variable("CAMRAIL_TOKEN"),
+                                           .ca_file = variable("CAMRAIL_CA_FILE")};
     const camrail::Follower follower(argc > 2 ? argv[2] : camrail::kDefaultAddress, argv[1],
-                                     {.client_name = "render loop"});
+                                     {.client_name = "render loop", .credentials = credentials});
     render(follower, argc > 3 ? std::stoi(argv[3]) : 600);
     return 0;
   } catch (const std::exception& failure) {

@@ -1,9 +1,11 @@
 // Uploads a rail and streams playheads to it, on the client library.
 // Usage: stream_playheads [tcp://HOST:PORT | grpc://HOST:PORT]
+// For TLS the address is tls:// or grpcs://. CAMRAIL_TOKEN and CAMRAIL_CA_FILE are used if they are set.
 
 #include <fmt/core.h>
 
 #include <chrono>
+#include <cstdlib>
 #include <exception>
 #include <stdexcept>
 #include <string>
@@ -16,6 +18,11 @@ namespace v1 = camrail::v1;
 
 constexpr int kPlayheads = 9;
 constexpr double kStepS = 1.0;
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
 
 void add_point(v1::Rail& rail, double x, double y, double z) {
   v1::Vec3& position = *rail.add_points()->mutable_position();
@@ -57,7 +64,9 @@ void stream_playheads(camrail::Client& client, const std::string& rail) {
 
 int main(int argc, char** argv) {
   try {
-    camrail::Client client(argc > 1 ? argv[1] : camrail::kDefaultAddress);
+    const camrail::Credentials credentials{.token = variable("CAMRAIL_TOKEN"),
+                                           .ca_file = variable("CAMRAIL_CA_FILE")};
+    camrail::Client client(argc > 1 ? argv[1] : camrail::kDefaultAddress, {.credentials = credentials});
     const v1::RailInfo info = client.put(make_rail());
     fmt::print("{} is {:.4f} m long\n", info.name(), info.length_m());
     stream_playheads(client, info.name());

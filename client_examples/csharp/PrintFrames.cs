@@ -5,7 +5,7 @@ using Camrail;
 /// <summary>Stands in for a render loop: prints a playback's camera about 100 times a second.</summary>
 static class PrintFrames
 {
-    const string Usage = "usage: mono PrintFrames.exe PLAYBACK [SPACE [ws://HOST:PORT [COUNT]]]";
+    const string Usage = "usage: mono PrintFrames.exe PLAYBACK [SPACE [ws[s]://HOST:PORT [COUNT]]]";
 
     static int Main(string[] args)
     {
@@ -14,9 +14,10 @@ static class PrintFrames
             return Fail(Usage, 2);
         string space = args.Length > 1 ? args[1] : "unity";
         string server = args.Length > 2 ? args[2] : "ws://127.0.0.1:7452";
+        string token = Environment.GetEnvironmentVariable("CAMRAIL_TOKEN");
         try
         {
-            using (var follower = new Follower(server, args[0], space))
+            using (var follower = new Follower(server, args[0], space, token: token))
                 return Print(follower, count);
         }
         catch (ArgumentException error)

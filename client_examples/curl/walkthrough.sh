@@ -1,11 +1,15 @@
 #!/usr/bin/env bash
-# A tour of the HTTP door with curl. The argument is its address.
+# A tour of the HTTP door with curl. The argument is its HOST:PORT, or https://HOST:PORT for TLS.
+# CAMRAIL_TOKEN and CAMRAIL_CA_FILE are used if they are set.
 set -euo pipefail
-api=http://${1:-127.0.0.1:7452}/v1
+api=${1:-127.0.0.1:7452}/v1
 
 step() {
   printf '\n# %s\n' "$1"
-  curl --noproxy localhost,127.0.0.1 --silent --show-error --fail-with-body "${@:2}"
+  # The header comes on standard input, as other users can read a command line.
+  curl --noproxy localhost,127.0.0.1 --silent --show-error --fail-with-body \
+    ${CAMRAIL_CA_FILE:+--cacert "$CAMRAIL_CA_FILE"} --header @- "${@:2}" \
+    <<<"${CAMRAIL_TOKEN:+Authorization: Bearer $CAMRAIL_TOKEN}"
 }
 
 step "Store a rail. For a file: curl -T FILE $api/rails/NAME" -X PUT "$api/rails/tour" --data-binary '{

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 
 import grpc
+from grpc_door import ADDRESS_HELP, METADATA, open_channel
 from server_clock import ServerClock
 
 from camrail.v1.camrail_pb2 import ClientMessage, HelloRequest
@@ -36,8 +37,10 @@ def requests(clock: ServerClock, playback: str, duration_s: float, sweep_s: floa
 
 
 def drive(camrail: CamrailStub, playback: str, sweep_s: float) -> None:
-    duration_s = camrail.GetPlayback(GetPlaybackRequest(playback=playback), timeout=30).duration_s
-    for answer in camrail.Connect(requests(ServerClock(camrail), playback, duration_s, sweep_s)):
+    request = GetPlaybackRequest(playback=playback)
+    duration_s = camrail.GetPlayback(request, metadata=METADATA, timeout=30).duration_s
+    sweep = requests(ServerClock(camrail), playback, duration_s, sweep_s)
+    for answer in camrail.Connect(sweep, metadata=METADATA):
         if answer.HasField("error"):
             sys.exit(f"error: {answer.error.message}")
     print(f"drove {playback} from 0 to {duration_s:.3f} s")
@@ -46,17 +49,16 @@ def drive(camrail: CamrailStub, playback: str, sweep_s: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("playback", help="a playback, a rail or a sequence")
-    parser.add_argument("address", nargs="?", default="127.0.0.1:7451", help="HOST:PORT of the gRPC door")
+    parser.add_argument("address", nargs="?", default="127.0.0.1:7451", help=ADDRESS_HELP)
     parser.add_argument("--seconds", type=float, default=10, help="how long the sweep takes")
     arguments = parser.parse_args()
     if not 0 < arguments.seconds < math.inf:
         parser.error("--seconds must be a positive number")
-    address = arguments.address.removeprefix("grpc://")
     try:
-        with grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel:
+        with open_channel(arguments.address) as channel:
             drive(CamrailStub(channel), arguments.playback, arguments.seconds)
     except grpc.RpcError as failure:
-        sys.exit(f"error: {address}: {failure.details()}")
+        sys.exit(f"error: {arguments.address}: {failure.details()}")
     except KeyboardInterrupt:
         pass
 

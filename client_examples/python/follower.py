@@ -5,6 +5,7 @@ import itertools
 import sys
 
 import grpc
+from grpc_door import ADDRESS_HELP, METADATA, open_channel
 from server_clock import ServerClock
 
 from camrail.v1.camrail_pb2_grpc import CamrailStub
@@ -19,7 +20,7 @@ EARLY_NS = 100_000_000
 def follow(camrail: CamrailStub, playback: str, count: int | None) -> None:
     clock = ServerClock(camrail)
     request = WatchFramesRequest(playback=playback, rate=FrameRate(numerator=30), offset_s=EARLY_NS / 1e9)
-    for event in itertools.islice(camrail.WatchFrames(request), count):
+    for event in itertools.islice(camrail.WatchFrames(request, metadata=METADATA), count):
         frame = event.frame
         due_ns = frame.server_time_ns + EARLY_NS
         clock.sleep_until(due_ns)
@@ -34,15 +35,14 @@ def follow(camrail: CamrailStub, playback: str, count: int | None) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("playback", help="a playback, a rail or a sequence")
-    parser.add_argument("address", nargs="?", default="127.0.0.1:7451", help="HOST:PORT of the gRPC door")
+    parser.add_argument("address", nargs="?", default="127.0.0.1:7451", help=ADDRESS_HELP)
     parser.add_argument("--count", type=int, help="stop after this many frames")
     arguments = parser.parse_args()
-    address = arguments.address.removeprefix("grpc://")
     try:
-        with grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel:
+        with open_channel(arguments.address) as channel:
             follow(CamrailStub(channel), arguments.playback, arguments.count)
     except grpc.RpcError as failure:
-        sys.exit(f"error: {address}: {failure.details()}")
+        sys.exit(f"error: {arguments.address}: {failure.details()}")
     except KeyboardInterrupt:
         pass
 

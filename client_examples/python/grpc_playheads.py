@@ -4,6 +4,7 @@ import argparse
 import sys
 
 import grpc
+from grpc_door import ADDRESS_HELP, METADATA, open_channel
 
 from camrail.v1.camrail_pb2_grpc import CamrailStub
 from camrail.v1.frame_pb2 import Playhead
@@ -16,12 +17,12 @@ def run(camrail: CamrailStub) -> None:
     positions = [(0, 0, 2), (20, 10, 4), (40, -5, 3), (60, 0, 8)]
     points = [Point(position=Vec3(x=x, y=y, z=z)) for x, y, z in positions]
     rail = Rail(name="example", points=points, timing=Timing(duration_s=8))
-    info = camrail.PutRail(PutRailRequest(rail=rail), timeout=30).info
+    info = camrail.PutRail(PutRailRequest(rail=rail), metadata=METADATA, timeout=30).info
     print(f"{info.name} is {info.length_m:.4f} m long")
 
     # Any iterator will do, such as one that follows a slider or a render loop.
     playheads = (PlayheadUpdate(rail=rail.name, playhead=Playhead(time_s=time_s)) for time_s in range(9))
-    for answer in camrail.StreamPlayheads(playheads):
+    for answer in camrail.StreamPlayheads(playheads, metadata=METADATA):
         if answer.HasField("error"):
             sys.exit(f"error: {answer.error.message}")
         frame = answer.frame
@@ -31,11 +32,10 @@ def run(camrail: CamrailStub) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("address", nargs="?", default="127.0.0.1:7451", help="HOST:PORT of the gRPC door")
-    address = parser.parse_args().address.removeprefix("grpc://")
+    parser.add_argument("address", nargs="?", default="127.0.0.1:7451", help=ADDRESS_HELP)
+    address = parser.parse_args().address
     try:
-        # gRPC would otherwise send even a local call to the proxy named in http_proxy.
-        with grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel:
+        with open_channel(address) as channel:
             run(CamrailStub(channel))
     except grpc.RpcError as failure:
         sys.exit(f"error: {address}: {failure.details()}")

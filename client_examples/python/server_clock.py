@@ -3,6 +3,8 @@
 import time
 from collections import deque
 
+from grpc_door import METADATA
+
 from camrail.v1.camrail_pb2_grpc import CamrailStub
 from camrail.v1.time_pb2 import SyncClockRequest
 
@@ -21,7 +23,8 @@ class ServerClock:
             self._exchange()
 
     def _exchange(self) -> None:
-        answer = self._camrail.SyncClock(SyncClockRequest(client_send_ns=time.monotonic_ns()), timeout=30)
+        request = SyncClockRequest(client_send_ns=time.monotonic_ns())
+        answer = self._camrail.SyncClock(request, metadata=METADATA, timeout=30)
         self._probed_ns = time.monotonic_ns()
         there_ns = answer.server_receive_ns - answer.client_send_ns
         back_ns = self._probed_ns - answer.server_send_ns

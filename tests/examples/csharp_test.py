@@ -11,6 +11,7 @@ import time
 import unittest
 
 from camrail.v1 import camrail_pb2_grpc, playback_calls_pb2
+from tests.support.credentials import Credentials
 from tests.support.daemon import BUILD, ROOT, TIMEOUT_S, Daemon, run
 
 SOURCE = ROOT / "client_examples/csharp"
@@ -175,6 +176,23 @@ class CSharpFollower(unittest.TestCase):
                 self.assertTrue(any('"take"' in line for line in follower.stderr))
                 daemon.camrail("create", "take", "--source=loop")
                 self.assert_on_the_rail(daemon, "loop", "unity", [read_to_time(follower, 0)])
+
+    def test_takes_a_token_and_tls_from_monos_own_store(self):
+        keys = self.enterContext(Credentials())
+        daemon = self.enterContext(Daemon(*RAILS, *keys.token_options, *keys.tls_options))
+        store = f"XDG_CONFIG_HOME={self.enterContext(tempfile.TemporaryDirectory())}"
+        server = "wss://localhost:" + daemon.addresses["http"].split(":")[1]
+        program = "mono", PROGRAM, "flythrough", "blender", server, "3"
+
+        with running("env", store, *program, stderr=subprocess.PIPE) as follower:
+            self.assertIn("CERTIFICATE_VERIFY_FAILED", follower.stderr.readline())
+        self.assertEqual(run("env", store, "cert-sync", "--user", keys.certificate).returncode, 0)
+        result = run("env", store, f"CAMRAIL_TOKEN={keys.view}", *program)
+        self.assertEqual((result.returncode, result.stdout.count(" z=60 ")), (0, 3), result)
+        for token, words in ("", "needs a token"), ("x" * 32, "not one of this daemon's"):
+            result = run("env", store, f"CAMRAIL_TOKEN={token}", *program)
+            self.assertEqual((result.returncode, result.stdout), (1, ""))
+            self.assertIn(words, result.stderr)
 
     def test_names_what_is_wrong_with_its_arguments(self):
         with Daemon(*RAILS) as daemon:

@@ -3,6 +3,7 @@
 import sys
 import unittest
 
+from tests.examples.secured import Secured
 from tests.support.daemon import ROOT, Daemon, run
 
 
@@ -14,6 +15,12 @@ class NodeExample(unittest.TestCase):
         self.assertEqual((node.returncode, node.stderr), (0, ""))
         self.assertEqual(len(node.stdout.splitlines()), 10)
         self.assertEqual(node.stdout, python.stdout)
+
+
+class SecuredNodeExample(Secured):
+    def test_it_takes_a_token_and_tls(self):
+        command = "node", ROOT / "client_examples/node/playheads.js", self.daemon.url("grpc")
+        self.check(command, "t=8.00 x=60.0000")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tests.hosts.blender import in_blender
 from tests.support.cameras import angle_deg, orientation, position, rows_of
+from tests.support.credentials import Credentials
 from tests.support.daemon import BUILD, ROOT, TIMEOUT_S, Daemon
 
 TOLERANCE_MM = 0.1
@@ -188,3 +189,36 @@ class Addon(unittest.TestCase):
         left = self.blender("leave", playback="flythrough")
         ways = "stop", "load", "load again", "disable", "panel", "handler"
         self.assertEqual(left, dict.fromkeys(ways, False))
+
+
+class SecuredAddon(unittest.TestCase):
+    def setUp(self):
+        self.keys = keys = self.enterContext(Credentials())
+        self.daemon = self.enterContext(Daemon(RAILS / "dolly.json", *keys.token_options, *keys.tls_options))
+
+    def blender(self, job, **arguments):
+        return in_blender("addon.py", job=job, server=self.daemon.url("http"), camrail=None, **arguments)
+
+    def test_a_typed_token_is_used_over_tls_and_saved_in_no_file(self):
+        view, control, ca_file = self.keys.view, self.keys.control, str(self.keys.certificate)
+        result = self.blender("secure", view=view, control=control, ca_file=ca_file)
+        for step, expected in {
+            "no certificate": "^failed: The certificate .* is not trusted",
+            "no file": '^failed: The CA file "/missing.pem"',
+            "no token": "^failed: The daemon needs a token",
+            "wrong": "^failed: .*not one of this daemon's",
+            "not ASCII": "^failed: The token must be",
+            "view": "^failed: .*needs a control token",
+            "control": '^Sent "secured", revision 1',
+            "follow": "^Paused at 0.0",
+        }.items():
+            with self.subTest(step):
+                self.assertRegex(result["said"][step], expected)
+        # The other two show that the search finds what is saved.
+        self.assertEqual(result["holding"], {
+            view: [], control: [], ca_file: ["userpref.blend"], "secured": ["shot.blend", "startup.blend"]})
+
+    def test_the_environment_gives_what_is_not_typed(self):
+        variables = {"CAMRAIL_TOKEN": self.keys.view, "CAMRAIL_CA_FILE": str(self.keys.certificate)}
+        said = self.blender("follow_once", variables=variables, playback="dolly")
+        self.assertEqual(said, "Paused at 0.0 of 12.0 s")

@@ -10,7 +10,7 @@ from pathlib import Path
 TIMEOUT_S = 300
 
 
-def in_blender(script, **arguments):
+def in_blender(script, variables=(), **arguments):
     """Calls `main(**arguments)` of in_blender/`script` in a factory-fresh Blender, and returns its result."""
     with tempfile.TemporaryDirectory() as home:
         result = Path(home) / "result.json"
@@ -21,7 +21,7 @@ def in_blender(script, **arguments):
             f"pathlib.Path({str(result)!r}).write_text(json.dumps(result))"
         )
         # Debian's Blender finds its Python through the PATH, and needs Debian's.
-        environment = {"HOME": home, "PATH": os.defpath}
+        environment = {"HOME": home, "PATH": os.defpath, **dict(variables)}
         command = "blender", "--background", "--factory-startup", "--python-exit-code", "1", "--python-expr"
         done = subprocess.run([*command, program], env=environment, capture_output=True, timeout=TIMEOUT_S)
         assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")

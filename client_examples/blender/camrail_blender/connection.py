@@ -2,11 +2,15 @@
 
 import http.client
 import json
+import ssl
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
 DEFAULT_PORT = 7452
 DEFAULT_ADDRESS = f"127.0.0.1:{DEFAULT_PORT}"
+# In place of the daemon's words, which are for programmers.
+ADVICE = {"TOKEN_REQUIRED": "The daemon needs a token; enter one under Token"}
 
 Json = dict[str, Any]
 
@@ -19,29 +23,57 @@ class Problem(Exception):
         self.reason = reason
 
 
+@dataclass(frozen=True)
+class Server:
+    """`address` is HOST:PORT, or https://HOST:PORT for TLS. With no `ca_file`, the system's are trusted."""
+
+    address: str
+    token: str = field(default="", repr=False)
+    ca_file: str = ""
+
+
+def _trusting(ca_file: str) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=ca_file or None)
+    except OSError as error:
+        raise Problem(f'The CA file "{ca_file}" cannot be used: {error.strerror}') from None
+
+
 class Connection:
     """For one thread at a time. It connects on the first call, and again after one that failed."""
 
-    def __init__(self, address: str, timeout_s: float = 10) -> None:
-        self._address = address.strip()
+    def __init__(self, server: Server, timeout_s: float = 10) -> None:
+        self._address = server.address.strip()
+        token = server.token.strip()
+        if not (token.isascii() and token.isprintable()):
+            raise Problem("The token must be one line of printable ASCII")
+        self._headers = {"Authorization": f"Bearer {token}"} if token else {}
         try:
             url = urlsplit(self._address if "://" in self._address else f"http://{self._address}")
-            if url.scheme != "http" or not url.hostname or url.path.strip("/"):
+            if url.scheme not in ("http", "https") or not url.hostname or url.path.strip("/"):
                 raise ValueError
-            self._http = http.client.HTTPConnection(url.hostname, url.port or DEFAULT_PORT, timeout_s)
+            host, port = url.hostname, url.port or DEFAULT_PORT
+            self._http = (
+                http.client.HTTPSConnection(host, port, timeout=timeout_s, context=_trusting(server.ca_file))
+                if url.scheme == "https" else http.client.HTTPConnection(host, port, timeout_s))
         except (ValueError, http.client.InvalidURL):
-            raise Problem(f'The server "{address}" must be HOST:PORT of the HTTP door, '
-                          f"such as {DEFAULT_ADDRESS}") from None
+            raise Problem(f'The server "{server.address}" must be HOST:PORT of the HTTP door, '
+                          f"such as {DEFAULT_ADDRESS}, or https://HOST:PORT") from None
 
     def call(self, request: str, /, **fields: Any) -> Json:
         """Makes a request, such as "get_rail", and returns its answer. Any failure is a `Problem`."""
         try:
-            self._http.request("POST", f"/v1/calls/{request}", json.dumps(fields).encode())
+            self._http.request("POST", f"/v1/calls/{request}", json.dumps(fields).encode(), self._headers)
             response = self._http.getresponse()
             answer: Json = json.loads(response.read())
             if response.status != http.client.OK:
-                raise Problem(answer["message"], answer["reason"])
+                reason = answer["reason"]
+                raise Problem(ADVICE.get(reason, answer["message"]), reason)
             return answer
+        except ssl.SSLCertVerificationError as error:
+            self.close()
+            raise Problem(f"The certificate of {self._address} is not trusted ({error.verify_message}); "
+                          "see CA File in the add-on's preferences") from None
         except OSError as error:
             self.close()
             raise Problem(f"No answer from {self._address}: {error.strerror or error}") from None

@@ -7,7 +7,7 @@ from typing import Any, Optional, Union
 import bpy
 
 from .camera import camera_of, cautions, place, snapshot, source_of
-from .connection import Connection, Json, Problem
+from .connection import Connection, Json, Problem, Server
 from .units import metres_per_unit
 
 PERIOD_S = 1 / 120
@@ -77,11 +77,11 @@ class Follower:
 active: Optional[Follower] = None
 
 
-def start(address: str, playback: str, scene: bpy.types.Scene) -> None:
+def start(server: Server, playback: str, scene: bpy.types.Scene) -> None:
     """Returns at once; `active` then says how it goes."""
     global active
     camera_of(scene)
-    poller = Poller(Connection(address, TIMEOUT_S), playback)
+    poller = Poller(Connection(server, TIMEOUT_S), playback)
     stop()
     active = Follower(poller, scene.name)
     poller.start()

@@ -1,5 +1,6 @@
 """The sidebar panel, its operators, and the add-on's preferences."""
 
+import os
 import textwrap
 from collections.abc import Callable
 from contextlib import closing
@@ -9,7 +10,7 @@ import bpy
 from bpy.types import AddonPreferences, Context, Operator, Panel, UILayout
 
 from . import camera, curve, following, sending
-from .connection import DEFAULT_ADDRESS, Connection, Problem
+from .connection import DEFAULT_ADDRESS, Connection, Problem, Server
 
 # Of the panel's text, before the interface is scaled. Blender's labels do not wrap by themselves.
 LETTER_PX = 6.5
@@ -28,14 +29,22 @@ class Outcome:
 
 
 outcome = Outcome()
+# Blender saves a property in a .blend file, as it does the preferences, unless it has a getter and a setter.
+_typed = {"token": ""}
 
 
 def _preferences(context: Context) -> AddonPreferences:
     return context.preferences.addons[__package__].preferences
 
 
+def _server(context: Context) -> Server:
+    settings = _preferences(context)
+    return Server(settings.server, settings.token or os.environ.get("CAMRAIL_TOKEN", ""),
+                  bpy.path.abspath(settings.ca_file) or os.environ.get("CAMRAIL_CA_FILE", ""))
+
+
 def _connect(context: Context) -> "closing[Connection]":
-    return closing(Connection(_preferences(context).server))
+    return closing(Connection(_server(context)))
 
 
 def _playback(context: Context) -> str:
@@ -61,11 +70,21 @@ def _attempt(operator: Operator, work: Callable[[], list[str]]) -> set[str]:
 class Preferences(AddonPreferences):
     bl_idname = __package__
     # Blender reads properties from annotations; written as such, they would not be types.
-    __annotations__ = {"server": bpy.props.StringProperty(
-        name="Server", description="HOST:PORT of the daemon's HTTP door", default=DEFAULT_ADDRESS)}
+    __annotations__ = {
+        "server": bpy.props.StringProperty(
+            name="Server", description="HOST:PORT of the daemon's HTTP door, or https://HOST:PORT for TLS",
+            default=DEFAULT_ADDRESS),
+        "token": bpy.props.StringProperty(
+            name="Token", description="Kept until Blender quits, and never saved. Empty: CAMRAIL_TOKEN",
+            subtype="PASSWORD", get=lambda _: _typed["token"], set=lambda _, text: _typed.update(token=text)),
+        "ca_file": bpy.props.StringProperty(
+            name="CA File", subtype="FILE_PATH",
+            description="The certificates to trust, as PEM. Empty: CAMRAIL_CA_FILE, or else the system's"),
+    }
 
     def draw(self, _: Context) -> None:
-        self.layout.prop(self, "server")
+        for name in "server", "token", "ca_file":
+            self.layout.prop(self, name)
 
 
 class CAMRAIL_OT_send(Operator):
@@ -102,7 +121,7 @@ class CAMRAIL_OT_follow(Operator):
 
     def execute(self, context: Context) -> set[str]:
         def work() -> list[str]:
-            following.start(_preferences(context).server, _playback(context), context.scene)
+            following.start(_server(context), _playback(context), context.scene)
             return []
 
         return _attempt(self, work)
@@ -146,6 +165,8 @@ class CAMRAIL_PT_panel(Panel):
         fields.enabled = follower is None
         fields.label(text="Server")
         fields.prop(_preferences(context), "server", text="")
+        fields.label(text="Token")
+        fields.prop(_preferences(context), "token", text="")
         fields.label(text="Playback")
         fields.prop(context.scene, "camrail_playback", text="")
         if follower:

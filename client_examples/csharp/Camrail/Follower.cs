@@ -14,7 +14,7 @@ namespace Camrail
         const int FirstRetryMs = 100, LongestRetryMs = 2000;
 
         readonly Uri server;
-        readonly string playback, space;
+        readonly string playback, space, token;
         readonly int rate;
         readonly double aheadS;
         readonly CancellationTokenSource stop = new CancellationTokenSource();
@@ -22,17 +22,21 @@ namespace Camrail
         volatile Timeline timeline;
         volatile Exception problem;
 
-        /// <param name="server">The daemon's HTTP door, such as "ws://127.0.0.1:7452".</param>
+        /// <param name="server">The daemon's HTTP door, such as "ws://127.0.0.1:7452", or "wss://" for TLS.</param>
         /// <param name="playback">A playback, or a rail or a sequence for its own playback.</param>
         /// <param name="space">"unity", "gltf" (for Godot), "blender" or "unreal".</param>
         /// <param name="rate">Frames a second to ask for.</param>
         /// <param name="aheadS">How early to ask for them: more than one frame plus the network's delay.</param>
-        public Follower(string server, string playback, string space, int rate = 60, double aheadS = 0.1)
+        /// <param name="token">If the daemon has tokens. A view token will do.</param>
+        public Follower(string server, string playback, string space, int rate = 60, double aheadS = 0.1,
+            string token = null)
         {
-            if (!Uri.TryCreate(server, UriKind.Absolute, out this.server) || this.server.Scheme != "ws")
+            if (!Uri.TryCreate(server, UriKind.Absolute, out this.server)
+                || (this.server.Scheme != "ws" && this.server.Scheme != "wss"))
                 throw new ArgumentException($"the server is \"{server}\"; it must be like ws://127.0.0.1:7452");
             this.playback = playback;
             this.space = space;
+            this.token = token ?? "";
             this.rate = rate;
             this.aheadS = aheadS;
             Task.Run(() => KeepFollowing());
@@ -86,7 +90,7 @@ namespace Camrail
             {
                 await connection.Open(server);
                 var session = new Session(connection, aheadS, timeline == null ? 0 : timeline.Last.Cut + 1);
-                await session.Start(playback, space, rate);
+                await session.Start(playback, space, rate, token);
                 while (true)
                 {
                     timeline = await session.Next();

@@ -41,9 +41,11 @@ namespace Camrail
             this.firstCut = firstCut;
         }
 
-        public async Task Start(string playback, string space, int rate)
+        public async Task Start(string playback, string space, int rate, string token)
         {
-            await connection.Send("hello", "\"client_name\":\"C# follower\"");
+            await connection.Send("hello", "\"client_name\":\"C# follower\",\"token\":" + Json.Quote(token));
+            // A daemon that refuses the token hangs up, and a further request could hide why.
+            await Receive();
             while (!clock.Settled)
             {
                 if (!probing) await Probe();

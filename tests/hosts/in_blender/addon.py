@@ -292,6 +292,35 @@ def leave(_, playback):
     return left
 
 
+def secure(_, view, control, ca_file):
+    """What the panel says as the credentials are filled in, and then what Blender's files hold."""
+    settings, said = bpy.context.preferences.addons[ADDON].preferences, {}
+    new_curve("secured")
+    for step, key, value in [("no certificate", "ca_file", ""), ("no file", "ca_file", "/missing.pem"),
+                             ("no token", "ca_file", ca_file), ("wrong", "token", "x" * 32),
+                             ("not ASCII", "token", "…" * 32), ("view", "token", view),
+                             ("control", "token", control)]:
+        setattr(settings, key, value)
+        said[step] = attempt(bpy.ops.camrail.send)
+    said["follow"] = follow_once(_, "secured")
+    bpy.context.preferences.filepaths.use_file_compression = False
+    bpy.ops.wm.save_as_mainfile(filepath=str(Path.home() / "shot.blend"), compress=False)
+    bpy.ops.wm.save_homefile()
+    bpy.ops.wm.save_userpref()
+    files = {path.name: path.read_bytes() for path in Path.home().rglob("*.blend")}
+    holding = {text: sorted(name for name, content in files.items() if text.encode() in content)
+               for text in (view, control, ca_file, "secured")}
+    return {"said": said, "holding": holding}
+
+
+def follow_once(_, playback):
+    bpy.context.scene.camrail_playback = playback
+    bpy.ops.camrail.follow()
+    lines = pump(lambda follower: follower.frame or follower.failing).lines
+    bpy.ops.camrail.stop_following()
+    return lines[0]
+
+
 def main(job, server, camrail, **arguments):
     """`camrail` is the program and the options that reach the daemon."""
     install(server)
