@@ -20,6 +20,8 @@ function(camrail_library name)
   set_target_properties(camrail_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(camrail_${name} PRIVATE -fno-semantic-interposition)
   target_include_directories(camrail_${name} PUBLIC $<BUILD_INTERFACE:${CAMRAIL_INCLUDE_DIR}>)
+  # These are only headers, so whoever links an installed library does not need them.
+  list(TRANSFORM ARG_PRIVATE REPLACE "^(Boost::(boost|headers)|nlohmann_json::.+)$" "$<BUILD_INTERFACE:\\1>")
   target_link_libraries(camrail_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   camrail_compile_rules(camrail_${name})
 endfunction()

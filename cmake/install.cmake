@@ -1,0 +1,41 @@
+# Installs the libraries for find_package(camrail), and the schema. packaging/ installs the daemon.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/camrail)
+
+# camrail_install_component(<name> LIBRARIES ... HEADERS ...) installs a component of the CMake package.
+# The headers are the public ones of docs/architecture.md, and all that they include.
+function(camrail_install_component component)
+  cmake_parse_arguments(ARG "" "" "LIBRARIES;HEADERS" ${ARGN})
+  foreach(name IN LISTS ARG_LIBRARIES)
+    set_target_properties(camrail_${name} PROPERTIES EXPORT_NAME ${name})
+    install(TARGETS camrail_${name} EXPORT camrail-${component} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  endforeach()
+  install(EXPORT camrail-${component} NAMESPACE camrail:: DESTINATION ${package_dir}
+          FILE camrail-${component}-targets.cmake)
+  foreach(header IN LISTS ARG_HEADERS)
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES ${CAMRAIL_INCLUDE_DIR}/camrail/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/camrail/${folder})
+  endforeach()
+endfunction()
+
+camrail_install_component(rail
+  LIBRARIES curve rail
+  HEADERS curve/curve_kind.hpp curve/vec.hpp rail/head_angles.hpp rail/invalid_input.hpp rail/lens.hpp rail/pose.hpp
+          rail/rail.hpp rail/space.hpp rail/spec.hpp rail/warning.hpp)
+
+if(CAMRAIL_BUILD_CLIENT)
+  camrail_install_component(client
+    LIBRARIES time playback proto wire client
+    HEADERS client/client.hpp client/commands.hpp client/credentials.hpp client/follower.hpp client/rail_reader.hpp
+            time/frame_rate.hpp wire/api_error.hpp)
+  install(DIRECTORY ${CAMRAIL_INCLUDE_DIR}/camrail/v1 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/camrail
+          FILES_MATCHING PATTERN *.pb.h)
+  install(DIRECTORY proto/camrail DESTINATION ${CMAKE_INSTALL_DATADIR}/camrail/proto FILES_MATCHING PATTERN *.proto)
+endif()
+
+configure_file(cmake/camrail-config.cmake.in cmake/camrail-config.cmake @ONLY)
+write_basic_package_version_file(cmake/camrail-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/cmake/camrail-config.cmake ${PROJECT_BINARY_DIR}/cmake/camrail-config-version.cmake
+        DESTINATION ${package_dir})
