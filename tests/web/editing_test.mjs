@@ -43,6 +43,19 @@ async function type(page, name, text) {
   await page.keyboard.press("Enter");
 }
 
+test("a panel that narrows the orbit view does not crop the rail", () =>
+  withDaemon([crane], async ({ open }) => {
+    const page = await open("", { viewport: { width: 1000, height: 800 } });
+    await page.getByRole("button", { name: "Outputs" }).click();
+    await eventually(async () => {
+      const { x, width } = await page.locator("#orbit").boundingBox();
+      for (const index of [0, 1, 2]) {
+        const [at] = await centre(handle(page, index));
+        assert.ok(at > x && at < x + width, `point ${index} is out of view`);
+      }
+    });
+  }));
+
 test("a drag is previewed, becomes one revision, appears in the other page, and can be undone", () =>
   withDaemon([crane], async ({ daemon, open }) => {
     const [one, other] = [await open(), await open()];

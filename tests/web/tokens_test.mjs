@@ -119,7 +119,7 @@ test("a viewer follows and reads, asks for no change, and can change to a contro
       await once(receiver, "listening");
       const destination = `freed://127.0.0.1:${receiver.address().port}`;
       await daemon.call("POST", "/outputs", { playback: "push", destination });
-      const page = await open();
+      const page = await open("", { viewport: { width: 1400, height: 520 } });
       await dialog(page).waitFor();
       const seen = traffic(page);
       await admit(page, daemon.tokens.view);

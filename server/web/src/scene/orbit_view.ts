@@ -22,6 +22,8 @@ export class OrbitView {
   private readonly cameraDrawing = createCameraDrawing();
   /** The source that the view was last fitted to. */
   private fitted?: string;
+  /** The view's shape at that time, until the user moves it. A panel that opens must not crop the rail. */
+  private fittedAspect?: number;
 
   constructor(
     canvas: HTMLCanvasElement,
@@ -35,6 +37,7 @@ export class OrbitView {
     this.controls = new OrbitControls(this.viewport.camera, canvas);
     this.controls.zoomToCursor = true;
     this.controls.addEventListener("change", this.viewport.invalidate);
+    this.controls.addEventListener("start", () => (this.fittedAspect = undefined));
     this.handles = new Handles(layer, this.viewport, app);
     const rail = new RailDrawing();
     this.overlay.add(rail, this.cameraDrawing.object);
@@ -57,10 +60,12 @@ export class OrbitView {
   private prepare(): void {
     const { camera } = this.viewport;
     const track = this.app.source.track.peek();
-    if (track && track.info.name !== this.fitted) {
+    const reshaped = (this.fittedAspect ?? camera.aspect) !== camera.aspect && !this.app.drag.held.peek();
+    if (track && (track.info.name !== this.fitted || reshaped)) {
       this.controls.target.copy(fitCamera(camera, track));
       this.controls.update();
       this.fitted = track.info.name;
+      this.fittedAspect = camera.aspect;
     }
     const distance = camera.position.distanceTo(this.controls.target);
     camera.near = distance / 100;

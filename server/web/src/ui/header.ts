@@ -18,7 +18,7 @@ export function savedName(): string {
 
 const nameOf = (client: ClientId) => client.name || `Viewer ${client.number}`;
 
-function mountControl({ connection, follower, transport }: App): void {
+function mountControl({ token, connection, follower, transport }: App): void {
   const holder = computed(() => (connection.session.value ? follower.state.value?.controller : undefined));
   const mine = computed(
     () => holder.value !== undefined && holder.value.number === connection.session.value?.number,
@@ -27,7 +27,7 @@ function mountControl({ connection, follower, transport }: App): void {
     const driver = follower.state.value?.driver;
     if (holder.value) return mine.value ? "You have control" : `${nameOf(holder.value)} has control`;
     if (driver) return `${nameOf(driver)} is driving`;
-    return connection.viewOnly.value || connection.barred.value ? "" : "Open to all";
+    return token.text.value || connection.barred.value ? "" : "Open to all";
   });
   const button = onClick("control", () => transport.control(!mine.peek()));
   bindText(button, () => (mine.value ? "Release" : holder.value ? "Take over" : "Take control"));
@@ -83,13 +83,13 @@ function mountPlaybacks({ library, route }: App): void {
 
 /** A narrow screen has room for this panel or for that of outputs, not both. */
 function mountPanelToggle({ outputs }: App): void {
-  const wide = matchMedia("(min-width: 1200px)");
+  const wide = matchMedia("(min-width: 1400px)");
   const showPanel = (shown: boolean) => {
     if (shown && !wide.matches) outputs.shown.value = false;
     byId("panel").hidden = !shown;
     byId("toggle-panel").setAttribute("aria-expanded", String(shown));
   };
-  showPanel(wide.matches);
+  showPanel(matchMedia("(min-width: 1200px)").matches);
   onClick("toggle-panel", () => showPanel(byId("panel").hidden));
   effect(() => {
     if (outputs.shown.value && !wide.matches) showPanel(false);

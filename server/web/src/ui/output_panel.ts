@@ -14,7 +14,7 @@ interface Row {
 }
 
 /** The playback, rate and id, and what else is not at its default. */
-function describe(output: Output): string {
+function describe(output: Output): (HTMLElement | string)[] {
   const { delay_frames, delay_ms, offset_m, yaw_deg } = output;
   const facts = [
     `From ${output.playback}`,
@@ -26,7 +26,10 @@ function describe(output: Output): string {
     offset_m?.some(Boolean) && `offset ${offset_m.join(", ")} m`,
     output.source_id,
   ];
-  return facts.filter(Boolean).join(" · ");
+  return facts
+    .filter(Boolean)
+    .flatMap((fact) => [" · ", element("span", "", String(fact))])
+    .slice(1);
 }
 
 /** Remove, and the question that it opens. That has its own line, so that a double click cannot answer it. */
@@ -68,7 +71,7 @@ function createRow(outputs: Outputs, output: Output): Row {
     "",
     element("h3", "", element("span", "spring", output.name), opener),
     element("div", "destination", output.destination),
-    element("p", "facts", describe(output)),
+    element("p", "facts", ...describe(output)),
     element("dl", "", ...counts.map((count) => count.node)),
     question,
     warnings,
