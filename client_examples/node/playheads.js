@@ -32,8 +32,11 @@ function connect(address) {
 
 /** @param {InstanceType<typeof Camrail>} camrail */
 async function run(camrail) {
+  const token = process.env.CAMRAIL_TOKEN?.trim() ?? "";
+  // gRPC's own complaint would print the token.
+  if (/[^ -~]/.test(token)) throw new Error("CAMRAIL_TOKEN must be one line of printable ASCII");
   const metadata = new Metadata();
-  if (process.env.CAMRAIL_TOKEN) metadata.set("authorization", `Bearer ${process.env.CAMRAIL_TOKEN}`);
+  if (token) metadata.set("authorization", `Bearer ${token}`);
 
   const positions = [
     [0, 0, 2],

@@ -46,3 +46,6 @@ class Secured(unittest.TestCase):
                 self.assertRegex(output, cause)
                 for unwanted in printed, "Traceback", shown or token:
                     self.assertNotIn(unwanted, output)
+        with self.subTest("a whole file of tokens is not printed"):
+            _, output = self.run_with(command, f"{token}\r\n{stranger.control}", keys.certificate)
+            self.assertNotRegex(output, f"{token}|{stranger.control}")
