@@ -12,6 +12,15 @@ namespace camrail {
 
 namespace beast = boost::beast;
 namespace http = beast::http;
-using HttpRequest = http::request<http::string_body>;
+
+/// A string that grows as its bytes come. Beast's own reserves whatever length the client declares.
+struct GrowingBody : http::string_body {
+  struct reader : http::string_body::reader {  // NOLINT(readability-identifier-naming): Beast's name.
+    using http::string_body::reader::reader;
+    static void init(const boost::optional<std::uint64_t>& /*length*/, ErrorCode& error) { error = {}; }
+  };
+};
+
+using HttpRequest = http::request<GrowingBody>;
 
 }  // namespace camrail

@@ -26,10 +26,6 @@
 namespace camrail {
 namespace {
 
-using namespace std::chrono_literals;
-
-/// For a client to read the last answer. Closing on unread input would reset the connection instead.
-constexpr auto kFarewellTime = 2s;
 constexpr std::uint32_t kHeaderBytes = 8192;
 
 constexpr std::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
@@ -228,7 +224,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   // Of the request in hand.
   bool responding_ = false;
   v1::Role role_ = v1::ROLE_UNSPECIFIED;
-  std::optional<http::request_parser<http::string_body>> parser_;
+  std::optional<http::request_parser<GrowingBody>> parser_;
   Target target_;
   std::string origin_;
   std::string_view content_type_;

@@ -161,7 +161,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     if (writing_ || !stream_.is_open()) return close();
     v1::ServerMessage farewell;
     *farewell.mutable_error() = error;
-    watchdog_.allow(seconds(limits_.greeting_s));
+    watchdog_.allow(kFarewellTime);
     write(codec()->encode(farewell).bytes);
   }
 

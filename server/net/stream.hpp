@@ -17,7 +17,7 @@ namespace camrail {
 /// TLS is behind a pointer and takes plain functions as handlers, so that each door is compiled once.
 class Stream {
  public:
-  using executor_type = Socket::executor_type;  // NOLINT(readability-identifier-naming): Asio's name.
+  using executor_type = Socket::executor_type;
   using Done = std::function<void(ErrorCode, std::size_t)>;
 
   explicit Stream(Socket socket);

@@ -17,8 +17,6 @@ namespace {
 
 /// Small answers are gathered up to this size for one write.
 constexpr std::size_t kWriteBytes = 65536;
-/// How long a refused client has to read why. Closing on unread input would reset the connection instead.
-constexpr std::chrono::seconds kFarewellTime{2};
 
 class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
  public:

@@ -7,6 +7,9 @@
 
 namespace camrail {
 
+/// How long a refused client has to read why. Closing on unread input would reset the connection instead.
+inline constexpr std::chrono::seconds kFarewellTime{2};
+
 /// Calls a connection's `overdue()` if a deadline passes. From `start` to `stop` it also keeps the connection
 /// alive, even while that neither reads nor writes. To put a deadline off costs no system call.
 template <typename Connection>

@@ -12,7 +12,7 @@ namespace camrail {
 // Any message of the schema as JSON: the proto3 form, with the allowances of docs/rail-file.md.
 
 /// Replaces `out` with the message in the UTF-8 `text`. Throws `InvalidInput`, naming the place, and
-/// then leaves `out` half filled. The limit on a rail's points holds for every list.
+/// then leaves `out` half filled. The larger of the limits on points and on playheads holds for every list.
 void read_json(std::string_view text, google::protobuf::Message& out, const Limits& limits = {});
 
 enum class JsonStyle {

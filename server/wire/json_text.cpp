@@ -152,7 +152,7 @@ void read_json(std::string_view text, google::protobuf::Message& out, const Limi
   }
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   out.Clear();
-  JsonBuilder builder(out, limits.points_per_rail);
+  JsonBuilder builder(out, std::max(limits.points_per_rail, limits.playheads_per_request));
   Events events(text, builder);
   Json::sax_parse(Cursor(text.data(), events), Cursor(text.data() + text.size(), events), &events,
                   Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);

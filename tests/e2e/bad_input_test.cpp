@@ -31,7 +31,7 @@ class BadInput : public DoorTest {
   v1::ServerMessage exchange(const std::string& bytes) {
     const Deadline deadline = std::chrono::steady_clock::now() + kPatience;
     if (!raw_)
-      raw_ = (GetParam() == "tcp" ? connect_tcp : connect_grpc)(Address::parse(address()), deadline, {});
+      raw_ = (GetParam() == "tcp" ? connect_tcp : connect_grpc)(Address::parse(address()), {}, deadline, {});
     raw_->start_write(bytes);
     std::vector<std::string> answers;
     while ((answers.empty() || raw_->writing()) && raw_->advance(deadline, answers)) {

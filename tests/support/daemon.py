@@ -17,7 +17,7 @@ TIMEOUT_S = 60
 
 def run(*command):
     """Runs a program to its end, and captures its output as text."""
-    return subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT_S)
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=TIMEOUT_S)
 
 
 class Daemon:
@@ -45,9 +45,10 @@ class Daemon:
         finally:
             self._clean_up()
 
-    def restart(self, between=lambda: None):
-        """Stops it, calls `between`, and starts it on the same data and new ports."""
+    def restart(self, between=lambda: None, arguments=None):
+        """Stops it, calls `between`, and starts it on the same data and new ports, with any new `arguments`."""
         self._stop()
+        self._arguments = arguments or self._arguments
         between()
         self._start()
 

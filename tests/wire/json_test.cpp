@@ -113,7 +113,7 @@ TEST(ReadJson, GivesTheLineAndColumnOfASyntaxError) {
 
 TEST(ReadJson, RefusesPastItsLimits) {
   Limits limits;
-  limits.points_per_rail = 2;
+  limits.points_per_rail = limits.playheads_per_request = 2;
   limits.json_bytes = 200;
   const auto refusal = [&](const std::string& json, pb::Message&& out) {
     return failure_of([&] { read_json(json, out, limits); }).message();
