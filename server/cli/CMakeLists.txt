@@ -4,6 +4,7 @@ camrail_library(cli
   SOURCES
     arguments.cpp
     commands/backup.cpp
+    commands/bench.cpp
     commands/bezier.cpp
     commands/check.cpp
     commands/create.cpp

@@ -24,6 +24,7 @@ Command edit_command();
 Command monitor_command();
 Command record_command();
 Command backup_command();
+Command bench_command();
 
 // In commands/history.cpp.
 Command history_command();

@@ -45,7 +45,8 @@ int main(int argc, char** argv) {
                                monitor_command(),
                                record_command(),
                                status_command(),
-                               backup_command()}};
+                               backup_command(),
+                               bench_command()}};
   add_credential_options(program.commands);
   return run(program, argc, argv);
 }

@@ -1,3 +1,16 @@
+add_library(camrail_bench_rig STATIC rig.cpp)
+camrail_compile_rules(camrail_bench_rig)
+target_link_libraries(camrail_bench_rig PUBLIC camrail::client camrail_test_support)
+
+add_executable(bare_server bare_server.cpp)
+camrail_compile_rules(bare_server)
+target_link_libraries(bare_server PRIVATE camrail_bench_rig PkgConfig::GRPC)
+set_target_properties(bare_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+
 camrail_benchmark(rail SOURCES rail_bench.cpp LIBRARIES camrail::rail)
-camrail_benchmark(clock SOURCES clock_bench.cpp LIBRARIES camrail::client camrail_test_support)
+camrail_benchmark(clock SOURCES clock_bench.cpp LIBRARIES camrail_bench_rig)
 camrail_benchmark(import SOURCES import_bench.cpp LIBRARIES camrail::import camrail_test_support fmt::fmt)
+camrail_benchmark(requests SOURCES requests_bench.cpp LIBRARIES camrail_bench_rig PkgConfig::GRPC)
+camrail_benchmark(subscribers SOURCES subscribers_bench.cpp LIBRARIES camrail_bench_rig)
+add_dependencies(requests_bench bare_server)
+add_dependencies(subscribers_bench bare_server)

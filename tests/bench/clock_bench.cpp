@@ -12,7 +12,7 @@
 #include "camrail/client/client.hpp"
 #include "camrail/client/follower.hpp"
 #include "camrail/time/clock_estimator.hpp"
-#include "tests/support/daemon.hpp"
+#include "tests/bench/rig.hpp"
 #include "tests/support/messages.hpp"
 #include "tests/support/proxy.hpp"
 
@@ -89,11 +89,6 @@ struct Path {
   }
 };
 
-double percentile_us(std::vector<std::int64_t> values_ns, std::size_t percent) {
-  std::ranges::sort(values_ns);
-  return static_cast<double>(values_ns[values_ns.size() * percent / 100]) / 1e3;
-}
-
 void clock_error(benchmark::State& state) {
   const test::Daemon daemon;
   const test::Proxy proxy(daemon.port("tcp"), {.delay = 10ms, .jitter = 20ms});
@@ -118,12 +113,12 @@ void clock_error(benchmark::State& state) {
     }
   }
   for (const Path& path : paths) {
-    for (const std::size_t percent : {50, 99}) {
+    for (const int percent : {50, 99}) {
       const std::string suffix = "_p" + std::to_string(percent) + "_us";
-      state.counters[path.name + suffix] = percentile_us(path.errors_ns, percent);
-      state.counters[path.name + "_naive" + suffix] = percentile_us(path.naive_errors_ns, percent);
+      state.counters[path.name + suffix] = test::percentile_us(path.errors_ns, percent);
+      state.counters[path.name + "_naive" + suffix] = test::percentile_us(path.naive_errors_ns, percent);
     }
-    state.counters[path.name + "_uncertainty_us"] = percentile_us(path.uncertainties_ns, 50);
+    state.counters[path.name + "_uncertainty_us"] = test::percentile_us(path.uncertainties_ns, 50);
   }
 }
 

@@ -10,16 +10,14 @@
 #include "camrail/curve/cubic.hpp"
 #include "camrail/rail/motion_check.hpp"
 #include "camrail/rail/rail.hpp"
+#include "tests/bench/winding.hpp"
 
 namespace camrail {
 namespace {
 
 RailSpec winding_spec(std::int64_t points) {
   RailSpec spec{.alpha = 0};
-  for (std::int64_t i = 0; i < points; ++i) {
-    const double a = static_cast<double>(i) + 0.45 * std::sin(1.7 * static_cast<double>(i));
-    spec.points.push_back({{8 * a, 10 * std::sin(0.9 * a), 3 * std::sin(0.37 * a) + 5}});
-  }
+  for (std::int64_t i = 0; i < points; ++i) spec.points.push_back({winding_point(i)});
   return spec;
 }
 
