@@ -65,7 +65,7 @@ class Audience {
   struct Seat {
     Line line;
     FrameReader reader{1U << 20U};
-    std::int64_t last_tick = 0;
+    std::optional<std::int64_t> last_tick{};
   };
 
   void read(Seat& seat) {
@@ -85,10 +85,10 @@ class Audience {
   }
 
   void keep(Seat& seat, const v1::Frame& frame, std::int64_t arrival_ns) {
-    const std::int64_t gap = frame.tick() - std::exchange(seat.last_tick, frame.tick()) - 1;
+    const std::int64_t last_tick = std::exchange(seat.last_tick, frame.tick()).value_or(frame.tick() - 1);
     if (frame.server_time_ns() < from_ns_ || frame.server_time_ns() >= until_ns_) return;
     if (arrival_ns == 0) throw std::runtime_error("the kernel did not stamp a frame");
-    missed_ += gap;
+    missed_ += frame.tick() - last_tick - 1;
     std::int64_t& last_ns = last_arrival_ns_[frame.tick()];
     last_ns = std::max(last_ns, lateness_ns_.emplace_back(arrival_ns - frame.server_time_ns()));
   }

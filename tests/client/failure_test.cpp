@@ -3,6 +3,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <array>
+#include <thread>
+
 #include "camrail/client/address.hpp"
 #include "camrail/client/client.hpp"
 #include "camrail/wire/framing.hpp"
@@ -15,7 +18,13 @@ namespace {
 using namespace std::chrono_literals;
 using testing::HasSubstr;
 
-/// A loopback port that takes connections, reads nothing, and says only what a test gives it.
+std::string framed(std::string_view json) {
+  std::string bytes;
+  append_framed(bytes, from_json<v1::ServerMessage>(json).SerializeAsString());
+  return bytes;
+}
+
+/// A loopback port that takes connections, reads only a hello, and says only what a test gives it.
 class ScriptedPeer : public testing::Test {
  protected:
   void SetUp() override {
@@ -28,37 +37,50 @@ class ScriptedPeer : public testing::Test {
     ASSERT_EQ(getsockname(listener_, generic, &size), 0);
   }
 
-  void TearDown() override { close(listener_); }
+  void TearDown() override {
+    close(peer_);
+    close(listener_);
+  }
 
   std::string address(const std::string& door) const {
     return door + "://127.0.0.1:" + std::to_string(ntohs(endpoint_.sin_port));
   }
 
-  void say_and_close(const std::string& bytes) const {
-    const int peer = accept(listener_, nullptr, nullptr);
-    EXPECT_EQ(write(peer, bytes.data(), bytes.size()), std::ssize(bytes));
-    close(peer);
+  /// A client whose hello has been met with `greeting`.
+  Client connect(const ClientOptions& options = {},
+                 const std::string& greeting = framed(R"({"id": 1, "hello": {}})")) {
+    const std::jthread greeter([&] {
+      peer_ = accept(listener_, nullptr, nullptr);
+      std::array<char, 256> hello{};
+      EXPECT_GT(read(peer_, hello.data(), hello.size()), 0);
+      say(greeting);
+    });
+    return Client(address("tcp"), options);
+  }
+
+  void say(const std::string& bytes) const {
+    EXPECT_EQ(write(peer_, bytes.data(), bytes.size()), std::ssize(bytes));
+  }
+
+  void say_and_close(const std::string& bytes) {
+    say(bytes);
+    close(std::exchange(peer_, -1));
   }
 
  private:
   int listener_ = socket(AF_INET, SOCK_STREAM, 0);
+  int peer_ = -1;
   sockaddr_in endpoint_{};
 };
 
-std::string framed(std::string_view json) {
-  std::string bytes;
-  append_framed(bytes, from_json<v1::ServerMessage>(json).SerializeAsString());
-  return bytes;
-}
-
 TEST_F(ScriptedPeer, AnErrorBeforeTheCloseIsTheCauseOfEveryLaterFailure) {
-  Client client(address("tcp"));
+  Client client = connect();
   say_and_close(framed(R"({"error": {"reason": "TOO_MANY_CONNECTIONS"}})"));
   for (int i = 0; i < 3; ++i) EXPECT_EQ(failure_of([&] { client.hello(); }).reason(), "TOO_MANY_CONNECTIONS");
 }
 
 TEST_F(ScriptedPeer, WhatCameBeforeTheCloseIsDeliveredFirst) {
-  Client client(address("tcp"));
+  Client client = connect();
   say_and_close(framed(R"({"error": {"reason": "OLD"}})") + framed(R"({"id": 5})") +
                 framed("{}").substr(0, 2));
   EXPECT_EQ(client.receive(test::kPatience).value().error().reason(), "OLD");
@@ -67,21 +89,20 @@ TEST_F(ScriptedPeer, WhatCameBeforeTheCloseIsDeliveredFirst) {
 }
 
 TEST_F(ScriptedPeer, AnotherKindOfServerIsNamedAsSuch) {
-  Client client(address("tcp"));
-  say_and_close("HTTP/1.1 400 Bad Request\r\n\r\n");
-  EXPECT_THAT(failure_of([&] { client.hello(); }).message(), HasSubstr("not a camrail TCP door"));
+  EXPECT_THAT(failure_of([&] { connect({}, "HTTP/1.1 400 Bad Request\r\n\r\n"); }).message(),
+              HasSubstr("not a camrail TCP door"));
 }
 
 TEST_F(ScriptedPeer, AnAnswerOfTheWrongKindIsNotTakenForAnEmptyOne) {
-  Client client(address("tcp"));
-  say_and_close(framed(R"({"id": 1, "hello": {}})"));
+  Client client = connect();
+  say_and_close(framed(R"({"id": 2, "hello": {}})"));
   EXPECT_EQ(failure_of([&] { client.list(); }).reason(), "MALFORMED_MESSAGE");
 }
 
 TEST_F(ScriptedPeer, EveryWaitHasADeadline) {
+  Client client = connect({.call_timeout = 1s});
   EXPECT_EQ(failure_of([&] { Client(address("grpc"), {.connect_timeout = 50ms}).hello(); }).reason(),
             "TIMED_OUT");
-  Client client(address("tcp"), {.call_timeout = 50ms});
   EXPECT_FALSE(client.receive(1ms).has_value());
   EXPECT_EQ(failure_of([&] { client.hello(); }).reason(), "TIMED_OUT");
   EXPECT_THAT(failure_of([&] { client.info(std::string(64 << 20, 'x')); }).message(),
