@@ -7,6 +7,7 @@ camrail_library(net
     gate.cpp
     grpc_call.cpp
     grpc_door.cpp
+    grpc_health.cpp
     grpc_methods.cpp
     grpc_queue.cpp
     listener.cpp

@@ -2,7 +2,6 @@
 
 #include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
-#include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
@@ -14,10 +13,10 @@
 #include <unordered_map>
 
 #include "camrail/net/grpc_call.hpp"
+#include "camrail/net/grpc_health.hpp"
 #include "camrail/service/log.hpp"
 #include "camrail/service/service.hpp"
 #include "camrail/wire/api_error.hpp"
-#include "grpc/health/v1/health.pb.h"
 
 namespace camrail {
 namespace {
@@ -43,8 +42,11 @@ void configure(grpc::ServerBuilder& builder, const Limits& limits) {
   builder.SetMaxReceiveMessageSize(static_cast<int>(limits.message_bytes));
   // gRPC takes in a whole message before it checks the size, so its buffers need a bound of their own.
   constexpr std::size_t kLeastBufferBytes = std::size_t{512} << 20U;
-  builder.SetResourceQuota(
-      grpc::ResourceQuota().Resize(std::max(kLeastBufferBytes, 4 * limits.message_bytes)));
+  // Each open reflection stream holds a thread.
+  constexpr int kMostThreads = 64;
+  builder.SetResourceQuota(grpc::ResourceQuota()
+                               .Resize(std::max(kLeastBufferBytes, 4 * limits.message_bytes))
+                               .SetMaxThreads(kMostThreads));
   // By default a client that pings more often than every five minutes is thrown out.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
@@ -68,20 +70,17 @@ class GrpcDoor::Server {
   Server(Service& service, const std::optional<TlsIdentity>& identity) : service_(service) {
     gpr_set_log_function(
         [](gpr_log_func_args* entry) { write_log(LogLevel::kDebug, in_quotes(entry->message)); });
-    grpc::EnableDefaultHealthCheckService(true);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-    // Reflection can describe only what is linked in.
-    google::protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
 
     grpc::ServerBuilder builder;
     configure(builder, service.limits());
     builder.RegisterService(&methods_);
+    builder.RegisterService(health_.get());
     acceptor_ = builder.experimental().AddExternalConnectionAcceptor(
         grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, credentials(identity));
     queue_ = std::make_unique<GrpcQueue>(builder.AddCompletionQueue());
     server_ = builder.BuildAndStart();
     if (!server_) throw std::runtime_error("cannot start the gRPC server");
-    server_->GetHealthCheckService()->SetServingStatus("camrail.v1.Camrail", true);
 
     waiting_.resize(grpc_methods().size());
     for (std::size_t method = 0; method < waiting_.size(); ++method) await_call(method);
@@ -149,6 +148,7 @@ class GrpcDoor::Server {
 
   Service& service_;
   RawService methods_;
+  std::unique_ptr<grpc::Service> health_ = health_service();
   std::unique_ptr<GrpcQueue> queue_;
   std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor_;
   std::unique_ptr<grpc::Server> server_;

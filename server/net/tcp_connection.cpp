@@ -80,7 +80,7 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
     while (session_->wants_input()) {
       const auto message = reader_.next();
       if (!message) return true;
-      session_->receive(*message);
+      if (!answer_at_once(*message)) session_->receive(*message);
       if (!session_->admitted()) return false;
       if (!std::exchange(greeted_, true)) reader_.set_limit(limits_.message_bytes);
       watchdog_.clear();
@@ -88,6 +88,13 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
     // The client is not to blame while it is not read from.
     watchdog_.clear();
     return false;
+  }
+
+  bool answer_at_once(std::string_view request) {
+    if (writing_ || unsent_.size() >= kWriteBytes) return false;
+    const v1::ServerMessage* answer = session_->answer_at_once(request);
+    if (answer != nullptr) append_framed(unsent_, *answer);
+    return answer != nullptr;
   }
 
   /// True if it wrote something and all of it.
@@ -172,7 +179,7 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
     }
     v1::ServerMessage farewell;
     *farewell.mutable_error() = error;
-    append_framed(unsent_, farewell.SerializeAsString());
+    append_framed(unsent_, farewell);
     watchdog_.allow(kFarewellTime);
     go_on();
   }

@@ -16,6 +16,7 @@ camrail_library(service
     playback_requests.cpp
     playback_saver.cpp
     playbacks.cpp
+    playhead_lane.cpp
     preview_requests.cpp
     reads.cpp
     reply.cpp

@@ -125,11 +125,6 @@ void Outbox::clear() {
   slots_.clear();
 }
 
-std::size_t Outbox::unsent_bytes() const {
-  const std::lock_guard lock(mutex_);
-  return unsent_bytes_;
-}
-
 std::size_t Outbox::subscriptions() const {
   const std::lock_guard lock(mutex_);
   return slots_.size();

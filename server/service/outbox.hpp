@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -54,7 +55,7 @@ class Outbox {
   std::optional<Outgoing> take();
 
   /// Of answers and states.
-  std::size_t unsent_bytes() const;
+  std::size_t unsent_bytes() const noexcept { return unsent_bytes_; }
   std::size_t subscriptions() const;
   bool has_subscription(std::uint64_t subscription) const;
   std::uint64_t missed_frames() const;
@@ -85,7 +86,8 @@ class Outbox {
   bool waking_ = false;
   std::optional<v1::Error> eviction_;
   std::deque<Entry> entries_;
-  std::size_t unsent_bytes_ = 0;
+  /// Changed under the mutex, and read without it.
+  std::atomic<std::size_t> unsent_bytes_ = 0;
   std::map<std::uint64_t, FrameSlot> slots_;
   /// The subscriptions whose slots are ready, in the order that they became so.
   std::deque<std::uint64_t> ready_;

@@ -5,6 +5,7 @@
 #include <array>
 #include <utility>
 
+#include "camrail/service/playhead_lane.hpp"
 #include "camrail/service/reply.hpp"
 #include "camrail/service/service.hpp"
 #include "camrail/wire/api_error.hpp"
@@ -33,6 +34,12 @@ void Session::receive(std::string_view bytes) {
   if (!admitted() && !admit(bytes)) return;
   if (held_.empty() && may_start()) return start(bytes);
   if (!answer_out_of_turn(bytes)) held_bytes_ += footprint(held_.emplace_back(bytes));
+}
+
+const v1::ServerMessage* Session::answer_at_once(std::string_view envelope) const {
+  static thread_local PlayheadLane lane;
+  if (!admitted() || busy_ || !held_.empty() || outbox().unsent_bytes() != 0) return nullptr;
+  return lane.answer(service_.catalog(), envelope);
 }
 
 /// A connection has one try.

@@ -27,6 +27,10 @@ class Session : public std::enable_shared_from_this<Session> {
   /// Takes one encoded request. Whatever is wrong with it is answered through the outbox.
   void receive(std::string_view bytes);
 
+  /// For a door that carries plain envelopes and can write at once: the answer to a playhead that has nothing
+  /// to wait for, until this thread's next call. If null, the request must be given to `receive`.
+  const v1::ServerMessage* answer_at_once(std::string_view envelope) const;
+
   /// Goes on with requests that were held back. The door calls it whenever it looks at the connection.
   void resume();
 

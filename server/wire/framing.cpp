@@ -1,6 +1,7 @@
 #include "camrail/wire/framing.hpp"
 
 #include <fmt/format.h>
+#include <google/protobuf/message_lite.h>
 
 #include <algorithm>
 #include <boost/endian/conversion.hpp>
@@ -21,6 +22,15 @@ void append_framed(std::string& stream, std::string_view message) {
   const std::uint32_t length = boost::endian::native_to_big(static_cast<std::uint32_t>(message.size()));
   stream.append(reinterpret_cast<const char*>(&length), kHeaderBytes);
   stream.append(message);
+}
+
+void append_framed(std::string& stream, const google::protobuf::MessageLite& message) {
+  const std::size_t start = stream.size();
+  const std::size_t length = message.ByteSizeLong();
+  stream.resize(start + kHeaderBytes + length);
+  auto* header = reinterpret_cast<std::uint8_t*>(stream.data() + start);
+  boost::endian::store_big_u32(header, static_cast<std::uint32_t>(length));
+  message.SerializeWithCachedSizesToArray(header + kHeaderBytes);
 }
 
 std::span<char> FrameReader::room() {

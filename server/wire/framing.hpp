@@ -7,12 +7,17 @@
 #include <string_view>
 #include <vector>
 
+namespace google::protobuf {
+class MessageLite;
+}
+
 namespace camrail {
 
 // On TCP each message follows its length as 4 bytes, big-endian.
 
 /// Appends `message` and its length to `stream`.
 void append_framed(std::string& stream, std::string_view message);
+void append_framed(std::string& stream, const google::protobuf::MessageLite& message);
 
 /// Cuts a byte stream into messages. Memory follows the bytes that have come, not those announced.
 class FrameReader {

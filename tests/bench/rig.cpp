@@ -71,7 +71,7 @@ v1::Rail winding_rail(const std::string& name, int points) {
 
 std::string framed(const google::protobuf::Message& message) {
   std::string bytes;
-  append_framed(bytes, message.SerializeAsString());
+  append_framed(bytes, message);
   return bytes;
 }
 
