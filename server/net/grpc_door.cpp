@@ -8,12 +8,14 @@
 #include <grpcpp/server_builder.h>
 
 #include <chrono>
+#include <future>
 #include <stdexcept>
 #include <thread>
 #include <unordered_map>
 
 #include "camrail/net/grpc_call.hpp"
 #include "camrail/net/grpc_health.hpp"
+#include "camrail/net/lent_sockets.hpp"
 #include "camrail/service/log.hpp"
 #include "camrail/service/service.hpp"
 #include "camrail/wire/api_error.hpp"
@@ -92,7 +94,11 @@ class GrpcDoor::Server {
       stopping_ = true;
       for (const auto& call : calls_) call.second->end(shutting_down());
     });
-    server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
+    const auto shutdown = std::async(
+        std::launch::async, [this] { server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace); });
+    // Even past its deadline, gRPC waits for a write to a client that has stopped reading.
+    if (shutdown.wait_for(2 * kShutdownGrace) == std::future_status::timeout) sockets_.cut();
+    shutdown.wait();
     queue_->post([this] {
       stopped_ = true;
       shut_down_if_idle();
@@ -104,6 +110,7 @@ class GrpcDoor::Server {
   void adopt(int descriptor) {
     grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters connection;
     connection.fd = descriptor;
+    sockets_.add(descriptor);
     acceptor_->HandleNewConnection(&connection);
   }
 
@@ -152,6 +159,7 @@ class GrpcDoor::Server {
   std::unique_ptr<GrpcQueue> queue_;
   std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor_;
   std::unique_ptr<grpc::Server> server_;
+  LentSockets sockets_;
   std::thread thread_;
   // The rest belong to the queue's thread.
   std::vector<Waiting> waiting_;

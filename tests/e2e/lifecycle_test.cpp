@@ -47,6 +47,8 @@ TEST_P(Lifecycle, ASignalStopsItCleanlyWithStreamsOpen) {
     idle.put(line_rail("a", 1));
     Client deaf(address());
     for (int i = 0; i < 5; ++i) deaf.send(batch_request("a", 4096));
+    // By the end of these, a write to the deaf client is stuck.
+    for (int i = 0; i < 2; ++i) idle.call(batch_request("a", 4096));
     const RawConnection silent(daemon.port(GetParam()));
     daemon.process().signal(signal);
     EXPECT_EQ(daemon.process().wait().status, 0);
