@@ -19,6 +19,7 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 include(cmake/dependencies.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 
 # Each folder depends only on those before it.

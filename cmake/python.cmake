@@ -29,7 +29,8 @@ endfunction()
 function(camrail_python_test suite)
   foreach(file IN LISTS ARGN)
     cmake_path(GET file STEM stem)
-    add_test(NAME ${suite}.${stem} COMMAND ${CAMRAIL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file} --verbose)
+    add_test(NAME ${suite}.${stem}
+             COMMAND ${CAMRAIL_TEST_LAUNCHER} ${CAMRAIL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file} --verbose)
     set_tests_properties(${suite}.${stem} PROPERTIES LABELS ${suite} TIMEOUT 300 ENVIRONMENT
       "PYTHONPATH=${PROJECT_SOURCE_DIR}:${CAMRAIL_PYTHON_DIR};CAMRAIL_BUILD_DIR=${PROJECT_BINARY_DIR}")
   endforeach()

@@ -77,6 +77,14 @@ configure() {
   cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING "$@" >&2
 }
 
+# Turns to build-KIND/, and configures it with that value of CAMRAIL_SANITIZE and without the page.
+configure_instrumented() {
+  build=$root/build-$1
+  install_packages run test sanitize
+  configure -DCMAKE_CXX_COMPILER=clang++-16 -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld-16 -DCAMRAIL_SANITIZE="$1" \
+    -DCAMRAIL_BUILD_TESTS=ON -DCAMRAIL_WEB=OFF
+}
+
 build_targets() {
   ninja -C "$build" -j "$(job_count)" "$@" >&2
 }
