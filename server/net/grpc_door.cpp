@@ -6,6 +6,7 @@
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
+#include <pthread.h>
 
 #include <chrono>
 #include <future>
@@ -87,6 +88,7 @@ class GrpcDoor::Server {
     waiting_.resize(grpc_methods().size());
     for (std::size_t method = 0; method < waiting_.size(); ++method) await_call(method);
     thread_ = std::thread([this] { queue_->run(); });
+    ::pthread_setname_np(thread_.native_handle(), "camrail-grpc");
   }
 
   ~Server() {

@@ -15,7 +15,7 @@
 namespace camrail {
 namespace {
 
-/// Small answers are gathered up to this size for one write.
+/// Small answers are gathered up to this size for one write, and a larger one is cut to it.
 constexpr std::size_t kWriteBytes = 65536;
 
 class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
@@ -67,8 +67,7 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
     } catch (const ApiError& refusal) {
       return refuse(refusal.error());
     }
-    if (!socket_.is_open() || (input_ended_ && starved && session_->settled() && unsent_.empty()))
-      return close();
+    if (!socket_.is_open() || (input_ended_ && starved && session_->settled() && all_sent())) return close();
     if (!starved || input_ended_) return;
     if (reader_.mid_message() && !watchdog_.has_deadline())
       watchdog_.allow(std::chrono::seconds(limits_.message_s));
@@ -91,7 +90,7 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
   }
 
   bool answer_at_once(std::string_view request) {
-    if (writing_ || unsent_.size() >= kWriteBytes) return false;
+    if (writing_ || unsent_.size() >= kWriteBytes || !large_.empty()) return false;
     const v1::ServerMessage* answer = session_->answer_at_once(request);
     if (answer != nullptr) append_framed(unsent_, *answer);
     return answer != nullptr;
@@ -103,17 +102,45 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
     while (!writing_ && socket_.is_open() && gather()) {
       any = true;
       write();
+      // A tick must not wait for megabytes to be copied.
+      if (!writing_ && !large_.empty()) asio::post(socket_.get_executor(), write_later());
     }
-    return any && unsent_.empty();
+    return any && all_sent();
   }
 
+  bool all_sent() const { return unsent_.empty() && large_.empty(); }
+
   bool gather() {
-    while (session_ && unsent_.size() < kWriteBytes) {
-      const auto message = session_->outbox().take();
+    while (session_ && large_.empty() && unsent_.size() < kWriteBytes) {
+      auto message = session_->outbox().take();
       if (!message) break;
-      append_framed(unsent_, message->bytes);
+      if (message->bytes.size() <= kWriteBytes) {
+        append_framed(unsent_, message->bytes);
+      } else {
+        append_length(unsent_, message->bytes.size());
+        large_ = std::move(message->bytes);
+      }
     }
+    if (!large_.empty() && unsent_.size() < kWriteBytes) gather_large();
     return !unsent_.empty();
+  }
+
+  void gather_large() {
+    const std::string_view part = std::string_view(large_).substr(large_gathered_, kWriteBytes);
+    unsent_ += part;
+    large_gathered_ += part.size();
+    if (large_gathered_ < large_.size()) return;
+    std::string().swap(large_);
+    large_gathered_ = 0;
+  }
+
+  /// A handler, until which nothing is written.
+  std::function<void()> write_later() {
+    writing_ = true;
+    return [self = shared_from_this()] {
+      self->writing_ = false;
+      self->go_on();
+    };
   }
 
   void write() {
@@ -121,11 +148,7 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
     ErrorCode error;
     const std::size_t count = socket_.write_some(asio::buffer(unsent_) + sent_, error);
     if (error != asio::error::would_block) return wrote(error, count);
-    writing_ = true;
-    socket_.async_wait(Socket::wait_write, [self = shared_from_this()](ErrorCode) {
-      self->writing_ = false;
-      self->go_on();
-    });
+    socket_.async_wait(Socket::wait_write, [then = write_later()](ErrorCode) { then(); });
   }
 
   void write_tls() {
@@ -144,7 +167,7 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
       socket_.close(error);
     } else if (sent_ == unsent_.size()) {
       unsent_.clear();
-      if (unsent_.capacity() > kWriteBytes) unsent_.shrink_to_fit();
+      if (unsent_.capacity() > kWriteBytes && large_.empty()) unsent_.shrink_to_fit();
       sent_ = 0;
     }
   }
@@ -166,20 +189,20 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
     if (session_) return pump();
     flush();
     ErrorCode ignored;
-    if (unsent_.empty()) socket_.shutdown(Socket::shutdown_send, ignored);
-    if (!socket_.is_open() || (input_ended_ && unsent_.empty())) return close();
+    if (all_sent()) socket_.shutdown(Socket::shutdown_send, ignored);
+    if (!socket_.is_open() || (input_ended_ && all_sent())) return close();
     if (!input_ended_) read();
   }
 
   /// Sends the answers that are ready and then `error`, and discards whatever else comes.
   void refuse(const v1::Error& error) {
     if (session_) {
-      while (const auto message = session_->outbox().take()) append_framed(unsent_, message->bytes);
+      while (const auto message = session_->outbox().take()) append_framed(large_, message->bytes);
       std::exchange(session_, nullptr)->close(error);
     }
     v1::ServerMessage farewell;
     *farewell.mutable_error() = error;
-    append_framed(unsent_, farewell);
+    append_framed(large_, farewell);
     watchdog_.allow(kFarewellTime);
     go_on();
   }
@@ -200,6 +223,9 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
   FrameReader reader_;
   std::string unsent_;
   std::size_t sent_ = 0;
+  /// What must follow `unsent_`, a part at a time: the body of a large answer, or the last words.
+  std::string large_;
+  std::size_t large_gathered_ = 0;
   bool greeted_ = false;
   bool reading_ = false;
   bool writing_ = false;

@@ -1,5 +1,6 @@
 #include "camrail/service/log.hpp"
 
+#include <pthread.h>
 #include <spdlog/async.h>
 #include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
@@ -45,7 +46,7 @@ std::unique_ptr<spdlog::pattern_formatter> formatter(bool json) {
 
 LogSink::LogSink(LogOptions options) {
   constexpr std::size_t kQueuedLines = 1024;
-  spdlog::init_thread_pool(kQueuedLines, 1);
+  spdlog::init_thread_pool(kQueuedLines, 1, [] { ::pthread_setname_np(::pthread_self(), "camrail-log"); });
   const auto logger = spdlog::create_async_nb<spdlog::sinks::stderr_color_sink_mt>(kName);
   logger->set_formatter(formatter(options.json));
   logger->set_level(to_spdlog(options.least));

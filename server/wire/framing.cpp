@@ -18,19 +18,22 @@ constexpr std::size_t kIdleBufferBytes = 8192;
 
 }  // namespace
 
+void append_length(std::string& stream, std::size_t length) {
+  const std::uint32_t header = boost::endian::native_to_big(static_cast<std::uint32_t>(length));
+  stream.append(reinterpret_cast<const char*>(&header), kHeaderBytes);
+}
+
 void append_framed(std::string& stream, std::string_view message) {
-  const std::uint32_t length = boost::endian::native_to_big(static_cast<std::uint32_t>(message.size()));
-  stream.append(reinterpret_cast<const char*>(&length), kHeaderBytes);
+  append_length(stream, message.size());
   stream.append(message);
 }
 
 void append_framed(std::string& stream, const google::protobuf::MessageLite& message) {
-  const std::size_t start = stream.size();
   const std::size_t length = message.ByteSizeLong();
-  stream.resize(start + kHeaderBytes + length);
-  auto* header = reinterpret_cast<std::uint8_t*>(stream.data() + start);
-  boost::endian::store_big_u32(header, static_cast<std::uint32_t>(length));
-  message.SerializeWithCachedSizesToArray(header + kHeaderBytes);
+  append_length(stream, length);
+  stream.resize(stream.size() + length);
+  message.SerializeWithCachedSizesToArray(
+      reinterpret_cast<std::uint8_t*>(stream.data() + stream.size() - length));
 }
 
 std::span<char> FrameReader::room() {

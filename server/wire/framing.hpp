@@ -15,6 +15,8 @@ namespace camrail {
 
 // On TCP each message follows its length as 4 bytes, big-endian.
 
+void append_length(std::string& stream, std::size_t length);
+
 /// Appends `message` and its length to `stream`.
 void append_framed(std::string& stream, std::string_view message);
 void append_framed(std::string& stream, const google::protobuf::MessageLite& message);

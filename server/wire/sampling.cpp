@@ -31,16 +31,16 @@ Source as_source(const BakedRail& baked) { return Source({baked.name(), baked.re
 
 template <typename Subject>
 void write_frame(const Subject& subject, const v1::Playhead& playhead, Space space, v1::Frame& out) {
+  // `out` may have been used before.
+  if (out.has_frame_number()) {
+    out.clear_frame_number();
+    out.clear_timecode();
+  }
   const std::optional<Playhead> plain = rail_playhead(playhead);
   // The usual playhead needs no labels, and skips the cost of a cue.
   if (plain && std::isfinite(plain->value) && !playhead.has_frame_rate() && playhead.start_timecode().empty())
       [[likely]] {
-    write_pose(subject, *plain, space, out);
-    if (out.has_frame_number()) {
-      out.clear_frame_number();
-      out.clear_timecode();
-    }
-    return;
+    return write_pose(subject, *plain, space, out);
   }
   Cue cue = to_cue(playhead);
   if (auto* nearest = std::get_if<NearestCue>(&cue.at)) nearest->space = space;

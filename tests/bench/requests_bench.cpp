@@ -195,11 +195,6 @@ void await_frames(const Line& line) {
   while (bytes.size() < place) bytes += line.receive();
 }
 
-void await_values(const Line& line) {
-  constexpr std::string_view kAnswer = "$3\r\nxxx\r\n";
-  for (std::size_t bytes = 0; bytes < kDepth * kAnswer.size();) bytes += line.receive().size();
-}
-
 void pipelined(benchmark::State& state) {
   PlayingDaemon daemon;
   const std::uint16_t redis_port = Line::listening().port();
@@ -208,7 +203,8 @@ void pipelined(benchmark::State& state) {
   if (!eventually([&] { return redis.out().find("Ready to accept") != std::string::npos; }))
     return state.SkipWithError("redis-server did not start");
   const Line setup = Line::to(redis_port);
-  setup.send("SET key xxx\r\n");
+  const std::string value(state.range(0), 'x');
+  setup.send("SET key " + value + "\r\n");
   setup.receive();
 
   std::string gets;
@@ -216,7 +212,11 @@ void pipelined(benchmark::State& state) {
   std::vector<std::string> bursts(kDepth);
   for (const v1::ClientMessage& request : playheads(kDepth * kDepth))
     bursts[request.id() % kDepth] += framed(request);
-  Pipelines to_redis(redis_port, {gets}, await_values);
+  const std::size_t burst_bytes =
+      kDepth * (value.size() + std::to_string(value.size()).size() + sizeof "$\r\n\r\n" - 1);
+  Pipelines to_redis(redis_port, {gets}, [&](const Line& line) {
+    for (std::size_t bytes = 0; bytes < burst_bytes;) bytes += line.receive().size();
+  });
   Pipelines to_daemon(daemon.port("tcp"), bursts, await_frames);
 
   const Pinning pinning(1, {daemon.process().id(), redis.id()});
@@ -235,7 +235,8 @@ void pipelined(benchmark::State& state) {
 BENCHMARK(tcp_round_trip)->ArgName("server_cpu")->Arg(1)->Arg(0)->Iterations(1)->Unit(benchmark::kSecond);
 BENCHMARK(grpc_round_trip)->ArgName("server_cpu")->Arg(1)->Arg(0)->Iterations(1)->Unit(benchmark::kSecond);
 BENCHMARK(grpc_after_quiet)->Iterations(1)->Unit(benchmark::kSecond);
-BENCHMARK(pipelined)->Iterations(1)->Unit(benchmark::kSecond);
+// The first is redis-benchmark's size, and the second a frame's.
+BENCHMARK(pipelined)->ArgName("value_bytes")->Arg(3)->Arg(340)->Iterations(1)->Unit(benchmark::kSecond);
 
 }  // namespace
 }  // namespace camrail::test
