@@ -15,6 +15,7 @@
 #include "camrail/net/listener.hpp"
 #include "camrail/net/loop_alarm.hpp"
 #include "camrail/net/tcp_connection.hpp"
+#include "camrail/net/waker.hpp"
 #include "camrail/osc/osc_door.hpp"
 #include "camrail/service/log.hpp"
 #include "camrail/service/service.hpp"
@@ -55,16 +56,14 @@ void check_exposure(const DaemonOptions& options, const Access& access) {
   if (!access.needs_token()) {
     throw std::runtime_error(
         fmt::format("--listen {} is beyond loopback, where anyone who can reach it could change or delete "
-                    "rails; give it a "
-                    "token with --control-token-file or CAMRAIL_CONTROL_TOKEN, or add --insecure if you "
-                    "trust that network",
+                    "rails; give it a token with --control-token-file or CAMRAIL_CONTROL_TOKEN, or add "
+                    "--insecure if you trust that network",
                     options.listen));
   }
   if (options.osc_port && options.osc_senders.empty()) {
     throw std::runtime_error(
         "OSC takes no token, so beyond loopback anyone could run playbacks; list the desks with --osc-allow, "
-        "or "
-        "add --insecure if you trust that network");
+        "or add --insecure if you trust that network");
   }
 }
 
@@ -110,6 +109,7 @@ void run_daemon(const DaemonOptions& options) {
   Gate gate(service, identity);
 
   asio::io_context loop(1);
+  prepare_wakers(loop);
   Listener tcp(loop, {address, options.tcp_port}, "--tcp-port", limits, [&](Socket socket) {
     gate.open(std::move(socket), "tcp", [&](Stream stream) { serve_tcp(std::move(stream), service); });
   });

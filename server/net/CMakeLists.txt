@@ -14,5 +14,6 @@ camrail_library(net
     stream.cpp
     tcp_connection.cpp
     tls_identity.cpp
+    waker.cpp
   PUBLIC camrail::service Boost::headers Threads::Threads
   PRIVATE camrail_health_proto ${GRPC_REFLECTION_LIBRARY} OpenSSL::SSL PkgConfig::GRPC)

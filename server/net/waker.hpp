@@ -1,20 +1,27 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "camrail/net/asio.hpp"
 
 namespace camrail {
 
-/// An outbox's way to wake a connection on the event loop: it calls `woken()` there, if the connection still
-/// lives.
+/// Opens the descriptors that a loop's wakers share, so that no connection has to.
+void prepare_wakers(asio::io_context& loop);
+
+/// Calls `woken(target)` on the event loop, if the target still lives then.
+///
+/// Asio's own `post` wakes the loop with its lock held. On a busy machine the loop then takes the caller's
+/// CPU, finds the lock taken, and waits milliseconds for a worker of low priority to run again.
+std::function<void()> waker(std::weak_ptr<void> target, void (*woken)(void*),
+                            const Socket::executor_type& loop);
+
+/// An outbox's way to wake a connection: it calls `woken()` on the loop.
 template <typename Connection>
 std::function<void()> waker(Connection& connection, const Socket::executor_type& loop) {
-  return [weak = connection.weak_from_this(), loop] {
-    asio::post(loop, [weak] {
-      if (const auto self = weak.lock()) self->woken();
-    });
-  };
+  return waker(
+      connection.weak_from_this(), [](void* self) { static_cast<Connection*>(self)->woken(); }, loop);
 }
 
 }  // namespace camrail

@@ -12,14 +12,14 @@ void Outbox::add(const v1::ServerMessage& answer) {
 }
 
 void Outbox::push(std::uint64_t subscription, PushPtr message) {
-  const std::lock_guard lock(mutex_);
+  Lock lock(mutex_);
   if (!slots_.contains(subscription)) return;
   queue({.push = std::move(message), .subscription = subscription});
-  wake_locked();
+  wake(lock);
 }
 
 void Outbox::queue(Entry entry) {
-  if (!wake_) return;
+  if (closed_) return;
   unsent_bytes_ += entry.footprint();
   entries_.push_back(std::move(entry));
 }
@@ -31,34 +31,34 @@ std::uint64_t Outbox::subscribe(std::size_t window) {
 }
 
 bool Outbox::unsubscribe(std::uint64_t subscription, const v1::ServerMessage* farewell) {
-  const std::lock_guard lock(mutex_);
+  Lock lock(mutex_);
   if (slots_.erase(subscription) == 0) return false;
   std::erase(ready_, subscription);
   if (farewell != nullptr) {
     queue({.answer = codec_->encode(*farewell)});
-    wake_locked();
+    wake(lock);
   }
   return true;
 }
 
 Outbox::Delay Outbox::offer_frame(std::uint64_t subscription, PushPtr frame, std::int64_t tick,
                                   std::int64_t now_ns) {
-  const std::lock_guard lock(mutex_);
+  Lock lock(mutex_);
   const auto found = slots_.find(subscription);
   if (found == slots_.end()) return {};
   FrameSlot& slot = found->second;
   const bool was_ready = slot.ready();
   const bool replaced = slot.has_frame();
-  const std::int64_t waited_ns = slot.offer(std::move(frame), tick, now_ns);
+  const Delay delay{slot.offer(std::move(frame), tick, now_ns), slot.window_full(), replaced};
   if (!was_ready && slot.ready()) {
     ready_.push_back(subscription);
-    wake_locked();
+    wake(lock);
   }
-  return {waited_ns, slot.window_full(), replaced};
+  return delay;
 }
 
 void Outbox::acknowledge(std::uint64_t subscription, std::int64_t tick) {
-  const std::lock_guard lock(mutex_);
+  Lock lock(mutex_);
   const auto found = slots_.find(subscription);
   if (found == slots_.end()) return;
   FrameSlot& slot = found->second;
@@ -66,12 +66,12 @@ void Outbox::acknowledge(std::uint64_t subscription, std::int64_t tick) {
   slot.acknowledge(tick);
   if (!was_ready && slot.ready()) {
     ready_.push_back(subscription);
-    wake_locked();
+    wake(lock);
   }
 }
 
 std::optional<Outgoing> Outbox::take() {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   if (!entries_.empty()) {
     unsent_bytes_ -= entries_.front().footprint();
     Entry entry = std::move(entries_.front());
@@ -89,12 +89,15 @@ std::optional<Outgoing> Outbox::take() {
 }
 
 void Outbox::wake() {
-  const std::lock_guard lock(mutex_);
-  wake_locked();
+  Lock lock(mutex_);
+  wake(lock);
 }
 
-void Outbox::wake_locked() {
-  if (wake_ && !std::exchange(waking_, true)) wake_();
+void Outbox::wake(Lock& lock) {
+  if (closed_ || std::exchange(waking_, true)) return;
+  // The door's thread may take this one's CPU at once, and must not then wait for it.
+  lock.unlock();
+  wake_();
 }
 
 std::optional<v1::Error> Outbox::woken() {
@@ -105,10 +108,10 @@ std::optional<v1::Error> Outbox::woken() {
 
 bool Outbox::evict(const v1::Error& cause) {
   const std::lock_guard lock(mutex_);
-  if (!wake_) return false;
+  if (closed_) return false;
   eviction_ = cause;
-  wake_locked();
   clear();
+  if (!std::exchange(waking_, true)) wake_();
   return true;
 }
 
@@ -118,7 +121,7 @@ void Outbox::close() {
 }
 
 void Outbox::clear() {
-  wake_ = nullptr;
+  closed_ = true;
   entries_.clear();
   unsent_bytes_ = 0;
   ready_.clear();
@@ -147,7 +150,7 @@ bool Outbox::evicted() const {
 
 bool Outbox::closed() const {
   const std::lock_guard lock(mutex_);
-  return !wake_;
+  return closed_;
 }
 
 }  // namespace camrail

@@ -26,7 +26,8 @@ class Outbox {
     bool replaced = false;
   };
 
-  /// `wake` asks the door to look at this connection soon, on its own thread. It must not block or call back.
+  /// `wake` asks the door to look at this connection soon, on its own thread. It must not block or call back,
+  /// and must be safe to call just after the connection has gone.
   Outbox(CodecPtr codec, std::function<void()> wake) : codec_(std::move(codec)), wake_(std::move(wake)) {}
 
   /// Queues an answer, without waking the door.
@@ -62,10 +63,12 @@ class Outbox {
   bool closed() const;
   bool evicted() const;
 
-  /// The client is gone: drops what is queued, and never wakes the door again.
+  /// The client is gone: drops what is queued, and takes nothing more.
   void close();
 
  private:
+  using Lock = std::unique_lock<std::mutex>;
+
   /// An answer, or else a push for a subscription.
   struct Entry {
     Outgoing answer{};
@@ -76,13 +79,14 @@ class Outbox {
   };
 
   void queue(Entry entry);
-  void wake_locked();
+  /// Ends by unlocking, if it does wake.
+  void wake(Lock& lock);
   void clear();
 
   const CodecPtr codec_;
+  const std::function<void()> wake_;
   mutable std::mutex mutex_;
-  /// Null once closed.
-  std::function<void()> wake_;
+  bool closed_ = false;
   bool waking_ = false;
   std::optional<v1::Error> eviction_;
   std::deque<Entry> entries_;
