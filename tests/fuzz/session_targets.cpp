@@ -67,7 +67,7 @@ class Connection {
  public:
   explicit Connection(Service& service)
       : session_(std::make_shared<Session>(
-            service, Arrival{"fuzz", envelope_codec(), [this] { woken_.release(); }})) {}
+            service, Arrival{"fuzz", envelope_codec(), [woken = woken_] { woken->release(); }})) {}
   ~Connection() { session_->close(); }
 
   Session& session() { return *session_; }
@@ -86,9 +86,19 @@ class Connection {
         check_message(message);
       }
       if (settled) break;
-      if (messages.size() == before && !session_->can_resume()) woken_.acquire();
+      if (messages.size() == before && !session_->can_resume()) woken_->acquire();
     }
     return messages;
+  }
+
+  /// A playhead that the door's short cut answers must get the same answer the long way.
+  void receive(std::string_view request) {
+    const v1::ServerMessage* quick = session_->answer_at_once(request);
+    const std::string expected = quick != nullptr ? quick->SerializeAsString() : "";
+    session_->receive(request);
+    if (quick == nullptr) return;
+    const auto same = [&](const v1::ServerMessage& answer) { return answer.SerializeAsString() == expected; };
+    require(std::ranges::any_of(settle(), same), "the short cut gave another answer");
   }
 
   std::vector<v1::ServerMessage> call(std::string_view json) {
@@ -97,7 +107,7 @@ class Connection {
   }
 
  private:
-  std::counting_semaphore<> woken_{0};
+  std::shared_ptr<std::counting_semaphore<>> woken_ = std::make_shared<std::counting_semaphore<>>(0);
   std::shared_ptr<Session> session_;
 };
 
@@ -146,7 +156,7 @@ bool feed(std::string_view stream, Connection& client, const Limits& limits,
     try {
       while (const auto message = reader.next()) {
         any = true;
-        session.receive(*message);
+        client.receive(*message);
         if (!session.wants_input() || !session.admitted()) settle();
         if (!session.admitted() || session.outbox().evicted()) return false;
         reader.set_limit(limits.message_bytes);
