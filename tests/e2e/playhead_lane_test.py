@@ -10,7 +10,8 @@ from tests.support.daemon import ROOT, Daemon
 
 RATE = {"numerator": 24}
 PLAYHEADS = [{"time_s": 1.5}, {"fraction": 0}, {"distance_m": float("nan")}, {}, {"marker": "none"},
-             {"frame_number": 30, "frame_rate": RATE}, {"frame_number": 30}, {"nearest": {"position": {"x": 5}}},
+             {"frame_number": 30, "frame_rate": RATE}, {"frame_number": 30},
+             {"nearest": {"position": {"x": 5}}},
              {"timecode": "01:00:01:00", "frame_rate": RATE, "start_timecode": "01:00:00:00"}]
 
 
@@ -27,7 +28,8 @@ class PlayheadLane(unittest.TestCase):
                        "space": range(5), "revision": [0, 1, 1, 2]}
             sample = {key: chance.choice(values) for key, values in choices.items() if chance.random() < 0.9}
             other = chance.choice([{"list_sequences": {}}, {}])
-            request = ClientMessage(id=chance.randrange(3), **({"sample": sample} if chance.random() < 0.9 else other))
+            request = ClientMessage(id=chance.randrange(3),
+                                    **({"sample": sample} if chance.random() < 0.9 else other))
             # Sometimes with a field from a later version, or cut short.
             message = request.SerializeToString() + chance.choice([b""] * 8 + [b"\xf8\x7f\x01", b"\x1a\x05"])
             for door in doors:

@@ -13,7 +13,8 @@ from camrail.v1 import camrail_pb2 as api
 from camrail.v1.camrail_pb2_grpc import CamrailStub
 from camrail.v1.playback_pb2 import PLAYBACK_MODE_PAUSED
 
-from tests.support.connections import Grpc, Tcp, WebSocket, channel, endpoint, error_of, fetch, line, open_socket, until
+from tests.support.connections import (Grpc, Tcp, WebSocket, channel, endpoint, error_of, fetch, line,
+                                       open_socket, until)
 from tests.support.credentials import Credentials
 from tests.support.daemon import BUILD, ROOT, Daemon, run
 
@@ -21,8 +22,8 @@ LOOP = ROOT / "client_examples/rails/loop.json"
 SAMPLE = {"rail": "loop", "playhead": {"time_s": 1}}
 WRONG = "not-the-token-0123456789"
 NEED_CONTROL = {"put_rail", "edit_rail", "delete_rail", "preview_rail", "put_set", "label_revision", "revert",
-                "put_sequence", "delete_sequence", "create_playback", "delete_playback", "command", "cancel", "drive",
-                "take_control", "release_control", "add_output", "remove_output", "backup"}
+                "put_sequence", "delete_sequence", "create_playback", "delete_playback", "command", "cancel",
+                "drive", "take_control", "release_control", "add_output", "remove_output", "backup"}
 
 
 class Tokens(unittest.TestCase):
@@ -47,20 +48,24 @@ class Tokens(unittest.TestCase):
 
     def test_a_missing_wrong_or_nearly_right_token_is_refused(self):
         control = self.keys.control
-        for token, reason in ("", "TOKEN_REQUIRED"), *((t, "BAD_TOKEN") for t in (WRONG, control[:-1], control + "0")):
+        wrong = dict.fromkeys((WRONG, control[:-1], control + "0"), "BAD_TOKEN")
+        for token, reason in {"": "TOKEN_REQUIRED", **wrong}.items():
             self.assertEqual([answer.error.reason for _, answer in self.greetings(token)], [reason] * 3)
             for path in "/v1/rails", "/metrics", "/%761/rails":
                 status, body = self.fetch("GET", path, token)
                 self.assertEqual((status, json.loads(body)["reason"]), (401, reason))
-            with channel(self.daemon, self.certificate) as opened, self.assertRaises(grpc.RpcError) as failure:
-                CamrailStub(opened).Hello(api.HelloRequest(), metadata=[("authorization", f"Bearer {token}".strip())])
+            metadata = [("authorization", f"Bearer {token}".strip())]
+            with (channel(self.daemon, self.certificate) as opened,
+                  self.assertRaises(grpc.RpcError) as failure):
+                CamrailStub(opened).Hello(api.HelloRequest(), metadata=metadata)
             self.assertEqual(failure.exception.code(), grpc.StatusCode.UNAUTHENTICATED)
             self.assertEqual(error_of(failure.exception).reason, reason)
 
     def test_a_connection_has_one_try_and_nothing_runs_before_it(self):
         for door in Tcp, WebSocket:
             for first in {"delete_rail": {"name": "loop"}}, {"hello": {"token": WRONG}}:
-                with self.subTest(door=door.__name__, first=first), door(self.daemon, self.certificate) as connection:
+                with (self.subTest(door=door.__name__, first=first),
+                      door(self.daemon, self.certificate) as connection):
                     connection.send(**first)
                     connection.send(hello={"token": self.keys.control})
                     connection.send(delete_rail={"name": "loop"})
@@ -70,7 +75,8 @@ class Tokens(unittest.TestCase):
 
     def test_a_viewer_is_refused_just_the_requests_that_change_something(self):
         names = {field.name for field in api.ClientMessage.DESCRIPTOR.oneofs_by_name["request"].fields}
-        refused = [{name for name in names - {"acknowledge"} if connection.reason(**{name: {}}) == "VIEW_ONLY"}
+        answered = names - {"acknowledge"}
+        refused = [{name for name in answered if connection.reason(**{name: {}}) == "VIEW_ONLY"}
                    for connection, _ in self.greetings(self.keys.view)]
         self.assertEqual(refused, [NEED_CONTROL] * 3)
         self.assertEqual(self.fetch("DELETE", "/v1/rails/loop", self.keys.view)[0], 403)
@@ -98,7 +104,8 @@ class Tokens(unittest.TestCase):
         self.assertEqual(seen, [(4096, ["loop"] * 3)] * 3)
 
     def test_a_websocket_may_bring_its_token_in_a_header(self):
-        with WebSocket(self.daemon, self.certificate, header=[f"Authorization: bearer {self.keys.view}"]) as viewer:
+        header = [f"Authorization: bearer {self.keys.view}"]
+        with WebSocket(self.daemon, self.certificate, header=header) as viewer:
             self.assertEqual(viewer.reason(sample=SAMPLE), "")
         with self.assertRaisesRegex(websocket.WebSocketBadStatusException, "401"):
             WebSocket(self.daemon, self.certificate, header=[f"Authorization: Bearer {WRONG}"])
@@ -154,8 +161,9 @@ class Tls(unittest.TestCase):
             self.assertEqual(plain.returncode, 1)
         self.assertRaises(Exception, fetch, daemon, "GET", "/healthz")
         for door in "tcp", "grpc", "http":
-            shaken = [run("openssl", "s_client", "-connect", daemon.addresses[door], "-cipher", "DEFAULT@SECLEVEL=0",
-                          "-alpn", "h2,http/1.1", version).returncode == 0 for version in ("-tls1_1", "-tls1_2")]
+            client = ["openssl", "s_client", "-connect", daemon.addresses[door], "-alpn", "h2,http/1.1",
+                      "-cipher", "DEFAULT@SECLEVEL=0"]
+            shaken = [run(*client, version).returncode == 0 for version in ("-tls1_1", "-tls1_2")]
             self.assertEqual(shaken, [False, True], door)
 
     def test_clients_refuse_a_certificate_that_is_untrusted_or_for_another_host(self):
@@ -169,7 +177,8 @@ class Tls(unittest.TestCase):
     def test_a_bad_certificate_or_key_stops_the_start_and_is_named(self):
         other = self.enterContext(Credentials())
         certificate, key = self.keys.certificate, self.keys.key
-        cases = ((certificate, other.key), "--tls-key"), ((key, key), "--tls-cert"), ((certificate, "none"), '"none"')
+        cases = [((certificate, other.key), "--tls-key"), ((key, key), "--tls-cert"),
+                 ((certificate, "none"), '"none"')]
         for pair, named in cases:
             result = run(BUILD / "camrail", "serve", "--tls-cert", pair[0], "--tls-key", pair[1])
             self.assertEqual(result.returncode, 1)
@@ -188,7 +197,8 @@ class Exposure(unittest.TestCase):
         tokens = self.enterContext(Credentials()).token_options
         self.assertIn("--control-token-file", self.refusal())
         self.assertIn("--osc-allow", self.refusal(*tokens, "--osc-port=0"))
-        for enough in tokens, ["--insecure", "--osc-port=0"], [*tokens, "--osc-port=0", "--osc-allow=192.0.2.0/24"]:
+        desks = ["--osc-port=0", "--osc-allow=192.0.2.0/24"]
+        for enough in tokens, ["--insecure", "--osc-port=0"], [*tokens, *desks]:
             self.assertIn("cannot listen", self.refusal(*enough))
 
     def test_tokens_come_from_the_environment(self):

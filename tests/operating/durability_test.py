@@ -57,7 +57,8 @@ class Writer(threading.Thread):
             self._connection.close()
 
     def _change(self, revision):
-        kind = self._random.choice(["put_rail", "edit_rail", "edit_rail", "delete_rail"]) if revision else "put_rail"
+        kinds = ["put_rail", "edit_rail", "edit_rail", "delete_rail"] if revision else ["put_rail"]
+        kind = self._random.choice(kinds)
         self.in_flight = None if kind == "delete_rail" else next(self._stamps)
         rail = stamped(self.name, self.in_flight)
         edits = [{"index": index, "replace": point} for index, point in enumerate(rail["points"])]
@@ -88,8 +89,10 @@ class Crashes(unittest.TestCase):
                 for writer in writers:
                     writer.join()
                     self.assertEqual(writer.refusals, [])
-                    self.assertIn(stamp_of(connection, writer.name), (writer.acknowledged, writer.in_flight), kill)
-                    self.assertFalse(writer.history.keys() & histories[writer.name].keys(), "a number was reused")
+                    self.assertIn(stamp_of(connection, writer.name), (writer.acknowledged, writer.in_flight),
+                                  kill)
+                    self.assertFalse(writer.history.keys() & histories[writer.name].keys(),
+                                     "a number was reused")
                     histories[writer.name].update(writer.history)
         self.assertGreaterEqual(sum(map(len, histories.values())), 100)
         with Tcp(daemon) as connection:

@@ -63,12 +63,14 @@ class Limits(unittest.TestCase):
                          {"put_rail": {"rail": line("a", 2, 5000.001)}}, "5000")
 
     def test_rails(self):
-        self.assert_edge(self.connect("--max-rails=2"), *({"put_rail": {"rail": line(name)}} for name in "ab"), "2")
+        self.assert_edge(self.connect("--max-rails=2"),
+                         *({"put_rail": {"rail": line(name)}} for name in "ab"), "2")
 
     def test_rail_memory(self):
         with Daemon(LOOP) as daemon, Tcp(daemon) as connection:
             connection.call(put_rail={"rail": line("a")})
-            needed = int(fetch(daemon, "GET", "/metrics")[1].split(b"\ncamrail_rail_memory_bytes ")[1].split()[0])
+            metrics = fetch(daemon, "GET", "/metrics")[1]
+            needed = int(metrics.split(b"\ncamrail_rail_memory_bytes ")[1].split()[0])
         reasons = [self.connect(f"--max-rail-memory-bytes={limit}").reason(put_rail={"rail": line("a")})
                    for limit in (needed, needed - 1)]
         self.assertEqual(reasons, ["", "LIMIT_EXCEEDED"])
@@ -89,7 +91,8 @@ class Limits(unittest.TestCase):
         self.assert_edge(self.connect("--max-outputs=1"), *additions, "1")
 
     def test_playheads(self):
-        batches = ({"sample_batch": {"rail": "loop", "playheads": [{"time_s": 1}] * count}} for count in (300, 301))
+        batches = ({"sample_batch": {"rail": "loop", "playheads": [{"time_s": 1}] * count}}
+                   for count in (300, 301))
         self.assert_edge(self.connect("--max-playheads=300"), *batches, "300")
 
     def test_subscriptions(self):
@@ -97,8 +100,8 @@ class Limits(unittest.TestCase):
                          {"watch_frames": {"playback": "loop"}}, "1")
 
     def test_rate(self):
-        watches = ({"watch_frames": {"playback": "loop", "rate": {"numerator": numerator, "denominator": 1000}}}
-                   for numerator in (50_000, 50_001))
+        rates = ({"numerator": numerator, "denominator": 1000} for numerator in (50_000, 50_001))
+        watches = ({"watch_frames": {"playback": "loop", "rate": rate}} for rate in rates)
         self.assert_edge(self.connect("--max-rate-hz=50"), *watches, "50")
 
     def test_revisions(self):
@@ -119,8 +122,9 @@ class Limits(unittest.TestCase):
 
     def test_json_bytes(self):
         self.connect("--max-json-bytes=2000")
-        self.assertEqual([fetch(self.daemon, "POST", "/v1/calls/hello", "{}".ljust(size))[0] for size in (2000, 2001)],
-                         [200, 413])
+        self.assertEqual(
+            [fetch(self.daemon, "POST", "/v1/calls/hello", "{}".ljust(size))[0] for size in (2000, 2001)],
+            [200, 413])
         with WebSocket(self.daemon) as connection:
             connection.send_text('{"hello": {}}'.ljust(2000))
             self.assertIn("hello", json.loads(connection.receive_text()))
@@ -187,7 +191,8 @@ class UnderAMemoryCap(unittest.TestCase):
     def setUp(self):
         self.daemon = self.enterContext(Daemon(LOOP))
         if "CAMRAIL_SANITIZED" not in os.environ:
-            used = 1024 * int(Path(f"/proc/{self.daemon.pid}/status").read_text().split("VmData:")[1].split()[0])
+            status = Path(f"/proc/{self.daemon.pid}/status").read_text()
+            used = 1024 * int(status.split("VmData:")[1].split()[0])
             resource.prlimit(self.daemon.pid, resource.RLIMIT_DATA, (used + 128 * MIB,) * 2)
 
     def tearDown(self):
@@ -198,13 +203,15 @@ class UnderAMemoryCap(unittest.TestCase):
             connection.socket.sendall(struct.pack(">I", 16 * MIB + 1))
             self.assertEqual(connection.receive().error.reason, "MESSAGE_TOO_LARGE")
         with open_socket(self.daemon, "http") as peer:
-            peer.sendall(b"PUT /v1/set HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % (64 * MIB + 1))
+            peer.sendall(b"PUT /v1/set HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" %
+                         (64 * MIB + 1))
             self.assertIn(b" 413 ", peer.recv(100))
 
     def test_lengths_at_the_limit_cost_nothing_until_their_bytes_come(self):
         for _ in range(100):
             self.enterContext(Tcp(self.daemon)).socket.sendall(struct.pack(">I", 16 * MIB) + b"\x08")
-            self.enterContext(WebSocket(self.daemon)).socket.sendall(b"\x82\xff" + struct.pack(">QIB", 16 * MIB, 0, 8))
+            peer = self.enterContext(WebSocket(self.daemon)).socket
+            peer.sendall(b"\x82\xff" + struct.pack(">QIB", 16 * MIB, 0, 8))
             self.enterContext(open_socket(self.daemon, "http")).sendall(
                 b"PUT /v1/set HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n{" % (64 * MIB))
         self.assertEqual(fetch(self.daemon, "GET", "/healthz")[0], 200)
@@ -216,7 +223,8 @@ class UnderAMemoryCap(unittest.TestCase):
 
         points = Rail.DESCRIPTOR.fields_by_name["points"].number
         with Tcp(self.daemon) as connection:
-            for request in field(17, field(1, field(points, b"") * 5_000_000)), field(4, field(2, b"") * 5_000_000):
+            for request in (field(17, field(1, field(points, b"") * 5_000_000)),
+                            field(4, field(2, b"") * 5_000_000)):
                 connection.send_bytes(request)
                 self.assertEqual(connection.receive().error.reason, "LIMIT_EXCEEDED")
         status, body = fetch(self.daemon, "PUT", "/v1/rails/a", '{"points": [' + "{}," * 5_000_000 + "{}]}")

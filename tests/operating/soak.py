@@ -1,4 +1,4 @@
-"""Clients come and go on every door, with tokens and TLS, while the daemon's memory and descriptors are read."""
+"""Clients come and go on every door, with tokens and TLS, while memory and descriptors are read."""
 
 import argparse
 import random
@@ -75,8 +75,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("minutes", type=float, nargs="?", default=10)
     seconds = 60 * parser.parse_args().minutes
-    with Credentials() as keys, Daemon(ROOT / "client_examples/rails/loop.json", "--play=loop", "--osc-port=0",
-                                       *keys.token_options, *keys.tls_options, stderr=subprocess.DEVNULL) as daemon:
+    with Credentials() as keys, Daemon(ROOT / "client_examples/rails/loop.json", "--play=loop",
+                                       "--osc-port=0", *keys.token_options, *keys.tls_options,
+                                       stderr=subprocess.DEVNULL) as daemon:
         process = Path(f"/proc/{daemon.pid}")
 
         def descriptors():
@@ -92,8 +93,9 @@ def main():
                 print(f"{readings[-1]},{descriptors()}", flush=True)
         until(lambda: descriptors() <= at_rest)
         early, late = statistics.median(readings[15:30]), statistics.median(readings[45:])
-        print(f"{sum(visit.result() for visit in visits)} visits. Memory: {early} KB in the second quarter, {late} KB in",
-              f"the last. Descriptors: {at_rest} before, {descriptors()} after.", file=sys.stderr)
+        print(f"{sum(visit.result() for visit in visits)} visits.",
+              f"Memory: {early} KB in the second quarter, {late} KB in the last.",
+              f"Descriptors: {at_rest} before, {descriptors()} after.", file=sys.stderr)
     return late - early > MOST_GROWTH_KB
 
 

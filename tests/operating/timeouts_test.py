@@ -66,7 +66,8 @@ class Timeouts(unittest.TestCase):
 
     def test_a_later_message_or_body_that_trickles_is_closed(self):
         self.start("--greeting-timeout-s=600", "--message-timeout-s=1")
-        for door, header in (Tcp, struct.pack(">I", 4000)), (WebSocket, b"\x82\xfe" + struct.pack(">HI", 4000, 0)):
+        for door, header in [(Tcp, struct.pack(">I", 4000)),
+                             (WebSocket, b"\x82\xfe" + struct.pack(">HI", 4000, 0))]:
             with door(self.daemon) as connection:
                 connection.call(hello={})
                 connection.socket.sendall(header)

@@ -40,8 +40,9 @@ class Metrics(unittest.TestCase):
                 self.assertEqual(self.value("clients", door=label), 1)
             until(lambda: self.value("clients") == 0)
         send_oversized(self.daemon)
-        self.assertEqual([self.value("closures_total", reason=why) for why in ("CLIENT_LEFT", "MESSAGE_TOO_LARGE")],
-                         [3, 1])
+        self.assertEqual(
+            [self.value("closures_total", reason=why) for why in ("CLIENT_LEFT", "MESSAGE_TOO_LARGE")],
+            [3, 1])
 
     def test_frames_sent_and_those_that_a_stalled_daemon_skipped(self):
         connection = self.enterContext(Tcp(self.daemon))
@@ -70,7 +71,8 @@ class Metrics(unittest.TestCase):
 class Log(unittest.TestCase):
     def lines(self, *options):
         with tempfile.TemporaryFile("w+") as log:
-            with Daemon(*options, stderr=log, env={**os.environ, "TZ": "JST-9"}) as daemon, Tcp(daemon) as connection:
+            with (Daemon(*options, stderr=log, env={**os.environ, "TZ": "JST-9"}) as daemon,
+                  Tcp(daemon) as connection):
                 connection.call(put_rail={"rail": line("a")})
                 send_oversized(daemon)
             log.seek(0)
@@ -106,7 +108,8 @@ class Bench(unittest.TestCase):
                 self.assertGreater(report["frame_lateness"]["worst_ms"], -report["clock_uncertainty_ms"])
                 self.assertGreaterEqual(report["frame_lateness"]["count"], 3)
             self.assertEqual(json.loads(daemon.camrail("status", "loop", "--format=json"))["mode"], "paused")
-            self.assertIn("nothing", run(BUILD / "camrail", "bench", "nothing", "--server", daemon.url("tcp")).stderr)
+            self.assertIn("nothing",
+                          run(BUILD / "camrail", "bench", "nothing", "--server", daemon.url("tcp")).stderr)
 
 
 if __name__ == "__main__":

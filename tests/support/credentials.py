@@ -23,9 +23,11 @@ class Credentials:
         self.view_file.write_text(self.view + "\n")
         self.control_file.write_text(self.control + "\n")
         self.certificate, self.key = folder / "cert.pem", folder / "key.pem"
-        subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
-                        "-days", "1", "-subj", "/CN=camrail test", "-addext", f"subjectAltName={self._names}",
-                        "-keyout", self.key, "-out", self.certificate], check=True, capture_output=True)
+        subprocess.run([
+            "openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
+            "-days", "1", "-subj", "/CN=camrail test", "-addext", f"subjectAltName={self._names}", "-keyout",
+            self.key, "-out", self.certificate
+        ], check=True, capture_output=True)
         self.token_options = ["--view-token-file", self.view_file, "--control-token-file", self.control_file]
         self.tls_options = ["--tls-cert", self.certificate, "--tls-key", self.key]
         return self

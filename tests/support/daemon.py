@@ -17,7 +17,8 @@ TIMEOUT_S = 60
 
 def run(*command):
     """Runs a program to its end, and captures its output as text."""
-    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=TIMEOUT_S)
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace",
+                          timeout=TIMEOUT_S)
 
 
 class Daemon:
@@ -46,7 +47,7 @@ class Daemon:
             self._clean_up()
 
     def restart(self, between=lambda: None, arguments=None):
-        """Stops it, calls `between`, and starts it on the same data and new ports, with any new `arguments`."""
+        """Stops it, calls `between`, and starts it on the same data and new ports, with any `arguments`."""
         self._stop()
         self._arguments = arguments or self._arguments
         between()
@@ -65,7 +66,8 @@ class Daemon:
     def _start(self):
         ports = ["--tcp-port=0", "--grpc-port=0", "--http-port=0"]
         command = [BUILD / "camrail", "serve", *ports, "--data", self._data.name]
-        self._process = subprocess.Popen([*command, *self._arguments], stdout=subprocess.PIPE, **self._process_options)
+        self._process = subprocess.Popen([*command, *self._arguments], stdout=subprocess.PIPE,
+                                         **self._process_options)
         ready, _, _ = select.select([self._process.stdout], [], [], TIMEOUT_S)
         if not ready or not (line := self._process.stdout.readline()):
             self._clean_up()
