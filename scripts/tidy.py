@@ -19,8 +19,13 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
+# Version 22 skips system headers, which more than halves the time.
 # -Werror is always on, so that the verdict does not depend on how the build was configured.
-TIDY = ["clang-tidy-16", "--quiet", "--extra-arg=-Werror"]
+# The two warnings turned off come from libraries: libstdc++ 12's stable_sort, and Google Benchmark's macros.
+TIDY = [
+    "clang-tidy-22", "--quiet", "--extra-arg=-Werror",
+    "--extra-arg=-Wno-deprecated-declarations", "--extra-arg=-Wno-c2y-extensions",
+]
 
 
 class Verdict(Enum):

@@ -99,6 +99,7 @@ std::vector<Vec3> natural_velocities(const Polygon& polygon, const std::vector<V
 
 std::vector<Vec3> velocities_of(const Polygon& polygon, const SplineShape& shape) {
   std::vector<Vec3> velocities;
+  velocities.reserve(polygon.points());
   for (std::size_t i = 0; i < polygon.points(); ++i) velocities.push_back(polygon.parabola_velocity(i));
   if (shape.kind == CurveKind::kNatural) return natural_velocities(polygon, velocities);
   for (Vec3& velocity : velocities) velocity *= 2 * shape.tension;

@@ -82,9 +82,11 @@ ClockEstimator::Bounds ClockEstimator::envelopes(double drift, std::int64_t loca
 double ClockEstimator::widest_drift(std::int64_t local_ns) const noexcept {
   constexpr double kResolution = 1e-9;
   double drift = 0;
-  for (double step = kMaxDrift / 2; step > kResolution; step /= 2) {
+  double step = kMaxDrift / 2;
+  while (step > kResolution) {
     const Bounds band = envelopes(drift, local_ns);
     drift += band.received_ns > band.sent_ns ? step : -step;
+    step /= 2;
   }
   return drift;
 }

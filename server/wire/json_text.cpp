@@ -127,14 +127,14 @@ class Events {
 };
 
 /// Tells `Events` of each byte that the parser takes.
-class Cursor
-    : public boost::iterator_adaptor<Cursor, const char*, char, std::forward_iterator_tag, const char&> {
+class Cursor : public boost::iterator_adaptor<Cursor, std::string_view::iterator, char,
+                                              std::forward_iterator_tag, const char&> {
  public:
-  Cursor(const char* byte, Events& events) : iterator_adaptor(byte), events_(&events) {}
+  Cursor(std::string_view::iterator byte, Events& events) : iterator_adaptor(byte), events_(&events) {}
 
  private:
   friend class boost::iterator_core_access;
-  void increment() { events_->pass_byte(base_reference()++); }
+  void increment() { events_->pass_byte(&*base_reference()++); }
 
   Events* events_;
 };
@@ -154,7 +154,7 @@ void read_json(std::string_view text, google::protobuf::Message& out, const Limi
   out.Clear();
   JsonBuilder builder(out, std::max(limits.points_per_rail, limits.playheads_per_request));
   Events events(text, builder);
-  Json::sax_parse(Cursor(text.data(), events), Cursor(text.data() + text.size(), events), &events,
+  Json::sax_parse(Cursor(text.begin(), events), Cursor(text.end(), events), &events,
                   Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
 }
 

@@ -27,6 +27,7 @@ void write_pose(const Source& source, Playhead playhead, Space space, v1::Frame&
 }
 
 const Source& as_source(const Source& source) { return source; }
+const Source& as_source(Source&&) = delete;
 Source as_source(const BakedRail& baked) { return Source({baked.name(), baked.revision(), baked.rail}); }
 
 template <typename Subject>

@@ -19,7 +19,7 @@ namespace {
 
 Line announced_listener() {
   Line listener = Line::listening();
-  std::cout << listener.port() << std::endl;
+  std::cout << listener.port() << '\n' << std::flush;
   return listener;
 }
 
@@ -36,7 +36,7 @@ void empty_grpc_stream() {
   builder.RegisterAsyncGenericService(&service);
   const auto queue = builder.AddCompletionQueue();
   const auto server = builder.BuildAndStart();
-  std::cout << port << std::endl;
+  std::cout << port << '\n' << std::flush;
 
   grpc::GenericServerContext context;
   grpc::GenericServerAsyncReaderWriter stream(&context);

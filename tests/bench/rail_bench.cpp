@@ -92,8 +92,8 @@ const Course& course() {
   return kCourse;
 }
 
-const Vec3& position_of(const Vec3& position) { return position; }
-const Vec3& position_of(const Pose& pose) { return pose.position; }
+Vec3 position_of(const Vec3& position) { return position; }
+Vec3 position_of(const Pose& pose) { return pose.position; }
 
 template <typename Method>
 void measure(benchmark::State& state, const Method& method) {

@@ -22,6 +22,7 @@ std::vector<v1::ClientMessage> playheads(std::size_t count) {
   std::mt19937 engine(1);
   std::uniform_real_distribution distance(1.0, 637.0);
   std::vector<v1::ClientMessage> requests;
+  requests.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
     requests.push_back(sample_request("winding", at_distance(distance(engine)), 1000 + i));
   }

@@ -272,7 +272,8 @@ TEST(ShortestDuration, KeepsTheLimitsOfABankedRailAndLessDoesNot) {
     spec.bank = {};
     spec.timing = {.duration_s = duration_s, .ease = Ease::kEaseInOut};
     spec.limits.turn_rate_dps = 80;
-    spec.timing.duration_s = shortest_s(spec).value();
+    spec.timing.duration_s = shortest_s(spec);
+    ASSERT_TRUE(spec.timing.duration_s);
     EXPECT_EQ(checked(spec).breach_count, 0);
     *spec.timing.duration_s *= 0.995;
     EXPECT_GT(checked(spec).breach_count, 0);

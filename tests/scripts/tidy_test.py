@@ -19,7 +19,7 @@ UNCHANGED = (0, "0 passed, 1 unchanged, 0 failed")
 FAILED = (1, "0 passed, 0 unchanged, 1 failed")
 
 
-@unittest.skipUnless(shutil.which("clang-tidy-16"), "scripts/lint installs clang-tidy-16")
+@unittest.skipUnless(shutil.which("clang-tidy-22"), "scripts/lint installs clang-tidy-16")
 class TidyCache(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()

@@ -112,7 +112,7 @@ std::optional<Layout> find_header(std::string_view text, char delimiter) {
     if (row == nullptr || std::ranges::all_of(row->cells, is_number)) break;
     if (!is_header(row->cells)) continue;
     // A title may mention x and y too, but no row of numbers as wide follows it.
-    const Layout layout{delimiter, *row, true};
+    Layout layout{delimiter, *row, true};
     if (delimiter != kBlanks) return layout;
     row = rows.next();
     if (row != nullptr && row->cells.size() == layout.first.cells.size()) return layout;

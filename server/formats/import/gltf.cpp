@@ -30,6 +30,7 @@ std::string label(const std::vector<Item>& items, std::size_t index) {
 template <typename Item>
 int find_named(const std::vector<Item>& items, const std::string& wanted, std::string_view kind) {
   std::vector<std::string> labels;
+  labels.reserve(items.size());
   for (std::size_t i = 0; i < items.size(); ++i) labels.push_back(label(items, i));
   if (std::ranges::count(labels, wanted) > 1)
     refuse("several {}s are called {}; give its number, from 0", kind, in_quotes(wanted));
