@@ -16,7 +16,7 @@ from tests.support.credentials import Credentials
 from tests.support.daemon import ROOT, Daemon
 
 VISITORS = 8
-# The allocator's own wandering. Ten minutes have some 20,000 visits, so a leak of 100 bytes a visit shows.
+# The allocator's own wandering. Some 8,000 visits lie between the readings, so 250 bytes lost at each show.
 MOST_GROWTH_KB = 2048
 
 
@@ -84,12 +84,13 @@ def main():
             return len(list((process / "fd").iterdir()))
 
         at_rest, end, readings = descriptors(), time.monotonic() + seconds, []
-        print("resident_kb,descriptors")
+        print("anonymous_kb,descriptors")
         with ThreadPoolExecutor(VISITORS) as pool:
             visits = [pool.submit(Visitor(daemon, keys, seed).visit_until, end) for seed in range(VISITORS)]
             for _ in range(60):
                 time.sleep(seconds / 60)
-                readings.append(int((process / "status").read_text().split("VmRSS:")[1].split()[0]))
+                # Not all of RSS: the kernel may drop pages of code, which would hide a leak.
+                readings.append(int((process / "status").read_text().split("RssAnon:")[1].split()[0]))
                 print(f"{readings[-1]},{descriptors()}", flush=True)
         until(lambda: descriptors() <= at_rest)
         early, late = statistics.median(readings[15:30]), statistics.median(readings[45:])
