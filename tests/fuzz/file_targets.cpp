@@ -132,11 +132,12 @@ void mutate_rail(std::string& text, Random& random) {
 }
 
 std::vector<std::string> csv_seeds() {
+  const std::string semicolons =
+      "timecode;tx (cm);ty (cm);tz (cm);rx;ry;rz;vfov\n"
+      "01:00:00:00;0;0;0;0;0;0;30\n01:00:01:00;1,5;2;3;4;5;6;40\n";
   return {
       test::read_file(example("moves/push-and-pan.csv")), test::read_file(example("moves/waypoints.csv")),
-      exported(csv_writer),
-      "timecode;tx (cm);ty (cm);tz "
-      "(cm);rx;ry;rz;vfov\n01:00:00:00;0;0;0;0;0;0;30\n01:00:01:00;1,5;2;3;4;5;6;40\n",
+      exported(csv_writer), semicolons,
       "frame\tx\ty\tz\ttarget_x\ttarget_y\ttarget_z\thold\n1\t0\t0\t0\t1\t5\t0\t1\n99\t1\t0\t0\t1\t5\t0\t\n"};
 }
 
