@@ -83,6 +83,9 @@ configure_instrumented() {
   install_packages run test sanitize
   configure -DCMAKE_CXX_COMPILER=clang++-16 -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld-16 -DCAMRAIL_SANITIZE="$1" \
     -DCAMRAIL_BUILD_TESTS=ON -DCAMRAIL_WEB=OFF
+  # Clang refuses a precompiled header once a package replaces one of its files, which Ninja misses: a
+  # package's files keep their old dates.
+  [[ ! -e /var/lib/dpkg/status ]] || find "$build" -name '*.pch' ! -newer /var/lib/dpkg/status -delete
 }
 
 build_targets() {
