@@ -4,9 +4,9 @@ include(GNUInstallDirs)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/camrail)
 
-# camrail_install_component(<name> LIBRARIES ... HEADERS ...) installs a component of the CMake package.
+# camrail_install_component(<name> <include root> LIBRARIES ... HEADERS ...) installs a component of the CMake package.
 # The headers are the public ones of docs/architecture.md, and all that they include.
-function(camrail_install_component component)
+function(camrail_install_component component root)
   cmake_parse_arguments(ARG "" "" "LIBRARIES;HEADERS" ${ARGN})
   foreach(name IN LISTS ARG_LIBRARIES)
     set_target_properties(camrail_${name} PROPERTIES EXPORT_NAME ${name})
@@ -16,21 +16,25 @@ function(camrail_install_component component)
           FILE camrail-${component}-targets.cmake)
   foreach(header IN LISTS ARG_HEADERS)
     cmake_path(GET header PARENT_PATH folder)
-    install(FILES ${CAMRAIL_INCLUDE_DIR}/camrail/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/camrail/${folder})
+    install(FILES ${root}/camrail/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/camrail/${folder})
   endforeach()
 endfunction()
 
-camrail_install_component(rail
-  LIBRARIES curve rail
-  HEADERS curve/curve_kind.hpp curve/vec.hpp rail/head_angles.hpp rail/invalid_input.hpp rail/lens.hpp rail/pose.hpp
-          rail/rail.hpp rail/space.hpp rail/spec.hpp rail/warning.hpp)
+camrail_install_component(rail core
+  LIBRARIES time curve rail playback
+  HEADERS time/clock.hpp time/clock_estimator.hpp time/frame_rate.hpp time/ticks.hpp time/timecode.hpp
+          curve/curve_kind.hpp curve/vec.hpp
+          rail/head_angles.hpp rail/invalid_input.hpp rail/lens.hpp rail/pose.hpp rail/rail.hpp rail/space.hpp
+          rail/spec.hpp rail/warning.hpp
+          playback/command.hpp playback/crossings.hpp playback/cue.hpp playback/leg.hpp playback/planner.hpp
+          playback/playback.hpp playback/source.hpp)
 
 if(CAMRAIL_BUILD_CLIENT)
-  camrail_install_component(client
-    LIBRARIES time playback proto wire client
+  camrail_install_component(client client/cpp
+    LIBRARIES proto wire client
     HEADERS client/client.hpp client/commands.hpp client/credentials.hpp client/follower.hpp client/rail_reader.hpp
-            time/frame_rate.hpp wire/api_error.hpp)
-  install(DIRECTORY ${CAMRAIL_INCLUDE_DIR}/camrail/v1 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/camrail
+            wire/api_error.hpp)
+  install(DIRECTORY ${CAMRAIL_GENERATED_DIR}/camrail/v1 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/camrail
           FILES_MATCHING PATTERN *.pb.h)
   install(DIRECTORY proto/camrail DESTINATION ${CMAKE_INSTALL_DATADIR}/camrail/proto FILES_MATCHING PATTERN *.proto)
 endif()

@@ -25,11 +25,13 @@ function(camrail_python_stubs target root)
   add_custom_target(${target} ALL DEPENDS ${outputs})
 endfunction()
 
-# camrail_python_test(<suite> <file>...) runs each unittest file as the test <suite>.<file's stem>.
+# camrail_python_test(<suite> [CONFIGURATION <name>] <file>...) runs each unittest file as the test
+# <suite>.<file's stem>; with a configuration, only under `ctest -C <name>`.
 function(camrail_python_test suite)
-  foreach(file IN LISTS ARGN)
+  cmake_parse_arguments(ARG "" CONFIGURATION "" ${ARGN})
+  foreach(file IN LISTS ARG_UNPARSED_ARGUMENTS)
     cmake_path(GET file STEM stem)
-    add_test(NAME ${suite}.${stem}
+    add_test(NAME ${suite}.${stem} CONFIGURATIONS ${ARG_CONFIGURATION}
              COMMAND ${CAMRAIL_TEST_LAUNCHER} ${CAMRAIL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file} --verbose)
     set_tests_properties(${suite}.${stem} PROPERTIES LABELS ${suite} TIMEOUT 300 ENVIRONMENT
       "PYTHONPATH=${PROJECT_SOURCE_DIR}:${CAMRAIL_PYTHON_DIR};CAMRAIL_BUILD_DIR=${PROJECT_BINARY_DIR}")

@@ -39,4 +39,5 @@ if(CAMRAIL_SANITIZE STREQUAL thread)
   list(APPEND CAMRAIL_SKIPPED_SUITES cli curve examples export fuzz import playback rail time tracking upgrade wire)
 endif()
 
-include(${CMAKE_CURRENT_LIST_DIR}/precompiled.cmake)
+# Unoptimised code builds fastest. Only a fuzzer, and the core (see its CMakeLists.txt), run long enough to repay it.
+add_compile_options($<IF:$<STREQUAL:${CAMRAIL_SANITIZE},fuzz>,-O1,-O0>)

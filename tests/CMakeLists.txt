@@ -15,10 +15,11 @@ function(camrail_test name)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120 LABELS ${name})
 endfunction()
 
-# camrail_benchmark(<name> SOURCES ... LIBRARIES ...) makes the program bench/<name>_bench.
+# camrail_benchmark(<name> SOURCES ... LIBRARIES ...) makes the program bench/<name>_bench, for
+# scripts/bench alone.
 function(camrail_benchmark name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
-  add_executable(${name}_bench ${ARG_SOURCES})
+  add_executable(${name}_bench EXCLUDE_FROM_ALL ${ARG_SOURCES})
   camrail_compile_rules(${name}_bench)
   set_target_properties(${name}_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
   target_include_directories(${name}_bench PRIVATE ${PROJECT_SOURCE_DIR})

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <utility>
 
-#include "camrail/cli/command.hpp"
 #include "camrail/wire/api_error.hpp"
+#include "server/cli/command.hpp"
 
 namespace camrail::cli {
 namespace {

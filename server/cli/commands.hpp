@@ -1,6 +1,6 @@
 #pragma once
 
-#include "camrail/cli/command.hpp"
+#include "server/cli/command.hpp"
 
 namespace camrail::cli {
 

@@ -1,4 +1,4 @@
-#include "camrail/cli/config_file.hpp"
+#include "server/cli/config_file.hpp"
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
@@ -8,9 +8,9 @@
 #include <filesystem>
 #include <set>
 
-#include "camrail/cli/output.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/small_file.hpp"
+#include "server/cli/output.hpp"
 
 namespace camrail::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "camrail/cli/command.hpp"
+#include "server/cli/command.hpp"
 
 namespace camrail::cli {
 

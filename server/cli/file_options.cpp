@@ -1,4 +1,4 @@
-#include "camrail/cli/file_options.hpp"
+#include "server/cli/file_options.hpp"
 
 #include <fmt/core.h>
 
@@ -6,13 +6,13 @@
 #include <array>
 #include <utility>
 
-#include "camrail/cli/options.hpp"
-#include "camrail/cli/output.hpp"
-#include "camrail/import/import.hpp"
-#include "camrail/import/text.hpp"
-#include "camrail/import/units.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/convert.hpp"
+#include "server/cli/options.hpp"
+#include "server/cli/output.hpp"
+#include "server/formats/import/import.hpp"
+#include "server/formats/import/text.hpp"
+#include "server/formats/import/units.hpp"
 
 namespace camrail::cli {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "camrail/cli/command.hpp"
-#include "camrail/import/options.hpp"
 #include "camrail/wire/rail_file.hpp"
+#include "server/cli/command.hpp"
+#include "server/formats/import/options.hpp"
 
 namespace camrail::cli {
 

@@ -1,8 +1,8 @@
-#include "camrail/cli/frame_printer.hpp"
+#include "server/cli/frame_printer.hpp"
 
-#include "camrail/cli/output.hpp"
-#include "camrail/export/csv_row.hpp"
 #include "camrail/wire/json.hpp"
+#include "server/cli/output.hpp"
+#include "server/formats/export/csv_row.hpp"
 
 namespace camrail::cli {
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "camrail/cli/command.hpp"
 #include "camrail/v1/frame.pb.h"
+#include "server/cli/command.hpp"
 
 namespace camrail::cli {
 

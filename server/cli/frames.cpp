@@ -1,4 +1,4 @@
-#include "camrail/cli/frames.hpp"
+#include "server/cli/frames.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <functional>
 
-#include "camrail/cli/open_rail.hpp"
 #include "camrail/time/frame_rate.hpp"
+#include "server/cli/open_rail.hpp"
 
 namespace camrail::cli {
 

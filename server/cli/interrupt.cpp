@@ -1,4 +1,4 @@
-#include "camrail/cli/interrupt.hpp"
+#include "server/cli/interrupt.hpp"
 
 #include <poll.h>
 #include <unistd.h>

@@ -1,12 +1,12 @@
-#include "camrail/cli/lens_options.hpp"
+#include "server/cli/lens_options.hpp"
 
 #include <cmath>
 #include <utility>
 
-#include "camrail/import/text.hpp"
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/tracking/freed.hpp"
-#include "camrail/tracking/lens_map.hpp"
+#include "server/formats/import/text.hpp"
+#include "server/formats/tracking/freed.hpp"
+#include "server/formats/tracking/lens_map.hpp"
 
 namespace camrail::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "camrail/cli/command.hpp"
 #include "camrail/v1/output.pb.h"
+#include "server/cli/command.hpp"
 
 namespace camrail::cli {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "camrail/cli/command.hpp"
 #include "camrail/wire/limits.hpp"
+#include "server/cli/command.hpp"
 
 namespace camrail::cli {
 

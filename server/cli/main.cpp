@@ -1,6 +1,6 @@
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/file_options.hpp"
-#include "camrail/cli/options.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/file_options.hpp"
+#include "server/cli/options.hpp"
 
 int main(int argc, char** argv) {
   using namespace camrail::cli;

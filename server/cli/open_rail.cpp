@@ -1,18 +1,18 @@
-#include "camrail/cli/open_rail.hpp"
+#include "server/cli/open_rail.hpp"
 
 #include <filesystem>
 #include <map>
 #include <utility>
 
-#include "camrail/cli/file_options.hpp"
-#include "camrail/cli/options.hpp"
-#include "camrail/import/import.hpp"
 #include "camrail/wire/check.hpp"
 #include "camrail/wire/names.hpp"
 #include "camrail/wire/pages.hpp"
 #include "camrail/wire/rail_file.hpp"
 #include "camrail/wire/sampling.hpp"
 #include "camrail/wire/source_convert.hpp"
+#include "server/cli/file_options.hpp"
+#include "server/cli/options.hpp"
+#include "server/formats/import/import.hpp"
 
 namespace camrail::cli {
 namespace {

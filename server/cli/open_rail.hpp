@@ -4,8 +4,8 @@
 #include <string>
 #include <variant>
 
-#include "camrail/cli/command.hpp"
 #include "camrail/client/rail_reader.hpp"
+#include "server/cli/command.hpp"
 
 namespace camrail::cli {
 

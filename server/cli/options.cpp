@@ -1,4 +1,4 @@
-#include "camrail/cli/options.hpp"
+#include "server/cli/options.hpp"
 
 #include <fmt/core.h>
 #include <pwd.h>
@@ -8,11 +8,11 @@
 #include <array>
 #include <utility>
 
-#include "camrail/cli/tokens.hpp"
 #include "camrail/wire/cue_convert.hpp"
 #include "camrail/wire/json.hpp"
 #include "camrail/wire/json_words.hpp"
 #include "camrail/wire/names.hpp"
+#include "server/cli/tokens.hpp"
 
 namespace camrail::cli {
 namespace {

@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "camrail/cli/command.hpp"
 #include "camrail/client/client.hpp"
 #include "camrail/time/frame_rate.hpp"
+#include "server/cli/command.hpp"
 
 namespace camrail::cli {
 

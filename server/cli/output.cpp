@@ -1,4 +1,4 @@
-#include "camrail/cli/output.hpp"
+#include "server/cli/output.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "camrail/cli/output_table.hpp"
+#include "server/cli/output_table.hpp"
 
 #include <fmt/format.h>
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "camrail/cli/tables.hpp"
 #include "camrail/v1/output.pb.h"
+#include "server/cli/tables.hpp"
 
 namespace camrail::cli {
 

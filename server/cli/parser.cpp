@@ -8,10 +8,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "camrail/cli/command.hpp"
-#include "camrail/cli/config_file.hpp"
-#include "camrail/cli/output.hpp"
 #include "camrail/wire/api_error.hpp"
+#include "server/cli/command.hpp"
+#include "server/cli/config_file.hpp"
+#include "server/cli/output.hpp"
 
 namespace camrail::cli {
 namespace {

@@ -1,12 +1,12 @@
-#include "camrail/cli/settings.hpp"
+#include "server/cli/settings.hpp"
 
 #include <algorithm>
 #include <array>
 #include <string>
 
-#include "camrail/cli/options.hpp"
 #include "camrail/client/commands.hpp"
 #include "camrail/wire/json_words.hpp"
+#include "server/cli/options.hpp"
 
 namespace camrail::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "camrail/cli/command.hpp"
 #include "camrail/v1/playback_calls.pb.h"
+#include "server/cli/command.hpp"
 
 namespace camrail::cli {
 

@@ -1,4 +1,4 @@
-#include "camrail/cli/staged_file.hpp"
+#include "server/cli/staged_file.hpp"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,11 +1,11 @@
-#include "camrail/cli/tables.hpp"
+#include "server/cli/tables.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "camrail/cli/output.hpp"
+#include "server/cli/output.hpp"
 
 namespace camrail::cli {
 

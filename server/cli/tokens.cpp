@@ -1,4 +1,4 @@
-#include "camrail/cli/tokens.hpp"
+#include "server/cli/tokens.hpp"
 
 #include <fmt/core.h>
 

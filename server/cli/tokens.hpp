@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "camrail/cli/command.hpp"
+#include "server/cli/command.hpp"
 
 namespace camrail::cli {
 

@@ -1,4 +1,4 @@
-#include "camrail/cli/tracking_line.hpp"
+#include "server/cli/tracking_line.hpp"
 
 #include <fmt/core.h>
 
@@ -8,11 +8,11 @@
 #include <limits>
 #include <utility>
 
-#include "camrail/cli/interrupt.hpp"
-#include "camrail/cli/output.hpp"
-#include "camrail/cli/udp_port.hpp"
-#include "camrail/import/text.hpp"
 #include "camrail/rail/invalid_input.hpp"
+#include "server/cli/interrupt.hpp"
+#include "server/cli/output.hpp"
+#include "server/formats/import/text.hpp"
+#include "server/inputs/udp_receiver.hpp"
 
 namespace camrail::cli {
 namespace {
@@ -43,7 +43,7 @@ std::optional<std::int64_t> duration_ns(const Arguments& arguments) {
   return std::llround(*seconds * kSecondNs);
 }
 
-UdpPort open_port(const Arguments& arguments, std::uint16_t port) {
+UdpReceiver open_port(const Arguments& arguments, std::uint16_t port) {
   try {
     return {arguments.text(kListen).value_or("127.0.0.1"), port};
   } catch (const std::invalid_argument&) {
@@ -83,9 +83,11 @@ TrackingLine::TrackingLine(const Arguments& arguments)
 }
 
 std::uint64_t TrackingLine::listen(const Listener& listener) {
-  const UdpPort::Time start = std::chrono::steady_clock::now();
-  const auto since_start = [&](UdpPort::Time time) { return std::chrono::nanoseconds(time - start).count(); };
-  UdpPort port = open_port(arguments_, port_);
+  const UdpReceiver::Time start = std::chrono::steady_clock::now();
+  const auto since_start = [&](UdpReceiver::Time time) {
+    return std::chrono::nanoseconds(time - start).count();
+  };
+  UdpReceiver port = open_port(arguments_, port_);
   address_ = port.address();
   catch_signals();
   report("listening on " + address_);

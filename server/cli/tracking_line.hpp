@@ -6,9 +6,9 @@
 #include <optional>
 #include <string>
 
-#include "camrail/cli/command.hpp"
-#include "camrail/tracking/line_meter.hpp"
-#include "camrail/tracking/tracked_frame.hpp"
+#include "server/cli/command.hpp"
+#include "server/formats/tracking/line_meter.hpp"
+#include "server/formats/tracking/tracked_frame.hpp"
 
 namespace camrail::cli {
 

@@ -1,4 +1,4 @@
-#include "camrail/store/folder_lock.hpp"
+#include "server/store/folder_lock.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "camrail/store/sqlite.hpp"
+#include "server/store/sqlite.hpp"
 
 namespace camrail {
 

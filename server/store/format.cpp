@@ -1,4 +1,4 @@
-#include "camrail/store/format.hpp"
+#include "server/store/format.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include <boost/crc.hpp>
 #include <system_error>
 
-#include "camrail/store/store.hpp"
+#include "server/store/store.hpp"
 
 namespace camrail {
 namespace {

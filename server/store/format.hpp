@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "camrail/store/sqlite.hpp"
+#include "server/store/sqlite.hpp"
 
 namespace camrail {
 

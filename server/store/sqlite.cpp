@@ -1,4 +1,4 @@
-#include "camrail/store/sqlite.hpp"
+#include "server/store/sqlite.hpp"
 
 #include <sqlite3.h>
 

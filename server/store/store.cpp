@@ -1,4 +1,4 @@
-#include "camrail/store/store.hpp"
+#include "server/store/store.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -8,13 +8,13 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "camrail/store/format.hpp"
+#include "server/store/format.hpp"
 
 namespace camrail {
 namespace {
 
 /// Reads a row of kind, name, revision and body.
-Document document_in(const Statement& row) {
+StoredRevision document_in(const Statement& row) {
   return {static_cast<DocumentKind>(row.integer(0)), std::string(row.bytes(1)),
           static_cast<std::uint64_t>(row.integer(2)), std::string(row.bytes(3))};
 }
@@ -55,7 +55,7 @@ std::ifstream Store::copy() const {
   return copy;
 }
 
-void Store::for_each(DocumentKind kind, const std::function<void(const Document&)>& visit) const {
+void Store::for_each(DocumentKind kind, const std::function<void(const StoredRevision&)>& visit) const {
   const std::lock_guard lock(mutex_);
   Statement row = database_.query(
       "SELECT kind, name, revision, body FROM names JOIN revisions USING (name, revision) "
@@ -64,7 +64,7 @@ void Store::for_each(DocumentKind kind, const std::function<void(const Document&
   while (row.step()) visit(document_in(row));
 }
 
-std::optional<Document> Store::read(std::string_view name, std::uint64_t revision) const {
+std::optional<StoredRevision> Store::read(std::string_view name, std::uint64_t revision) const {
   const std::lock_guard lock(mutex_);
   Statement row = database_.query(
       "SELECT kind, name, revision, body FROM revisions WHERE name = ?1 AND ?2 IN (0, revision) "

@@ -12,8 +12,8 @@
 #include <utility>
 #include <vector>
 
-#include "camrail/store/folder_lock.hpp"
-#include "camrail/store/sqlite.hpp"
+#include "server/store/folder_lock.hpp"
+#include "server/store/sqlite.hpp"
 
 namespace camrail {
 
@@ -21,7 +21,7 @@ namespace camrail {
 enum class DocumentKind : std::int64_t { kRail = 1, kSequence = 2 };
 
 /// One revision of something named. The store does not look inside `body`.
-struct Document {
+struct StoredRevision {
   DocumentKind kind = DocumentKind::kRail;
   std::string name;
   std::uint64_t revision = 0;
@@ -75,10 +75,10 @@ class Store {
   explicit Store(const std::filesystem::path& folder, Retention retention = {});
 
   /// Visits the latest revision of everything of that kind that is not deleted. `visit` must not call back.
-  void for_each(DocumentKind kind, const std::function<void(const Document&)>& visit) const;
+  void for_each(DocumentKind kind, const std::function<void(const StoredRevision&)>& visit) const;
 
   /// A kept revision, even of a deleted name; for 0, the newest.
-  std::optional<Document> read(std::string_view name, std::uint64_t revision) const;
+  std::optional<StoredRevision> read(std::string_view name, std::uint64_t revision) const;
 
   /// Up to `count` kept revisions, from `newest` down; 0 starts at the top.
   std::vector<RevisionRecord> history(std::string_view name, std::uint64_t newest, std::size_t count) const;

@@ -17,7 +17,7 @@ if(FOLDER)
 endif()
 
 file(WRITE ${OUTPUT} "// Written by embed.cmake.
-#include \"camrail/web/assets.hpp\"
+#include \"server/web/assets.hpp\"
 
 #include <array>
 

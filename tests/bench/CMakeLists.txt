@@ -1,8 +1,8 @@
-add_library(camrail_bench_rig STATIC rig.cpp)
+add_library(camrail_bench_rig STATIC EXCLUDE_FROM_ALL rig.cpp)
 camrail_compile_rules(camrail_bench_rig)
 target_link_libraries(camrail_bench_rig PUBLIC camrail::client camrail_test_support)
 
-add_executable(bare_server bare_server.cpp)
+add_executable(bare_server EXCLUDE_FROM_ALL bare_server.cpp)
 camrail_compile_rules(bare_server)
 target_link_libraries(bare_server PRIVATE camrail_bench_rig PkgConfig::GRPC)
 set_target_properties(bare_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

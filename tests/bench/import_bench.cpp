@@ -9,7 +9,7 @@
 #include <ctime>
 #include <random>
 
-#include "camrail/import/import.hpp"
+#include "server/formats/import/import.hpp"
 #include "tests/support/temp_folder.hpp"
 
 namespace camrail {

@@ -2,7 +2,7 @@
 add_library(camrail_fuzz_targets STATIC checks.cpp datagram_targets.cpp file_targets.cpp mutate.cpp session_targets.cpp)
 target_compile_definitions(camrail_fuzz_targets PRIVATE CAMRAIL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(camrail_fuzz_targets
-  PUBLIC camrail::stage PRIVATE camrail::export camrail::tracking nlohmann_json::nlohmann_json)
+  PUBLIC camrail::outputs PRIVATE camrail::export camrail::tracking nlohmann_json::nlohmann_json)
 
 add_library(camrail_fuzz_main OBJECT main.cpp)
 target_link_libraries(camrail_fuzz_main PUBLIC camrail_fuzz_targets)
@@ -15,8 +15,8 @@ endforeach()
 
 if(CAMRAIL_SANITIZE STREQUAL fuzz)
   # Their own libraries would have the whole daemon built.
-  target_sources(camrail_fuzz_targets PRIVATE ../support/temp_folder.cpp ../../server/osc/packet.cpp
-                                              ../../server/osc/requests.cpp)
+  target_sources(camrail_fuzz_targets PRIVATE ../support/temp_folder.cpp ../../server/doors/osc/packet.cpp
+                                              ../../server/doors/osc/requests.cpp)
   target_link_libraries(camrail_fuzz_targets PRIVATE PkgConfig::LIBLO)
   add_executable(camrail_fuzz $<TARGET_OBJECTS:camrail_fuzz_main>)
   target_link_libraries(camrail_fuzz PRIVATE camrail_fuzz_targets)

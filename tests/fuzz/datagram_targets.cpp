@@ -5,13 +5,13 @@
 #include <numeric>
 #include <utility>
 
-#include "camrail/osc/packet.hpp"
-#include "camrail/osc/requests.hpp"
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/tracking/big_endian.hpp"
-#include "camrail/tracking/line_meter.hpp"
-#include "camrail/tracking/opentrackio_frame.hpp"
-#include "camrail/tracking/take.hpp"
+#include "server/doors/osc/packet.hpp"
+#include "server/doors/osc/requests.hpp"
+#include "server/formats/tracking/big_endian.hpp"
+#include "server/formats/tracking/line_meter.hpp"
+#include "server/formats/tracking/opentrackio_frame.hpp"
+#include "server/formats/tracking/take.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/mutate.hpp"
 #include "tests/fuzz/target.hpp"

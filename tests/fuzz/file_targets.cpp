@@ -9,12 +9,12 @@
 #include <sstream>
 #include <utility>
 
-#include "camrail/export/frame_writer.hpp"
-#include "camrail/import/import.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/json.hpp"
 #include "camrail/wire/sampling.hpp"
 #include "camrail/wire/source_convert.hpp"
+#include "server/formats/export/frame_writer.hpp"
+#include "server/formats/import/import.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/mutate.hpp"
 #include "tests/fuzz/target.hpp"

@@ -9,12 +9,12 @@
 #include <sstream>
 #include <utility>
 
-#include "camrail/service/service.hpp"
-#include "camrail/service/session.hpp"
-#include "camrail/stage/feed.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/framing.hpp"
 #include "camrail/wire/json.hpp"
+#include "server/api/service.hpp"
+#include "server/outputs/encoder.hpp"
+#include "server/sessions/session.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/mutate.hpp"
 #include "tests/fuzz/target.hpp"
@@ -41,18 +41,18 @@ class SilentSender final : public OutputSender {
   explicit SilentSender(v1::Output& output) {
     if (!output.has_camera_id()) output.set_camera_id(1);
     const Placer placer{RailSpec{}};
-    feed_ = output.destination().starts_with("freed") ? freed_feed(output, placer)
-                                                      : opentrack_feed(output, placer);
+    encoder_ = output.destination().starts_with("freed") ? freed_encoder(output, placer)
+                                                         : opentrack_encoder(output, placer);
   }
 
-  void send(const v1::Frame& frame, FrameRate label_rate) override { feed_->next(frame, label_rate); }
+  void send(const v1::Frame& frame, FrameRate label_rate) override { encoder_->next(frame, label_rate); }
 
   void report(const SourcePtr& source, v1::OutputStatus& status) override {
-    for (std::string& warning : feed_->beyond_reach(*source)) status.add_warnings(std::move(warning));
+    for (std::string& warning : encoder_->beyond_reach(*source)) status.add_warnings(std::move(warning));
   }
 
  private:
-  std::unique_ptr<Feed> feed_;
+  std::unique_ptr<PacketEncoder> encoder_;
 };
 
 template <typename Message>

@@ -1,6 +1,8 @@
-camrail_python_test(install container_test.py fetch_content_test.py)
+camrail_python_test(install container_test.py)
+# These build other projects, so only `scripts/test -C nested` runs them.
+camrail_python_test(nested CONFIGURATION nested fetch_content_test.py)
 if(CAMRAIL_INSTALL)
-  camrail_python_test(install installed_test.py)
+  camrail_python_test(nested CONFIGURATION nested installed_test.py)
 endif()
 
 # Never built: it gives clang-tidy the outside project's sources.

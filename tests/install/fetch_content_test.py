@@ -15,7 +15,7 @@ class FetchContent(unittest.TestCase):
     def setUpClass(cls):
         cls.source = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         shutil.copy(ROOT / "CMakeLists.txt", cls.source)
-        for folder in ("client", "cmake", "proto", "server"):
+        for folder in ("client", "cmake", "core", "proto", "server"):
             shutil.copytree(ROOT / folder, cls.source / folder, ignore=shutil.ignore_patterns("node_modules"))
         git = ["git", "-C", cls.source, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
         succeed(*git, "init", "--initial-branch=main")
@@ -43,7 +43,7 @@ class FetchContent(unittest.TestCase):
         build(folder, "CMakeFiles/use_client.dir/use_client.cpp.o")
         commands = succeed("ninja", "-C", folder, "-t", "commands", "all")
         self.assertRegex(commands, r"-o use_client .*libcamrail_client\.a")
-        self.assertNotRegex(commands, r"\bnpm\b|camrail_service")
+        self.assertNotRegex(commands, r"\bnpm\b|camrail_api")
 
     def test_it_leaves_the_outer_project_its_build_type_and_its_install(self):
         folder = self.configure()

@@ -1,4 +1,4 @@
-#include "camrail/osc/requests.hpp"
+#include "server/doors/osc/requests.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "camrail/osc/packet.hpp"
+#include "server/doors/osc/packet.hpp"
 
 namespace camrail::osc {
 namespace {

@@ -8,7 +8,7 @@
 namespace camrail {
 namespace {
 
-Pose at(const Rail& rail, double time_s) { return rail.sample(Playhead::time(time_s)); }
+Pose at_time(const Rail& rail, double time_s) { return rail.sample(Playhead::time(time_s)); }
 Vec3 forward(const Pose& pose) { return pose.orientation * Vec3{0, 0, -1}; }
 Vec3 camera_up(const Pose& pose) { return pose.orientation * Vec3{0, 1, 0}; }
 double apart(const Quat& a, const Quat& b) { return std::min(glm::length(a - b), glm::length(a + b)); }
@@ -24,7 +24,7 @@ double largest_step(const Rail& rail, double from_s, double to_s, int steps) {
   double largest = 0;
   for (int i = 0; i < steps; ++i) {
     const auto q = [&](int step) {
-      return at(rail, std::lerp(from_s, to_s, 1.0 * step / steps)).orientation;
+      return at_time(rail, std::lerp(from_s, to_s, 1.0 * step / steps)).orientation;
     };
     largest = std::max(largest, glm::length(q(i + 1) - q(i)));
   }
@@ -34,7 +34,7 @@ double largest_step(const Rail& rail, double from_s, double to_s, int steps) {
 /// How much the quaternion's velocity differs on the two sides of a time.
 double velocity_step(const Rail& rail, double time_s) {
   constexpr double kStepS = 1e-6;
-  const auto q = [&](double steps) { return at(rail, time_s + steps * kStepS).orientation; };
+  const auto q = [&](double steps) { return at_time(rail, time_s + steps * kStepS).orientation; };
   return glm::length(q(1) - q(0) * 2.0 + q(-1)) / kStepS;
 }
 
@@ -56,8 +56,8 @@ TEST(Ramps, SurroundAConstantCruise) {
   const Timing::Kinematics half = timing.kinematics(0.5);
   EXPECT_TRUE(near({half.distance_m, half.speed_mps, half.accel_mps2}, {3.0 / 16, 1, 3}, 1e-12));
   EXPECT_NEAR(timing.kinematics(0).jerk_mps3, 12, 1e-12);
-  for (const double time_s : {1.0, 2.5, 4.99}) EXPECT_DOUBLE_EQ(at(rail, time_s).speed_mps, 2);
-  EXPECT_EQ(at(rail, 6).speed_mps, 0);
+  for (const double time_s : {1.0, 2.5, 4.99}) EXPECT_DOUBLE_EQ(at_time(rail, time_s).speed_mps, 2);
+  EXPECT_EQ(at_time(rail, 6).speed_mps, 0);
 }
 
 TEST(Holds, AddToTheDurationAndShareOneCruise) {
@@ -67,11 +67,11 @@ TEST(Holds, AddToTheDurationAndShareOneCruise) {
   const Rail rail(spec);
   // Two ramps of a second lose one second between them, so the cruise covers 10 m in 9 s.
   EXPECT_NEAR(rail.duration_s(), 12, 1e-12);
-  EXPECT_NEAR(at(rail, 1).speed_mps, 10.0 / 9, 1e-12);
-  EXPECT_NEAR(at(rail, 11).speed_mps, 10.0 / 9, 1e-12);
+  EXPECT_NEAR(at_time(rail, 1).speed_mps, 10.0 / 9, 1e-12);
+  EXPECT_NEAR(at_time(rail, 11).speed_mps, 10.0 / 9, 1e-12);
   EXPECT_NEAR(rail.markers()[0].time_s, 4.1, 1e-12);
   EXPECT_NEAR(rail.sample(Playhead::distance(4 + 1e-14)).time_s, 4.1, 1e-12);
-  EXPECT_EQ(at(rail, 6).speed_mps, 0);
+  EXPECT_EQ(at_time(rail, 6).speed_mps, 0);
 }
 
 TEST(Times, StartAndEndAtTheMeanSpeedAndNameEqualPoints) {
@@ -80,8 +80,8 @@ TEST(Times, StartAndEndAtTheMeanSpeedAndNameEqualPoints) {
                               {.position = {0, 2, 0}, .marker = "breathe"},
                               {.position = {0, 2, 0}, .time_s = 6, .marker = "go"},
                               {.position = {0, 10, 0}, .time_s = 7}}});
-  EXPECT_NEAR(at(rail, 0).speed_mps, 0.5, 1e-12);
-  EXPECT_NEAR(at(rail, 7).speed_mps, 8, 1e-12);
+  EXPECT_NEAR(at_time(rail, 0).speed_mps, 0.5, 1e-12);
+  EXPECT_NEAR(at_time(rail, 7).speed_mps, 8, 1e-12);
   EXPECT_TRUE(
       near({rail.markers()[0].time_s, rail.markers()[1].time_s, rail.markers()[2].time_s}, {4, 5, 6}, 0));
 }
@@ -96,17 +96,18 @@ TEST(Times, GiveAContinuousSpeedThatDistanceInverts) {
     const Timing& timing = rail.baked().timing;
     for (const double time_s : timing.breaks_s()) {
       if (spec.timing.ease && (time_s == 0 || time_s == rail.duration_s())) continue;
-      ASSERT_NEAR(at(rail, time_s - 1e-9).speed_mps, at(rail, time_s + 1e-9).speed_mps, 1e-4) << time_s;
+      ASSERT_NEAR(at_time(rail, time_s - 1e-9).speed_mps, at_time(rail, time_s + 1e-9).speed_mps, 1e-4)
+          << time_s;
     }
     for (int i = 0; i < 50; ++i) {
-      const Pose pose = at(rail, random.between(1e-5, rail.duration_s() - 1e-5));
+      const Pose pose = at_time(rail, random.between(1e-5, rail.duration_s() - 1e-5));
       const double covered_m =
-          at(rail, pose.time_s + 1e-6).distance_m - at(rail, pose.time_s - 1e-6).distance_m;
+          at_time(rail, pose.time_s + 1e-6).distance_m - at_time(rail, pose.time_s - 1e-6).distance_m;
       ASSERT_NEAR(covered_m / 2e-6, pose.speed_mps, 1e-5);
       ASSERT_NEAR(timing.kinematics(pose.time_s).distance_m, pose.distance_m, 1e-9);
       const double earliest_s = rail.sample(Playhead::distance(pose.distance_m)).time_s;
       ASSERT_LE(earliest_s, pose.time_s + 1e-6);
-      ASSERT_NEAR(at(rail, earliest_s).distance_m, pose.distance_m, 1e-9);
+      ASSERT_NEAR(at_time(rail, earliest_s).distance_m, pose.distance_m, 1e-9);
     }
   }
 }
@@ -120,9 +121,9 @@ TEST(Bank, FollowsTheKeyedSpeedAndIsZeroAtRest) {
   const auto balanced_deg = [](double lap_s) {
     return std::atan(std::pow(40 * kPi / lap_s, 2) / 20 / 9.80665) / kRadPerDeg;
   };
-  EXPECT_NEAR(at(rail, 9).bank_deg, balanced_deg(32), 0.05);
-  EXPECT_NEAR(at(rail, 21).bank_deg, balanced_deg(16), 0.05);
-  EXPECT_NEAR(at(rail, 0.5).bank_deg, 0, 1e-9);
+  EXPECT_NEAR(at_time(rail, 9).bank_deg, balanced_deg(32), 0.05);
+  EXPECT_NEAR(at_time(rail, 21).bank_deg, balanced_deg(16), 0.05);
+  EXPECT_NEAR(at_time(rail, 0.5).bank_deg, 0, 1e-9);
 }
 
 TEST(Tripod, PansTheShortWayAndIsOnePoint) {
@@ -130,7 +131,7 @@ TEST(Tripod, PansTheShortWayAndIsOnePoint) {
   const Rail rail({.points = {{.position = spot, .time_s = 0, .orientation = head(170)},
                               {.position = spot, .time_s = 2, .orientation = head(-150)}}});
   EXPECT_TRUE(rail.baked().is_tripod());
-  EXPECT_NEAR(head_angles(at(rail, 1).orientation).pan_deg, -170, 1e-9);
+  EXPECT_NEAR(head_angles(at_time(rail, 1).orientation).pan_deg, -170, 1e-9);
   EXPECT_EQ(rail.sample(Playhead::fraction(0.25)).time_s, 0.5);
   EXPECT_EQ(rail.sample(Playhead::distance(3)).time_s, 0);
   EXPECT_EQ(rail.position_at(1), spot);
@@ -144,10 +145,10 @@ TEST(Aim, PassesOverItsTargetInASmoothHalfTurn) {
   spec.aim.look_at = Vec3{};
   spec.focus_on_target = true;
   const Rail rail(spec);
-  EXPECT_TRUE(near(forward(at(rail, 10)), {0, 0, -1}, 1e-12));
-  EXPECT_NEAR(std::abs(camera_up(at(rail, 10)).x), 1, 1e-9);
-  EXPECT_TRUE(near(camera_up(at(rail, 20)), glm::normalize(Vec3{0, -1, 2}), 1e-12));
-  EXPECT_NEAR(at(rail, 22).lens.focus_distance_m, std::sqrt(125), 1e-12);
+  EXPECT_TRUE(near(forward(at_time(rail, 10)), {0, 0, -1}, 1e-12));
+  EXPECT_NEAR(std::abs(camera_up(at_time(rail, 10)).x), 1, 1e-9);
+  EXPECT_TRUE(near(camera_up(at_time(rail, 20)), glm::normalize(Vec3{0, -1, 2}), 1e-12));
+  EXPECT_NEAR(at_time(rail, 22).lens.focus_distance_m, std::sqrt(125), 1e-12);
   EXPECT_LT(largest_step(rail, 0, 20, 2000), 0.01);
 }
 
@@ -168,19 +169,19 @@ TEST(Aim, LooksAheadWithRollButNoBank) {
   spec.timing.speed_mps = 8;
   spec.aim.look_ahead_m = 10 * kPi;
   spec.points[0].roll_deg = 5;
-  const Pose pose = at(Rail(spec), 0);
+  const Pose pose = at_time(Rail(spec), 0);
   EXPECT_LT(apart(pose.orientation, head(-135, 0, 5)), 1e-6);
   EXPECT_GT(pose.bank_deg, 15);
 
   RailSpec open = through({{0, 0, 0}, {3, 0, 0}});
   open.aim.look_ahead_m = 2;
-  EXPECT_TRUE(near(forward(at(Rail(open), 3)), {1, 0, 0}, 1e-12));
+  EXPECT_TRUE(near(forward(at_time(Rail(open), 3)), {1, 0, 0}, 1e-12));
 }
 
 TEST(Aim, KeepsItsDirectionOnReachingItsTarget) {
   RailSpec spec = through({{0, 0, 0}, {3, 4, 0}});
   spec.aim.look_at = Vec3{3, 4, 0};
-  EXPECT_TRUE(near(forward(at(Rail(spec), 5)), {0.6, 0.8, 0}, 1e-8));
+  EXPECT_TRUE(near(forward(at_time(Rail(spec), 5)), {0.6, 0.8, 0}, 1e-8));
 }
 
 TEST(Aim, MeetsEveryKeyAndIsContinuousFromLapToLap) {
@@ -191,7 +192,7 @@ TEST(Aim, MeetsEveryKeyAndIsContinuousFromLapToLap) {
     const Rail rail(spec);
     for (std::size_t i = 0; i < spec.points.size(); ++i) {
       const PointSpec& point = spec.points[i];
-      const Pose pose = at(rail, rail.markers()[i].time_s);
+      const Pose pose = at_time(rail, rail.markers()[i].time_s);
       ASSERT_TRUE(near(pose.position, point.position, 1e-6));
       ASSERT_LT(apart(pose.orientation, point.orientation.value_or(pose.orientation)), 1e-9);
       ASSERT_NEAR(pose.lens.f_stop, point.f_stop.value_or(pose.lens.f_stop), 1e-9);
@@ -225,8 +226,8 @@ TEST(Lens, PullsFocusEvenlyInDioptresAndJoinsAcrossTheSeam) {
   spec.points[16].focus_distance_m = 2;
   spec.points[48].focus_distance_m = 8;
   const Rail rail(spec);
-  for (const double time_s : {0, 32, 64}) EXPECT_NEAR(at(rail, time_s).lens.focus_distance_m, 3.2, 1e-9);
-  EXPECT_EQ(at(rail, 5).lens.f_stop, 4);
+  for (const double time_s : {0, 32, 64}) EXPECT_NEAR(at_time(rail, time_s).lens.focus_distance_m, 3.2, 1e-9);
+  EXPECT_EQ(at_time(rail, 5).lens.f_stop, 4);
 }
 
 TEST(Placement, ScalesThenTurnsRightThenOffsets) {
@@ -235,11 +236,11 @@ TEST(Placement, ScalesThenTurnsRightThenOffsets) {
                            {.position = {100, 0, 0}, .look_at = Vec3{100, 100, 0}}},
                 .placement = {{0, 0, 300}, 90, 2}};
   const Rail rail(spec);
-  EXPECT_TRUE(near(at(rail, 2).position, {2, 0, 3}, 0));
-  EXPECT_TRUE(near(forward(at(rail, 0)), {1, 0, 0}, 1e-12));
-  EXPECT_TRUE(near(forward(at(rail, 2)), {0, -1, 0}, 1e-12));
+  EXPECT_TRUE(near(at_time(rail, 2).position, {2, 0, 3}, 0));
+  EXPECT_TRUE(near(forward(at_time(rail, 0)), {1, 0, 0}, 1e-12));
+  EXPECT_TRUE(near(forward(at_time(rail, 2)), {0, -1, 0}, 1e-12));
   spec.points = {{{0, 0, 0}}, {{0, 0, 100}}};
-  EXPECT_TRUE(near(at(Rail(spec), 1).up, {-1, 0, 0}, 1e-12)) << "a lift turns too";
+  EXPECT_TRUE(near(at_time(Rail(spec), 1).up, {-1, 0, 0}, 1e-12)) << "a lift turns too";
 }
 
 /// Steps from under a micrometre to metres, and from a microsecond to minutes.
@@ -274,12 +275,12 @@ TEST(Recording, PassesThroughItsSamplesAndStaysFinite) {
     const RailSpec spec = ragged_recording(random);
     const Rail rail(spec);
     for (const PointSpec& point : spec.points) {
-      const Pose keyed = at(rail, *point.time_s);
+      const Pose keyed = at_time(rail, *point.time_s);
       ASSERT_TRUE(near(keyed.position, point.position, 2e-6));
       ASSERT_LT(apart(keyed.orientation, point.orientation.value_or(keyed.orientation)), 1e-6);
       const Playhead::Kind kind = static_cast<Playhead::Kind>(random.below(4));
       for (const Pose& pose :
-           {keyed, at(rail, *point.time_s + 5e-7), rail.sample({kind, random.between(-1, 2)})}) {
+           {keyed, at_time(rail, *point.time_s + 5e-7), rail.sample({kind, random.between(-1, 2)})}) {
         ASSERT_NEAR(glm::length(pose.orientation), 1, 1e-9);
         ASSERT_TRUE(std::isfinite(pose.time_s + pose.speed_mps + pose.position.x + pose.up.z));
         ASSERT_TRUE(pose.speed_mps >= 0 && std::abs(pose.bank_deg) <= 30 && pose.lens.focus_distance_m > 0);

@@ -1,3 +1,3 @@
 camrail_test(service SOURCES editing_test.cpp limits_test.cpp markers_test.cpp outputs_test.cpp playbacks_test.cpp
   subscriptions_test.cpp
-  LIBRARIES camrail::stage camrail_test_support)
+  LIBRARIES camrail::outputs camrail_test_support)

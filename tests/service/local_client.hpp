@@ -4,8 +4,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "camrail/service/service.hpp"
-#include "camrail/service/session.hpp"
+#include "server/api/service.hpp"
+#include "server/sessions/session.hpp"
 #include "tests/support/process.hpp"
 
 namespace camrail::test {

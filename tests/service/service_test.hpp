@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "camrail/stage/udp_output.hpp"
 #include "camrail/wire/json.hpp"
+#include "server/outputs/udp_output.hpp"
 #include "tests/service/local_client.hpp"
 #include "tests/support/messages.hpp"
 

@@ -20,7 +20,9 @@ class Subscriptions : public ServiceTest {
     ASSERT_FALSE(LocalClient(*service).call(message).has_error());
   }
 
-  std::string last_closure() { return service->roster().status().closures().rbegin()->cause().message(); }
+  std::string last_closure() {
+    return service->connections().status().closures().rbegin()->cause().message();
+  }
 
   const v1::ClientMessage states = request("'watch_playback': {'playback': 'a'}");
 };

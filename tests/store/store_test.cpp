@@ -1,4 +1,4 @@
-#include "camrail/store/store.hpp"
+#include "server/store/store.hpp"
 
 #include <gmock/gmock.h>
 
@@ -17,7 +17,7 @@ class StoreTest : public testing::Test {
  protected:
   std::map<std::string, std::string> stored() const {
     std::map<std::string, std::string> bodies;
-    Store(folder.path()).for_each(DocumentKind::kRail, [&](const Document& one) {
+    Store(folder.path()).for_each(DocumentKind::kRail, [&](const StoredRevision& one) {
       bodies[one.name] = one.body;
     });
     return bodies;

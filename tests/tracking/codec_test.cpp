@@ -5,9 +5,9 @@
 #include <random>
 
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/tracking/lens_map.hpp"
-#include "camrail/tracking/opentrackio_frame.hpp"
-#include "camrail/tracking/tracked_frame.hpp"
+#include "server/formats/tracking/lens_map.hpp"
+#include "server/formats/tracking/opentrackio_frame.hpp"
+#include "server/formats/tracking/tracked_frame.hpp"
 
 namespace camrail {
 namespace {

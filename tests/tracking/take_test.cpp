@@ -1,11 +1,11 @@
-#include "camrail/tracking/take.hpp"
+#include "server/formats/tracking/take.hpp"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 #include <random>
 
-#include "camrail/tracking/line_meter.hpp"
+#include "server/formats/tracking/line_meter.hpp"
 
 namespace camrail {
 namespace {
@@ -25,10 +25,10 @@ std::vector<double> times_of(const TakeTimes& times) {
 }
 
 /// A minute of packets with no numbers: up to 0.3 of a frame late, one in 50 lost, and a stall of 20 frames.
-std::vector<Arrival> rough_line(FrameRate rate, double clock_ratio, unsigned seed,
-                                std::vector<double>& sent_s) {
+std::vector<SampleArrival> rough_line(FrameRate rate, double clock_ratio, unsigned seed,
+                                      std::vector<double>& sent_s) {
   std::mt19937 random(seed);
-  std::vector<Arrival> arrivals;
+  std::vector<SampleArrival> arrivals;
   for (int frame = 0; rate.time_s(frame) < 60; ++frame) {
     const bool stalled = frame >= 500 && frame < 520;
     if (frame > 0 && std::abs(frame - 510) > 12 && random() % 50 == 0) continue;
@@ -53,20 +53,20 @@ TEST(TakeTimes, FindsTheRateAndEveryLossThroughJitterAStallAndDrift) {
 
 TEST(TakeTimes, OrdersBySequenceAcrossItsWrap) {
   const TakeTimes times =
-      take_times(std::vector<Arrival>{{0, 65534}, {1, 0}, {2, 65535}, {3, 0}, {4, 3}}, k25);
+      take_times(std::vector<SampleArrival>{{0, 65534}, {1, 0}, {2, 65535}, {3, 0}, {4, 3}}, k25);
   EXPECT_THAT(times_of(times), ElementsAre(0, 0.04, 0.08, 0.2));
   EXPECT_EQ(times.entries[1].sample, 2U);
   EXPECT_THAT(times.notes, Contains(HasSubstr("smoothly: 2")));
 }
 
 TEST(TakeTimes, PrefersTimestampsAndSnapsThemOnlyToAGridThatFits) {
-  const std::vector<Arrival> arrivals{{0, 1, 1000 * kMsNs}, {1, 2, 1041 * kMsNs}, {2, 3, 1119 * kMsNs}};
+  const std::vector<SampleArrival> arrivals{{0, 1, 1000 * kMsNs}, {1, 2, 1041 * kMsNs}, {2, 3, 1119 * kMsNs}};
   EXPECT_THAT(times_of(take_times(arrivals, k25)), ElementsAre(0, 0.04, 0.12));
   EXPECT_THAT(times_of(take_times(arrivals, FrameRate::from_ratio(60, 1))), ElementsAre(0, 0.041, 0.119));
 }
 
 TEST(TakeTimes, BridgesARestartAndIgnoresACounterThatStandsStill) {
-  const std::vector<Arrival> restart{
+  const std::vector<SampleArrival> restart{
       {0, 50, 7}, {40 * kMsNs, 51, 7}, {441 * kMsNs, 1, 7}, {480 * kMsNs, 2, 7}};
   EXPECT_THAT(times_of(take_times(restart, k25)), ElementsAre(0, 0.04, 0.44, 0.48));
 }

@@ -12,7 +12,7 @@ import sqlite3
 import unittest
 from pathlib import Path
 
-from tests.stage.receiver import Receiver
+from tests.outputs.receiver import Receiver
 from tests.support.daemon import TIMEOUT_S, Daemon
 
 HERE = Path(__file__).parent

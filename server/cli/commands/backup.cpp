@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/options.hpp"
-#include "camrail/cli/output.hpp"
-#include "camrail/cli/staged_file.hpp"
 #include "camrail/wire/api_error.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/options.hpp"
+#include "server/cli/output.hpp"
+#include "server/cli/staged_file.hpp"
 
 namespace camrail::cli {
 namespace {

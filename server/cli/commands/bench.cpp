@@ -7,12 +7,12 @@
 #include <mutex>
 #include <thread>
 
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/options.hpp"
-#include "camrail/cli/output.hpp"
-#include "camrail/cli/tables.hpp"
 #include "camrail/time/clock_estimator.hpp"
 #include "camrail/wire/api_error.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/options.hpp"
+#include "server/cli/output.hpp"
+#include "server/cli/tables.hpp"
 
 namespace camrail::cli {
 namespace {

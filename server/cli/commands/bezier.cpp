@@ -4,14 +4,14 @@
 #include <cmath>
 #include <utility>
 
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/open_rail.hpp"
-#include "camrail/cli/options.hpp"
-#include "camrail/cli/output.hpp"
 #include "camrail/rail/placement.hpp"
 #include "camrail/wire/convert.hpp"
 #include "camrail/wire/json.hpp"
 #include "camrail/wire/unknown_fields.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/open_rail.hpp"
+#include "server/cli/options.hpp"
+#include "server/cli/output.hpp"
 
 namespace camrail::cli {
 namespace {

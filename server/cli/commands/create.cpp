@@ -1,5 +1,5 @@
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/options.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/options.hpp"
 
 namespace camrail::cli {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <limits>
 
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/options.hpp"
-#include "camrail/cli/output.hpp"
-#include "camrail/cli/tables.hpp"
 #include "camrail/wire/json.hpp"
 #include "camrail/wire/json_words.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/options.hpp"
+#include "server/cli/output.hpp"
+#include "server/cli/tables.hpp"
 
 namespace camrail::cli {
 namespace {

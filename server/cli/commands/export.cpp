@@ -7,12 +7,12 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/frames.hpp"
-#include "camrail/cli/options.hpp"
-#include "camrail/cli/output.hpp"
-#include "camrail/cli/staged_file.hpp"
-#include "camrail/export/frame_writer.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/frames.hpp"
+#include "server/cli/options.hpp"
+#include "server/cli/output.hpp"
+#include "server/cli/staged_file.hpp"
+#include "server/formats/export/frame_writer.hpp"
 
 namespace camrail::cli {
 namespace {

@@ -1,8 +1,8 @@
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/options.hpp"
-#include "camrail/cli/output.hpp"
 #include "camrail/wire/json.hpp"
 #include "camrail/wire/unknown_fields.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/options.hpp"
+#include "server/cli/output.hpp"
 
 namespace camrail::cli {
 namespace {

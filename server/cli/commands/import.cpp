@@ -3,12 +3,12 @@
 #include <filesystem>
 #include <ostream>
 
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/file_options.hpp"
-#include "camrail/cli/options.hpp"
-#include "camrail/cli/output.hpp"
-#include "camrail/cli/staged_file.hpp"
 #include "camrail/wire/json.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/file_options.hpp"
+#include "server/cli/options.hpp"
+#include "server/cli/output.hpp"
+#include "server/cli/staged_file.hpp"
 
 namespace camrail::cli {
 namespace {

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/open_rail.hpp"
-#include "camrail/cli/options.hpp"
-#include "camrail/cli/output.hpp"
 #include "camrail/wire/json.hpp"
 #include "camrail/wire/json_words.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/open_rail.hpp"
+#include "server/cli/options.hpp"
+#include "server/cli/output.hpp"
 
 namespace camrail::cli {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <system_error>
 
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/interrupt.hpp"
-#include "camrail/cli/output.hpp"
-#include "camrail/cli/tracking_line.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/interrupt.hpp"
+#include "server/cli/output.hpp"
+#include "server/cli/tracking_line.hpp"
 
 namespace camrail::cli {
 namespace {

@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/lens_options.hpp"
-#include "camrail/cli/options.hpp"
-#include "camrail/cli/output.hpp"
-#include "camrail/cli/output_table.hpp"
 #include "camrail/wire/convert.hpp"
 #include "camrail/wire/json.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/lens_options.hpp"
+#include "server/cli/options.hpp"
+#include "server/cli/output.hpp"
+#include "server/cli/output_table.hpp"
 
 namespace camrail::cli {
 namespace {

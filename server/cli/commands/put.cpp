@@ -1,12 +1,12 @@
 #include <utility>
 
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/file_options.hpp"
-#include "camrail/cli/options.hpp"
-#include "camrail/cli/output.hpp"
-#include "camrail/cli/tables.hpp"
 #include "camrail/wire/json.hpp"
 #include "camrail/wire/rail_file.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/file_options.hpp"
+#include "server/cli/options.hpp"
+#include "server/cli/output.hpp"
+#include "server/cli/tables.hpp"
 
 namespace camrail::cli {
 namespace {

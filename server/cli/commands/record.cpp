@@ -5,16 +5,16 @@
 #include <set>
 #include <utility>
 
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/file_options.hpp"
-#include "camrail/cli/lens_options.hpp"
-#include "camrail/cli/options.hpp"
-#include "camrail/cli/output.hpp"
-#include "camrail/cli/staged_file.hpp"
-#include "camrail/cli/tables.hpp"
-#include "camrail/cli/tracking_line.hpp"
-#include "camrail/tracking/take.hpp"
 #include "camrail/wire/json.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/file_options.hpp"
+#include "server/cli/lens_options.hpp"
+#include "server/cli/options.hpp"
+#include "server/cli/output.hpp"
+#include "server/cli/staged_file.hpp"
+#include "server/cli/tables.hpp"
+#include "server/cli/tracking_line.hpp"
+#include "server/formats/tracking/take.hpp"
 
 namespace camrail::cli {
 namespace {

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <functional>
 
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/frame_printer.hpp"
-#include "camrail/cli/frames.hpp"
-#include "camrail/cli/options.hpp"
 #include "camrail/wire/convert.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/frame_printer.hpp"
+#include "server/cli/frames.hpp"
+#include "server/cli/options.hpp"
 
 namespace camrail::cli {
 namespace {

@@ -5,12 +5,12 @@
 #include <limits>
 #include <map>
 
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/config_file.hpp"
-#include "camrail/cli/daemon.hpp"
-#include "camrail/cli/file_options.hpp"
-#include "camrail/cli/limit_options.hpp"
-#include "camrail/cli/tokens.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/config_file.hpp"
+#include "server/cli/file_options.hpp"
+#include "server/cli/limit_options.hpp"
+#include "server/cli/tokens.hpp"
+#include "server/daemon/daemon.hpp"
 
 namespace camrail::cli {
 namespace {

@@ -6,12 +6,12 @@
 #include <cmath>
 #include <limits>
 
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/options.hpp"
-#include "camrail/cli/output.hpp"
-#include "camrail/cli/settings.hpp"
 #include "camrail/client/commands.hpp"
 #include "camrail/wire/json.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/options.hpp"
+#include "server/cli/output.hpp"
+#include "server/cli/settings.hpp"
 
 namespace camrail::cli {
 namespace {

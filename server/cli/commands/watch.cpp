@@ -3,13 +3,13 @@
 #include <limits>
 #include <system_error>
 
-#include "camrail/cli/commands.hpp"
-#include "camrail/cli/frame_printer.hpp"
-#include "camrail/cli/interrupt.hpp"
-#include "camrail/cli/options.hpp"
-#include "camrail/cli/output.hpp"
-#include "camrail/cli/tables.hpp"
 #include "camrail/wire/json.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/frame_printer.hpp"
+#include "server/cli/interrupt.hpp"
+#include "server/cli/options.hpp"
+#include "server/cli/output.hpp"
+#include "server/cli/tables.hpp"
 
 namespace camrail::cli {
 namespace {

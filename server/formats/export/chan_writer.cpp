@@ -2,9 +2,9 @@
 
 #include <glm/trigonometric.hpp>
 
-#include "camrail/export/euler_track.hpp"
-#include "camrail/export/frame_writer.hpp"
 #include "camrail/wire/convert.hpp"
+#include "server/formats/export/euler_track.hpp"
+#include "server/formats/export/frame_writer.hpp"
 
 namespace camrail {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <string_view>
 
-#include "camrail/export/csv_row.hpp"
-#include "camrail/export/frame_writer.hpp"
+#include "server/formats/export/csv_row.hpp"
+#include "server/formats/export/frame_writer.hpp"
 
 namespace camrail {
 namespace {

@@ -1,4 +1,4 @@
-#include "camrail/export/euler_track.hpp"
+#include "server/formats/export/euler_track.hpp"
 
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>

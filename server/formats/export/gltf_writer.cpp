@@ -9,8 +9,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "camrail/export/frame_writer.hpp"
 #include "camrail/wire/convert.hpp"
+#include "server/formats/export/frame_writer.hpp"
 
 namespace camrail {
 namespace {

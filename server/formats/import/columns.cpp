@@ -1,13 +1,13 @@
-#include "camrail/import/columns.hpp"
+#include "server/formats/import/columns.hpp"
 
 #include <algorithm>
 #include <map>
 #include <numbers>
 
-#include "camrail/import/reading.hpp"
-#include "camrail/import/text.hpp"
-#include "camrail/import/units.hpp"
 #include "camrail/wire/api_error.hpp"
+#include "server/formats/import/reading.hpp"
+#include "server/formats/import/text.hpp"
+#include "server/formats/import/units.hpp"
 
 namespace camrail::importing {
 namespace {

@@ -6,7 +6,7 @@
 #include <memory>
 #include <utility>
 
-#include "camrail/import/table.hpp"
+#include "server/formats/import/table.hpp"
 
 namespace camrail::importing {
 namespace {

@@ -1,10 +1,10 @@
-#include "camrail/import/deviation.hpp"
+#include "server/formats/import/deviation.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
-#include "camrail/import/rotation.hpp"
+#include "server/formats/import/rotation.hpp"
 
 namespace camrail::importing {
 

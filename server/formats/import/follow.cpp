@@ -1,12 +1,12 @@
-#include "camrail/import/follow.hpp"
+#include "server/formats/import/follow.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <glm/ext/quaternion_common.hpp>
 
-#include "camrail/import/deviation.hpp"
-#include "camrail/import/rotation.hpp"
 #include "camrail/rail/rail.hpp"
+#include "server/formats/import/deviation.hpp"
+#include "server/formats/import/rotation.hpp"
 
 namespace camrail::importing {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "camrail/import/reading.hpp"
+#include "server/formats/import/reading.hpp"
 
 namespace camrail::importing {
 

@@ -8,10 +8,10 @@
 #include <numbers>
 #include <set>
 
-#include "camrail/import/follow.hpp"
-#include "camrail/import/gltf_model.hpp"
-#include "camrail/import/gltf_track.hpp"
 #include "camrail/wire/api_error.hpp"
+#include "server/formats/import/follow.hpp"
+#include "server/formats/import/gltf_model.hpp"
+#include "server/formats/import/gltf_track.hpp"
 
 namespace camrail::importing {
 namespace {

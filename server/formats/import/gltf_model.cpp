@@ -1,4 +1,4 @@
-#include "camrail/import/gltf_model.hpp"
+#include "server/formats/import/gltf_model.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "camrail/import/reading.hpp"
+#include "server/formats/import/reading.hpp"
 
 namespace camrail::importing {
 

@@ -1,4 +1,4 @@
-#include "camrail/import/gltf_track.hpp"
+#include "server/formats/import/gltf_track.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "camrail/import/import.hpp"
+#include "server/formats/import/import.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,12 +6,12 @@
 #include <cmath>
 #include <utility>
 
-#include "camrail/import/reading.hpp"
-#include "camrail/import/text.hpp"
 #include "camrail/rail/validate.hpp"
 #include "camrail/wire/convert.hpp"
 #include "camrail/wire/json_words.hpp"
 #include "camrail/wire/names.hpp"
+#include "server/formats/import/reading.hpp"
+#include "server/formats/import/text.hpp"
 
 namespace camrail {
 namespace importing {

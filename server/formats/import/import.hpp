@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "camrail/import/options.hpp"
 #include "camrail/wire/rail_file.hpp"
+#include "server/formats/import/options.hpp"
 
 namespace camrail {
 

@@ -4,16 +4,16 @@
 #include <map>
 #include <span>
 
-#include "camrail/import/reading.hpp"
-#include "camrail/import/text.hpp"
 #include "camrail/wire/api_error.hpp"
+#include "server/formats/import/reading.hpp"
+#include "server/formats/import/text.hpp"
 
 namespace camrail::importing {
 namespace {
 
 /// A path may share its file with a whole set.
 constexpr std::size_t kMostVertices = 5'000'000;
-constexpr std::size_t kMostLineBytes = std::size_t{4} << 20U;
+constexpr std::size_t kMostObjLineBytes = std::size_t{4} << 20U;
 
 struct Vertex {
   Vec3 position;
@@ -31,7 +31,7 @@ struct Object {
   std::vector<Edge> edges;
 };
 
-struct Scene {
+struct ObjScene {
   std::vector<Vertex> vertices;
   /// Only those with edges.
   std::vector<Object> objects;
@@ -70,12 +70,13 @@ std::optional<std::string> next_statement(Lines& lines) {
     statement.append(line->substr(0, line->size() - 1)).push_back(' ');
   }
   statement.append(line.value_or(""));
-  if (statement.size() > kMostLineBytes) refuse("line {} has over {} bytes", lines.number(), kMostLineBytes);
+  if (statement.size() > kMostObjLineBytes)
+    refuse("line {} has over {} bytes", lines.number(), kMostObjLineBytes);
   return statement;
 }
 
-Scene read_scene(std::string_view text) {
-  Scene scene;
+ObjScene read_scene(std::string_view text) {
+  ObjScene scene;
   std::map<std::string, std::size_t> numbers;
   std::string name;
   bool named_by_object = false;
@@ -109,7 +110,7 @@ Scene read_scene(std::string_view text) {
   return scene;
 }
 
-const Object& choose_object(const Scene& scene, const std::string& wanted) {
+const Object& choose_object(const ObjScene& scene, const std::string& wanted) {
   if (wanted.empty() && scene.objects.size() == 1) return scene.objects.front();
   std::vector<std::string> names;
   for (const Object& object : scene.objects) {
@@ -152,7 +153,7 @@ std::vector<std::size_t> walk(const Neighbours& neighbours) {
 }
 
 /// The vertices in the direction that most of the edges take.
-std::vector<std::size_t> ordered_path(const Object& object, const Scene& scene, Reading& reading) {
+std::vector<std::size_t> ordered_path(const Object& object, const ObjScene& scene, Reading& reading) {
   const Neighbours neighbours = neighbours_in(object, scene.vertices.size(), reading);
   std::vector<std::size_t> path = walk(neighbours);
   const bool closed = neighbours.at(path.front()).size() == 2;
@@ -177,7 +178,7 @@ std::vector<std::size_t> ordered_path(const Object& object, const Scene& scene, 
 }  // namespace
 
 void read_obj(std::string_view text, Reading& reading) {
-  const Scene scene = read_scene(text);
+  const ObjScene scene = read_scene(text);
   reading.choose_space(Space::kGltf);
   const auto add = [&](const Vertex& vertex) {
     reading.spec.points.push_back({vertex.position * reading.length_scale()});

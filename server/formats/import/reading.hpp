@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "camrail/import/options.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/rail/spec.hpp"
+#include "server/formats/import/options.hpp"
 
 namespace camrail::importing {
 

@@ -1,4 +1,4 @@
-#include "camrail/import/rotation.hpp"
+#include "server/formats/import/rotation.hpp"
 
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>

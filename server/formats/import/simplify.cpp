@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "camrail/curve/spline.hpp"
-#include "camrail/import/deviation.hpp"
-#include "camrail/import/reading.hpp"
 #include "camrail/rail/rail.hpp"
+#include "server/formats/import/deviation.hpp"
+#include "server/formats/import/reading.hpp"
 
 namespace camrail::importing {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 using Kept = std::vector<std::size_t>;
 
 /// Splits of a quarter alone would need 46 for the most samples. Past this, every sample is kept.
-constexpr int kMostRounds = 96;
+constexpr int kMostRefinements = 96;
 /// Taking out a point changes the rail for this many stretches on either side.
 constexpr std::size_t kReach = 3;
 
@@ -46,7 +46,7 @@ class Simplifier {
     for (std::size_t i = 0; i < samples_.size(); ++i) {
       if (must_keep(i)) kept.push_back(i);
     }
-    for (int round = 0; round < kMostRounds; ++round) {
+    for (int round = 0; round < kMostRefinements; ++round) {
       if (kept.size() > most_points) return kept;
       const std::vector<Miss> missed = misses(kept);
       if (missed.empty()) return kept;

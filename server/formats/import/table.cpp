@@ -1,14 +1,14 @@
-#include "camrail/import/table.hpp"
+#include "server/formats/import/table.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <glm/ext/quaternion_geometric.hpp>
 #include <glm/trigonometric.hpp>
 
-#include "camrail/import/rotation.hpp"
 #include "camrail/time/timecode.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/json.hpp"
+#include "server/formats/import/rotation.hpp"
 
 namespace camrail::importing {
 namespace {

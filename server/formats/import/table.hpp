@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "camrail/import/columns.hpp"
-#include "camrail/import/reading.hpp"
-#include "camrail/import/text.hpp"
+#include "server/formats/import/columns.hpp"
+#include "server/formats/import/reading.hpp"
+#include "server/formats/import/text.hpp"
 
 namespace camrail::importing {
 

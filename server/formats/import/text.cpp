@@ -1,4 +1,4 @@
-#include "camrail/import/text.hpp"
+#include "server/formats/import/text.hpp"
 
 #include <algorithm>
 #include <charconv>

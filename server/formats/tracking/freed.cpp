@@ -1,4 +1,4 @@
-#include "camrail/tracking/freed.hpp"
+#include "server/formats/tracking/freed.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/tracking/big_endian.hpp"
+#include "server/formats/tracking/big_endian.hpp"
 
 namespace camrail {
 namespace {

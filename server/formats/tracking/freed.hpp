@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "camrail/tracking/tracked_pose.hpp"
+#include "server/formats/tracking/tracked_pose.hpp"
 
 namespace camrail {
 

@@ -1,4 +1,4 @@
-#include "camrail/tracking/lens_map.hpp"
+#include "server/formats/tracking/lens_map.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/tracking/freed.hpp"
+#include "server/formats/tracking/freed.hpp"
 
 namespace camrail {
 namespace {

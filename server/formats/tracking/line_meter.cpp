@@ -1,4 +1,4 @@
-#include "camrail/tracking/line_meter.hpp"
+#include "server/formats/tracking/line_meter.hpp"
 
 #include <algorithm>
 #include <cmath>

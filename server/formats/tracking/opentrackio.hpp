@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "camrail/time/frame_rate.hpp"
-#include "camrail/tracking/tracked_pose.hpp"
+#include "server/formats/tracking/tracked_pose.hpp"
 
 namespace camrail {
 

@@ -6,11 +6,11 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "camrail/import/rotation.hpp"
-#include "camrail/import/text.hpp"
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/tracking/opentrackio.hpp"
-#include "camrail/tracking/opentrackio_frame.hpp"
+#include "server/formats/import/rotation.hpp"
+#include "server/formats/import/text.hpp"
+#include "server/formats/tracking/opentrackio.hpp"
+#include "server/formats/tracking/opentrackio_frame.hpp"
 
 namespace camrail {
 namespace {

@@ -5,14 +5,14 @@
 #include <cmath>
 #include <utility>
 
-#include "camrail/tracking/opentrackio.hpp"
-#include "camrail/tracking/opentrackio_frame.hpp"
+#include "camrail/time/clock.hpp"
+#include "server/formats/tracking/opentrackio.hpp"
+#include "server/formats/tracking/opentrackio_frame.hpp"
 
 namespace camrail {
 namespace {
 
 constexpr std::int64_t kFastestTimecode = 120;
-constexpr std::int64_t kSecondNs = 1'000'000'000;
 
 /// Room for the longest sample, so that writing one allocates nothing.
 using Text = fmt::basic_memory_buffer<char, kMostOpenTrackPayload>;
@@ -45,8 +45,8 @@ void write_timing(Text& text, const OpenTrackSample& sample) {
   if (const auto& rate = sample.sample_rate)
     append(text, R"(,"sampleRate":{{"num":{},"denom":{}}})", rate->numerator(), rate->denominator());
   if (stamped) {
-    append(text, R"(,"sampleTimestamp":{{"seconds":{},"nanoseconds":{}}})", *sample.time_ns / kSecondNs,
-           *sample.time_ns % kSecondNs);
+    append(text, R"(,"sampleTimestamp":{{"seconds":{},"nanoseconds":{}}})", *sample.time_ns / kNanosPerSecond,
+           *sample.time_ns % kNanosPerSecond);
   }
   if (sample.timecode) write_timecode(text, *sample.timecode);
   text.push_back('}');

@@ -1,9 +1,9 @@
-#include "camrail/tracking/opentrackio_frame.hpp"
+#include "server/formats/tracking/opentrackio_frame.hpp"
 
 #include <fmt/core.h>
 
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/tracking/big_endian.hpp"
+#include "server/formats/tracking/big_endian.hpp"
 
 namespace camrail {
 namespace {

@@ -1,4 +1,4 @@
-#include "camrail/tracking/take.hpp"
+#include "server/formats/tracking/take.hpp"
 
 #include <fmt/core.h>
 
@@ -6,9 +6,9 @@
 #include <cmath>
 #include <utility>
 
-#include "camrail/import/rotation.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/rail/validate.hpp"
+#include "server/formats/import/rotation.hpp"
 
 namespace camrail {
 namespace {

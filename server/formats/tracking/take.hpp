@@ -5,11 +5,11 @@
 #include <optional>
 #include <vector>
 
-#include "camrail/import/import.hpp"
 #include "camrail/rail/spec.hpp"
-#include "camrail/tracking/lens_map.hpp"
-#include "camrail/tracking/take_times.hpp"
-#include "camrail/tracking/tracked_frame.hpp"
+#include "server/formats/import/import.hpp"
+#include "server/formats/tracking/lens_map.hpp"
+#include "server/formats/tracking/take_times.hpp"
+#include "server/formats/tracking/tracked_frame.hpp"
 
 namespace camrail {
 
@@ -53,7 +53,7 @@ class Take {
   Encoder zoom_;
   Encoder focus_;
   std::vector<Sample> samples_;
-  std::vector<Arrival> arrivals_;
+  std::vector<SampleArrival> arrivals_;
   std::optional<FrameRate> stated_rate_;
   std::optional<OpenTrackSample::Sensor> sensor_;
   std::size_t out_of_reach_ = 0;

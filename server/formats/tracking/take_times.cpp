@@ -1,4 +1,4 @@
-#include "camrail/tracking/take_times.hpp"
+#include "server/formats/tracking/take_times.hpp"
 
 #include <fmt/core.h>
 
@@ -14,25 +14,25 @@ using Places = std::vector<std::int64_t>;
 
 constexpr double kSecondNs = 1e9;
 
-double between_s(const Arrival& from, const Arrival& to) {
+double between_s(const SampleArrival& from, const SampleArrival& to) {
   return static_cast<double>(to.arrival_ns - from.arrival_ns) / kSecondNs;
 }
 
 /// How far the sender's counter moved, if both samples have one.
-using Step = std::optional<std::int64_t> (*)(const Arrival& from, const Arrival& to);
+using Step = std::optional<std::int64_t> (*)(const SampleArrival& from, const SampleArrival& to);
 
-std::optional<std::int64_t> stamp_step(const Arrival& from, const Arrival& to) {
+std::optional<std::int64_t> stamp_step(const SampleArrival& from, const SampleArrival& to) {
   if (!from.stamp_ns || !to.stamp_ns) return std::nullopt;
   return *to.stamp_ns - *from.stamp_ns;
 }
 
-std::optional<std::int64_t> sequence_step(const Arrival& from, const Arrival& to) {
+std::optional<std::int64_t> sequence_step(const SampleArrival& from, const SampleArrival& to) {
   if (!from.sequence || !to.sequence) return std::nullopt;
   return static_cast<std::int16_t>(*to.sequence - *from.sequence);
 }
 
 /// Some senders fill in a counter and never move it, or move it once a second.
-bool counts_samples(std::span<const Arrival> arrivals, Step step) {
+bool counts_samples(std::span<const SampleArrival> arrivals, Step step) {
   std::size_t rises = 0;
   for (std::size_t i = 1; i < arrivals.size(); ++i)
     rises += step(arrivals[i - 1], arrivals[i]).value_or(0) > 0 ? 1 : 0;
@@ -41,7 +41,7 @@ bool counts_samples(std::span<const Arrival> arrivals, Step step) {
 
 /// Follows a counter that has `unit_s` a count. Where it jumps, as at a restart, the arrivals bridge the
 /// jump.
-Places follow(std::span<const Arrival> arrivals, Step step, double unit_s, TakeTimes& times) {
+Places follow(std::span<const SampleArrival> arrivals, Step step, double unit_s, TakeTimes& times) {
   // No network delays a packet by more than the first, or lets it fall behind others by the second.
   constexpr double kLongestDelayS = 2;
   constexpr double kLongestOvertakeS = 0.25;
@@ -62,7 +62,7 @@ Places follow(std::span<const Arrival> arrivals, Step step, double unit_s, TakeT
 
 /// Frame numbers from arrivals alone. A delay passes, as later packets catch up; a loss makes all of them
 /// late.
-Places find_grid(std::span<const Arrival> arrivals, double period_s) {
+Places find_grid(std::span<const SampleArrival> arrivals, double period_s) {
   // These let the sender's clock differ from ours by 0.2%.
   constexpr double kShortestStep = 0.998;
   constexpr double kForgetting = 0.98;
@@ -87,10 +87,10 @@ Places find_grid(std::span<const Arrival> arrivals, double period_s) {
 
 /// The median, over all pairs `apart` from each other, of their distance in time over `frames` between them.
 template <typename Frames>
-double median_period_s(std::span<const Arrival> arrivals, std::size_t apart, const Frames& frames) {
+double median_period_s(std::span<const SampleArrival> arrivals, std::size_t apart, const Frames& frames) {
   std::vector<double> periods_s;
   for (std::size_t i = apart; i < arrivals.size(); ++i) {
-    const Arrival& from = arrivals[i - apart];
+    const SampleArrival& from = arrivals[i - apart];
     periods_s.push_back(between_s(from, arrivals[i]) / std::max(frames(from, arrivals[i]), 1.0));
   }
   const auto middle = periods_s.begin() + static_cast<std::ptrdiff_t>(periods_s.size() / 2);
@@ -99,21 +99,22 @@ double median_period_s(std::span<const Arrival> arrivals, std::size_t apart, con
 }
 
 /// Each span of arrivals holds a whole number of frames, which the period from spans half as long can count.
-double estimate_period_s(std::span<const Arrival> arrivals, bool numbered) {
+double estimate_period_s(std::span<const SampleArrival> arrivals, bool numbered) {
   const std::size_t half = arrivals.size() / 2;
   if (numbered) {
     // Few enough that the 16-bit number does not lap.
     constexpr std::size_t kFurthest = 8192;
-    return median_period_s(arrivals, std::min(half, kFurthest), [](const Arrival& from, const Arrival& to) {
-      return static_cast<double>(sequence_step(from, to).value_or(1));
-    });
+    return median_period_s(arrivals, std::min(half, kFurthest),
+                           [](const SampleArrival& from, const SampleArrival& to) {
+                             return static_cast<double>(sequence_step(from, to).value_or(1));
+                           });
   }
   // Over a few packets, jitter has begun to cancel and most spans still have no loss.
   const std::size_t few = std::min<std::size_t>(half, 4);
-  double period_s = median_period_s(arrivals, few,
-                                    [&](const Arrival&, const Arrival&) { return static_cast<double>(few); });
+  double period_s = median_period_s(
+      arrivals, few, [&](const SampleArrival&, const SampleArrival&) { return static_cast<double>(few); });
   for (std::size_t apart = 2 * few; apart <= half; apart *= 2) {
-    period_s = median_period_s(arrivals, apart, [&](const Arrival& from, const Arrival& to) {
+    period_s = median_period_s(arrivals, apart, [&](const SampleArrival& from, const SampleArrival& to) {
       return std::round(between_s(from, to) / period_s);
     });
   }
@@ -166,7 +167,7 @@ void arrange_frames(const Places& frames, FrameRate rate, TakeTimes& times) {
 
 }  // namespace
 
-TakeTimes take_times(std::span<const Arrival> arrivals, std::optional<FrameRate> rate) {
+TakeTimes take_times(std::span<const SampleArrival> arrivals, std::optional<FrameRate> rate) {
   TakeTimes times;
   if (counts_samples(arrivals, stamp_step)) {
     Places stamps_ns = follow(arrivals, stamp_step, 1 / kSecondNs, times);

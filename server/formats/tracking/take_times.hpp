@@ -12,7 +12,7 @@
 namespace camrail {
 
 /// When a sample came, and what its sender said of its time.
-struct Arrival {
+struct SampleArrival {
   /// On any steady clock; it does not decrease.
   std::int64_t arrival_ns = 0;
   std::optional<std::uint16_t> sequence{};
@@ -36,6 +36,6 @@ struct TakeTimes {
 /// When each of two or more samples was taken, free of the network's jitter: by timestamps, or else by
 /// sequence numbers, or else by finding the sender's grid in the arrivals. Without `rate`, it is estimated if
 /// needed.
-TakeTimes take_times(std::span<const Arrival> arrivals, std::optional<FrameRate> rate);
+TakeTimes take_times(std::span<const SampleArrival> arrivals, std::optional<FrameRate> rate);
 
 }  // namespace camrail

@@ -1,7 +1,7 @@
-#include "camrail/tracking/tracked_frame.hpp"
+#include "server/formats/tracking/tracked_frame.hpp"
 
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/tracking/opentrackio_frame.hpp"
+#include "server/formats/tracking/opentrackio_frame.hpp"
 
 namespace camrail {
 

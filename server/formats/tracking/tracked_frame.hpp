@@ -7,8 +7,8 @@
 #include <string_view>
 #include <variant>
 
-#include "camrail/tracking/freed.hpp"
-#include "camrail/tracking/opentrackio.hpp"
+#include "server/formats/tracking/freed.hpp"
+#include "server/formats/tracking/opentrackio.hpp"
 
 namespace camrail {
 

@@ -1,0 +1,4 @@
+camrail_library(daemon COLD
+  SOURCES daemon.cpp start_files.cpp
+  PUBLIC camrail::api
+  PRIVATE camrail::grpc camrail::http camrail::osc camrail::outputs camrail::tcp camrail::web)

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/daemon/start_files.hpp"
+#include "server/store/store.hpp"
+#include "server/telemetry/log.hpp"
+
+namespace camrail {
+
+struct DaemonOptions {
+  std::string listen = "127.0.0.1";
+  std::uint16_t tcp_port = 7450;
+  std::uint16_t grpc_port = 7451;
+  std::uint16_t http_port = 7452;
+  /// Unset for no OSC door.
+  std::optional<std::uint16_t> osc_port;
+  /// The "HOST:PORT" of each receiver of its feedback.
+  std::vector<std::string> osc_feedback;
+  /// Addresses and networks; see `osc::Senders`.
+  std::vector<std::string> osc_senders;
+  /// Besides the local names; see `SitePolicy`.
+  std::vector<std::string> allowed_hosts;
+  std::vector<std::string> allowed_origins;
+  /// Empty for camrail's folder in the user's XDG data folder.
+  std::filesystem::path data;
+  /// Allows an address beyond loopback with no token, or OSC there with no list of senders.
+  bool insecure = false;
+  std::vector<std::string> view_tokens;
+  std::vector<std::string> control_tokens;
+  /// Both empty for no TLS.
+  std::filesystem::path tls_certificate;
+  std::filesystem::path tls_key;
+  Limits limits;
+  Retention retention;
+  LogOptions log;
+  /// Rail and sequence files to store at the start.
+  std::vector<std::filesystem::path> files;
+  FileOpener read_file;
+  /// Skip a file whose name is already stored.
+  bool keep_stored = false;
+  /// A playback to set looping at the start; empty for none.
+  std::string play;
+};
+
+/// Wires the parts up, prints the doors' addresses, and serves until SIGINT or SIGTERM.
+/// Throws if it cannot start.
+void run_daemon(const DaemonOptions& options);
+
+}  // namespace camrail

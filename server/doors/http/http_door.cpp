@@ -1,0 +1,241 @@
+#include "server/doors/http/http_door.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <optional>
+
+#include "camrail/wire/api_error.hpp"
+#include "server/api/service.hpp"
+#include "server/doors/http/responses.hpp"
+#include "server/doors/http/route_codec.hpp"
+#include "server/doors/http/websocket_connection.hpp"
+#include "server/doors/net/listener.hpp"
+#include "server/doors/net/waker.hpp"
+#include "server/doors/net/watchdog.hpp"
+#include "server/sessions/refusals.hpp"
+#include "server/sessions/session.hpp"
+
+// After the project's own Beast header, which configures it.
+#include <boost/asio/write.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/write.hpp>
+#include <boost/beast/websocket/rfc6455.hpp>
+
+namespace camrail {
+namespace {
+
+constexpr std::uint32_t kHeaderBytes = 8192;
+
+constexpr std::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
+constexpr std::string_view kMetricsType = "text/plain; version=0.0.4; charset=utf-8";
+constexpr std::string_view kContentPolicy =
+    "default-src 'self'; img-src 'self' blob: data:; connect-src 'self' blob: data:; frame-ancestors 'none'";
+
+/// One request at a time: read, answer, and again.
+class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
+ public:
+  HttpConnection(Stream stream, Service& service, const SitePolicy& policy, std::shared_ptr<void> slot)
+      : stream_(std::move(stream)),
+        watchdog_(*this, stream_.get_executor()),
+        address_(stream_.peer_address("http")),
+        service_(service),
+        policy_(policy),
+        slot_(std::move(slot)) {}
+
+  ~HttpConnection() {
+    if (session_) session_->close();
+  }
+
+  void start() {
+    watchdog_.start(std::chrono::seconds(service_.limits().greeting_s));
+    read_header();
+  }
+
+  void overdue() {
+    const Limits& limits = service_.limits();
+    // A connection that idles between requests has done nothing wrong.
+    if (!parser_->is_done() && !responding_ && (!answered_ || parser_->got_some())) {
+      const ApiError cause = parser_->is_header_done() ? unfinished_message(limits) : no_greeting(limits);
+      service_.connections().turn_away(address_, cause.error());
+    }
+    close();
+  }
+
+  void woken() {
+    if (!session_) return;
+    session_->outbox().woken();
+    std::optional<Outgoing> answer = session_->outbox().take();
+    if (!answer) return;
+    std::exchange(session_, nullptr)->close();
+    if (answer->kind == Outgoing::Kind::kMessage)
+      return respond({200, content_type_, std::move(answer->bytes)});
+    v1::Error error;
+    error.ParseFromString(answer->bytes);
+    respond(error_response(error));
+  }
+
+ private:
+  void read_header() {
+    origin_.clear();
+    responding_ = false;
+    parser_.emplace();
+    parser_->header_limit(kHeaderBytes);
+    parser_->body_limit(service_.limits().json_bytes);
+    watchdog_.allow(std::chrono::seconds(service_.limits().greeting_s));
+    http::async_read_header(stream_, input_, *parser_, then(&HttpConnection::on_header));
+  }
+
+  /// A completion handler that goes on with `step`, and answers whatever goes wrong.
+  std::function<void(ErrorCode, std::size_t)> then(void (HttpConnection::*step)()) {
+    return [self = shared_from_this(), step](ErrorCode error, std::size_t) {
+      try {
+        error ? self->fail(error) : std::invoke(step, *self);
+      } catch (const std::exception& failure) {
+        self->refuse(to_error(failure));
+      }
+    };
+  }
+
+  void refuse(const v1::Error& error) {
+    service_.connections().turn_away(address_, error);
+    respond(error_response(error));
+  }
+
+  void fail(ErrorCode error) {
+    if (error == http::error::body_limit || error == http::error::header_limit) {
+      throw ApiError(reason::kMessageTooLarge,
+                     fmt::format("the limits are {} bytes of headers and {} of body", kHeaderBytes,
+                                 service_.limits().json_bytes));
+    }
+    if (error.category() != make_error_code(http::error::bad_method).category() ||
+        error == http::error::end_of_stream)
+      return close();
+    throw ApiError(reason::kMalformedMessage, "this is not valid HTTP: " + error.message());
+  }
+
+  void on_header() {
+    const HttpRequest& request = parser_->get();
+    check_site(request);
+    if (std::cmp_greater(slot_.use_count() - 1, service_.limits().connections)) {
+      throw too_many_connections(service_.limits());
+    }
+    target_ = Target::parse(request.target());
+    const std::string_view authorization = request[http::field::authorization];
+    if (beast::websocket::is_upgrade(request) &&
+        target_.segments == std::vector<std::string>{"v1", "connect"}) {
+      // A browser cannot set this header on a WebSocket, so the token may come in a hello.
+      role_ = authorization.empty() ? v1::ROLE_UNSPECIFIED : service_.access().role_of_header(authorization);
+      watchdog_.stop();
+      return serve_websocket(std::move(stream_), request, role_, service_, std::move(slot_));
+    }
+    role_ = open_to_all(request) ? v1::ROLE_UNSPECIFIED : service_.access().role_of_header(authorization);
+    watchdog_.allow(std::chrono::seconds(service_.limits().message_s));
+    if (!beast::iequals(request[http::field::expect], "100-continue")) return read_body();
+    asio::async_write(stream_, asio::buffer(kContinue), then(&HttpConnection::read_body));
+  }
+
+  /// The page's files, the health check, and a browser's question before a call; none has a body.
+  bool open_to_all(const HttpRequest& request) const {
+    const bool guarded =
+        !target_.segments.empty() && (target_.segments[0] == "v1" || target_.segments[0] == "metrics");
+    return parser_->is_done() && (!guarded || request.method() == http::verb::options);
+  }
+
+  void check_site(const HttpRequest& request) {
+    ErrorCode gone;
+    const std::string own_host = host_of("http://" + address_text(stream_.next_layer().local_endpoint(gone)));
+    policy_.check_host(request[http::field::host], own_host);
+    if (request.count(http::field::origin) == 0) return;
+    policy_.check_origin(request[http::field::origin], own_host);
+    origin_ = request[http::field::origin];
+  }
+
+  void read_body() { http::async_read(stream_, input_, *parser_, then(&HttpConnection::on_request)); }
+
+  void on_request() {
+    const HttpRequest& request = parser_->get();
+    if (request.method() == http::verb::options) return respond({.status = 204});
+    const std::string_view method = request.method() == http::verb::head ? "GET" : request.method_string();
+    if (method == "GET" && target_.segments == std::vector<std::string>{"metrics"}) {
+      return respond({200, kMetricsType, service_.metrics_text()});
+    }
+    std::optional<RouteMatch> match = find_route(method, target_);
+    if (!match) return respond(fixed_response(method, target_));
+    content_type_ = content_type_of(match->route);
+    session_ = std::make_shared<Session>(service_, Arrival{address_, route_codec(std::move(*match)),
+                                                           waker(*this, stream_.get_executor()), role_});
+    watchdog_.clear();
+    session_->receive(request.body());
+    woken();
+  }
+
+  void respond(HttpResponse answer) {
+    const HttpRequest& request = parser_->get();
+    response_ = {static_cast<http::status>(answer.status), 11, std::move(answer.body)};
+    response_.set(http::field::content_type, answer.content_type);
+    response_.set(http::field::cache_control, "no-store");
+    response_.set("X-Content-Type-Options", "nosniff");
+    response_.set("Content-Security-Policy", kContentPolicy);
+    if (!answer.allow.empty()) response_.set(http::field::allow, answer.allow);
+    if (answer.status == 401) response_.set(http::field::www_authenticate, "Bearer");
+    if (!origin_.empty()) {
+      response_.set(http::field::access_control_allow_origin, origin_);
+      response_.set(http::field::access_control_allow_methods, "GET, PUT, POST, DELETE");
+      response_.set(http::field::access_control_allow_headers, "Authorization, Content-Type");
+    }
+    response_.keep_alive(parser_->is_done() && request.version() == 11 && request.keep_alive());
+    response_.prepare_payload();
+    if (request.method() == http::verb::head) response_.body().clear();
+    responding_ = answered_ = true;
+    watchdog_.allow(std::chrono::seconds(service_.limits().message_s));
+    http::async_write(stream_, response_, then(&HttpConnection::on_responded));
+  }
+
+  void on_responded() {
+    std::string().swap(response_.body());
+    if (response_.keep_alive()) return read_header();
+    ErrorCode ignored;
+    stream_.next_layer().shutdown(Socket::shutdown_send, ignored);
+    watchdog_.allow(kFarewellTime);
+    discard_input();
+  }
+
+  void discard_input() {
+    input_.clear();
+    stream_.async_read_some(input_.prepare(65536), then(&HttpConnection::discard_input));
+  }
+
+  void close() {
+    ErrorCode ignored;
+    stream_.next_layer().close(ignored);
+    watchdog_.stop();
+  }
+
+  Stream stream_;
+  Watchdog<HttpConnection> watchdog_;
+  std::string address_;
+  Service& service_;
+  const SitePolicy& policy_;
+  std::shared_ptr<void> slot_;
+  beast::flat_buffer input_;
+  bool answered_ = false;
+  // Of the request in hand.
+  bool responding_ = false;
+  v1::Role role_ = v1::ROLE_UNSPECIFIED;
+  std::optional<http::request_parser<GrowingBody>> parser_;
+  Target target_;
+  std::string origin_;
+  std::string_view content_type_;
+  std::shared_ptr<Session> session_;
+  http::response<http::string_body> response_;
+};
+
+}  // namespace
+
+void HttpDoor::adopt(Stream stream) {
+  std::make_shared<HttpConnection>(std::move(stream), service_, policy_, slot_)->start();
+}
+
+}  // namespace camrail

@@ -1,0 +1,205 @@
+#include "server/doors/http/websocket_connection.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/beast/websocket/stream.hpp>
+#include <chrono>
+
+#include "camrail/wire/api_error.hpp"
+#include "server/api/service.hpp"
+#include "server/doors/http/json_codec.hpp"
+#include "server/doors/net/waker.hpp"
+#include "server/doors/net/watchdog.hpp"
+#include "server/sessions/refusals.hpp"
+#include "server/sessions/session.hpp"
+
+namespace camrail {
+
+/// Beast calls this to end a WebSocket's stream.
+template <typename Handler>
+void async_teardown(beast::role_type role, Stream& stream, Handler&& handler) {
+  beast::websocket::async_teardown(role, stream.next_layer(), std::forward<Handler>(handler));
+}
+
+namespace {
+
+namespace websocket = beast::websocket;
+
+using std::chrono::seconds;
+
+/// A buffer that a large message has grown beyond this is given back.
+constexpr std::size_t kIdleBufferBytes = 16384;
+
+class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnection> {
+ public:
+  WebSocketConnection(Stream stream, v1::Role role, Service& service, std::shared_ptr<void> slot)
+      : stream_(std::move(stream)),
+        watchdog_(*this, stream_.get_executor()),
+        address_(stream_.next_layer().peer_address("ws")),
+        role_(role),
+        service_(service),
+        limits_(service.limits()),
+        slot_(std::move(slot)) {
+    // A client that sends nothing is pinged halfway through the second time.
+    stream_.set_option(websocket::stream_base::timeout{seconds(limits_.greeting_s),
+                                                       seconds(2 * limits_.stuck_s),
+                                                       /*keep_alive_pings=*/true});
+    stream_.set_option(websocket::stream_base::decorator(
+        [](websocket::response_type& response) { response.set(http::field::server, "camrail"); }));
+    const bool stranger = role == v1::ROLE_UNSPECIFIED && service.access().needs_token();
+    stream_.read_message_max(stranger ? limits_.unauthenticated_bytes : longest_message());
+    stream_.auto_fragment(false);
+  }
+
+  ~WebSocketConnection() {
+    if (session_) session_->close();
+  }
+
+  void start(const HttpRequest& request) {
+    watchdog_.start(seconds(limits_.greeting_s));
+    stream_.async_accept(
+        request, [self = shared_from_this()](ErrorCode error) { error ? self->close() : self->read(); });
+  }
+
+  void woken() {
+    if (!session_) return;
+    if (const auto eviction = session_->outbox().woken()) return refuse(*eviction);
+    pump();
+  }
+
+  void overdue() {
+    if (ending_) return close();
+    refuse((session_ ? unfinished_message(limits_) : no_greeting(limits_)).error());
+  }
+
+ private:
+  std::size_t longest_message() const { return std::max(limits_.json_bytes, limits_.message_bytes); }
+
+  /// A part at a time, so that memory follows the bytes that have come, and a slow message can be timed.
+  void read() {
+    if (std::exchange(reading_, true)) return;
+    const std::size_t most = std::max(input_.size(), kIdleBufferBytes);
+    stream_.async_read_some(input_, most, [self = shared_from_this()](ErrorCode error, std::size_t) {
+      self->reading_ = false;
+      if (self->ending_ && !error) return;
+      error ? self->fail(error) : self->on_part();
+    });
+  }
+
+  /// At a message that is too long, Beast has already told the client, with the close code 1009.
+  void fail(ErrorCode error) {
+    if (error == websocket::error::message_too_big) {
+      end_session(ApiError(reason::kMessageTooLarge,
+                           fmt::format("a message is over the limit of {} bytes", stream_.read_message_max()))
+                      .error());
+    } else if (error == beast::error::timeout) {
+      end_session(ApiError(reason::kSilentClient, "it did not answer a ping").error());
+    }
+    close();
+  }
+
+  void on_part() {
+    if (stream_.is_message_done()) return receive();
+    if (!watchdog_.has_deadline()) watchdog_.allow(seconds(limits_.message_s));
+    read();
+  }
+
+  void receive() {
+    const std::string_view bytes(static_cast<const char*>(input_.data().data()), input_.size());
+    try {
+      if (!session_) open_session();
+      const std::size_t limit = stream_.got_binary() ? limits_.message_bytes : limits_.json_bytes;
+      if (bytes.size() > limit) {
+        throw ApiError(reason::kMessageTooLarge,
+                       fmt::format("a message of {} bytes is over the limit of {}", bytes.size(), limit));
+      }
+    } catch (const ApiError& refusal) {
+      return refuse(refusal.error());
+    }
+    session_->receive(bytes);
+    if (!session_->admitted()) return;
+    watchdog_.clear();
+    stream_.read_message_max(longest_message());
+    input_.clear();
+    if (input_.capacity() > kIdleBufferBytes) input_.shrink_to_fit();
+    pump();
+  }
+
+  void open_session() {
+    stream_.text(stream_.got_text());
+    session_ = std::make_shared<Session>(
+        service_, Arrival{address_, codec(), waker(*this, stream_.get_executor()), role_});
+  }
+
+  const CodecPtr& codec() const { return stream_.text() ? json_codec() : envelope_codec(); }
+
+  void pump() {
+    if (!session_) return;
+    session_->resume();
+    if (!writing_) {
+      if (auto message = session_->outbox().take()) write(std::move(message->bytes));
+    }
+    if (session_->wants_input()) read();
+  }
+
+  void write(std::string bytes) {
+    writing_ = true;
+    output_ = std::move(bytes);
+    stream_.async_write(asio::buffer(output_), [self = shared_from_this()](ErrorCode error, std::size_t) {
+      self->writing_ = false;
+      std::string().swap(self->output_);
+      if (error) return self->close();
+      if (!self->ending_) return self->pump();
+      self->stream_.async_close(websocket::close_code::policy_error, [self](ErrorCode) { self->close(); });
+    });
+  }
+
+  /// Says why, unless a write is stuck in the way, and closes.
+  void refuse(const v1::Error& error) {
+    end_session(error);
+    if (writing_ || !stream_.is_open()) return close();
+    v1::ServerMessage farewell;
+    *farewell.mutable_error() = error;
+    watchdog_.allow(kFarewellTime);
+    write(codec()->encode(farewell).bytes);
+  }
+
+  void end_session(const v1::Error& cause) {
+    if (std::exchange(ending_, true)) return;
+    if (!session_) return service_.connections().turn_away(address_, cause);
+    std::exchange(session_, nullptr)->close(cause);
+  }
+
+  void close() {
+    ending_ = true;
+    if (session_) std::exchange(session_, nullptr)->close();
+    ErrorCode ignored;
+    beast::get_lowest_layer(stream_).close(ignored);
+    watchdog_.stop();
+  }
+
+  websocket::stream<Stream, /*deflateSupported=*/false> stream_;
+  Watchdog<WebSocketConnection> watchdog_;
+  std::string address_;
+  v1::Role role_;
+  Service& service_;
+  const Limits& limits_;
+  std::shared_ptr<void> slot_;
+  /// From the first message, which settles the encoding, until the connection is ending.
+  std::shared_ptr<Session> session_;
+  beast::flat_buffer input_;
+  std::string output_;
+  bool reading_ = false;
+  bool writing_ = false;
+  bool ending_ = false;
+};
+
+}  // namespace
+
+void serve_websocket(Stream stream, const HttpRequest& request, v1::Role role, Service& service,
+                     std::shared_ptr<void> slot) {
+  std::make_shared<WebSocketConnection>(std::move(stream), role, service, std::move(slot))->start(request);
+}
+
+}  // namespace camrail

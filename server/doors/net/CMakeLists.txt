@@ -1,0 +1,4 @@
+camrail_library(net
+  SOURCES listener.cpp stream.cpp tls_acceptor.cpp tls_identity.cpp waker.cpp
+  PUBLIC camrail::api Boost::headers Threads::Threads
+  PRIVATE OpenSSL::SSL)

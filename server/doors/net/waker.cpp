@@ -1,0 +1,90 @@
+#include "server/doors/net/waker.hpp"
+
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include <boost/asio/posix/stream_descriptor.hpp>
+#include <mutex>
+#include <vector>
+
+namespace camrail {
+namespace {
+
+struct Call {
+  std::weak_ptr<void> target;
+  void (*woken)(void*);
+};
+
+/// The side that any thread may use, even after the loop has gone. However many calls wait, it rings once.
+class WakeQueue {
+ public:
+  WakeQueue() = default;
+  WakeQueue(const WakeQueue&) = delete;
+  ~WakeQueue() { ::close(descriptor_); }
+
+  int descriptor() const noexcept { return descriptor_; }
+
+  void add(Call call) {
+    std::unique_lock lock(mutex_);
+    calls_.push_back(std::move(call));
+    const bool first = calls_.size() == 1;
+    lock.unlock();
+    if (first) ::eventfd_write(descriptor_, 1);
+  }
+
+  void swap_calls(std::vector<Call>& empty) {
+    const std::lock_guard lock(mutex_);
+    calls_.swap(empty);
+  }
+
+ private:
+  int descriptor_ = ::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+  std::mutex mutex_;
+  std::vector<Call> calls_;
+};
+
+/// The loop's side.
+class WakeService final : public asio::io_context::service {
+ public:
+  static inline asio::io_context::id id;
+
+  explicit WakeService(asio::io_context& loop) : service(loop), bell_(loop, ::dup(queue_->descriptor())) {
+    listen();
+  }
+
+  const std::shared_ptr<WakeQueue>& queue() const noexcept { return queue_; }
+
+ private:
+  void listen() {
+    bell_.async_read_some(asio::buffer(&rings_, sizeof rings_), [this](ErrorCode error, std::size_t) {
+      if (error) return;
+      queue_->swap_calls(calls_);
+      for (const Call& call : calls_) {
+        if (const auto target = call.target.lock()) call.woken(target.get());
+      }
+      calls_.clear();
+      listen();
+    });
+  }
+
+  void shutdown() override {}
+
+  std::shared_ptr<WakeQueue> queue_ = std::make_shared<WakeQueue>();
+  asio::posix::stream_descriptor bell_;
+  eventfd_t rings_ = 0;
+  std::vector<Call> calls_;
+};
+
+}  // namespace
+
+void prepare_wakers(asio::io_context& loop) { asio::use_service<WakeService>(loop); }
+
+std::function<void()> waker(std::weak_ptr<void> target, void (*woken)(void*),
+                            const Socket::executor_type& loop) {
+  auto& context = static_cast<asio::io_context&>(asio::query(loop, asio::execution::context));
+  return [queue = asio::use_service<WakeService>(context).queue(), call = Call{std::move(target), woken}] {
+    queue->add(call);
+  };
+}
+
+}  // namespace camrail

@@ -1,0 +1,1 @@
+camrail_library(tcp SOURCES tcp_connection.cpp PUBLIC camrail::net)

@@ -1,0 +1,1 @@
+camrail_library(inputs COLD SOURCES udp_receiver.cpp PRIVATE Boost::headers fmt::fmt Threads::Threads)

@@ -1,0 +1,44 @@
+#include "server/live/change_feed.hpp"
+
+#include "camrail/wire/names.hpp"
+
+namespace camrail {
+
+v1::Change to_change(const std::string& name, const DocumentPtr& item) {
+  v1::Change change;
+  change.set_name(name);
+  if (!item) {
+    change.mutable_deleted();
+  } else if (item->rail) {
+    *change.mutable_rail() = item->rail_summary();
+  } else {
+    *change.mutable_sequence() = item->sequence_summary();
+  }
+  return change;
+}
+
+void ChangeFeed::subscribe(const v1::WatchRailsRequest& request, const Reply& reply) {
+  if (!request.name().empty()) check_name(request.name(), "name");
+  const std::lock_guard lock(mutex_);
+  forget_the_departed();
+  watchers_.push_back({connections_.subscribe(reply, 0), request.name()});
+}
+
+void ChangeFeed::announce(const v1::Change& change) {
+  v1::ServerMessage message;
+  *message.mutable_change() = change;
+  const auto push = std::make_shared<const Push>(message);
+  const std::lock_guard lock(mutex_);
+  forget_the_departed();
+  for (const Watcher& watcher : watchers_) {
+    if (watcher.name.empty() || watcher.name == change.name()) connections_.push(watcher.subscriber, push);
+  }
+}
+
+void ChangeFeed::forget_the_departed() {
+  std::erase_if(watchers_, [](const Watcher& watcher) {
+    return !watcher.subscriber.peer->outbox().has_subscription(watcher.subscriber.subscription);
+  });
+}
+
+}  // namespace camrail

@@ -1,0 +1,207 @@
+#include "server/live/shared_playback.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "camrail/playback/crossings.hpp"
+#include "camrail/wire/api_error.hpp"
+#include "camrail/wire/playback_convert.hpp"
+
+namespace camrail {
+namespace {
+
+/// A driver keeps others from driving for this long after its last update.
+constexpr std::int64_t kDriverHoldNs = kNanosPerSecond;
+/// Crossings that come thick and fast are sent in batches this far apart, and of at most this many.
+constexpr std::int64_t kMarkerGapNs = 1'000'000;
+constexpr std::size_t kMostCrossings = 2000;
+
+PushPtr to_push(const Crossing& crossing) {
+  v1::ServerMessage message;
+  v1::MarkerCrossing& out = *message.mutable_marker();
+  out.set_marker(crossing.marker->name);
+  out.set_time_s(crossing.marker->time_s);
+  out.set_server_time_ns(crossing.server_ns);
+  out.set_reverse(crossing.reverse);
+  return std::make_shared<const Push>(message);
+}
+
+void bring_forward(std::optional<std::int64_t>& due_ns, std::optional<std::int64_t> other_ns) {
+  if (other_ns && (!due_ns || *other_ns < *due_ns)) due_ns = other_ns;
+}
+
+}  // namespace
+
+SharedPlayback::SharedPlayback(std::string name, SourcePtr latest, RestingPlace place,
+                               Connections& connections, std::int64_t now_ns)
+    : name_(std::move(name)),
+      latest_(std::move(latest)),
+      playback_(latest_, std::move(place), now_ns),
+      connections_(connections),
+      effective_ns_(now_ns) {}
+
+v1::PlaybackState SharedPlayback::state(std::int64_t now_ns) {
+  playback_.advance(now_ns);
+  v1::PlaybackState state;
+  write_summary(playback_, now_ns, state);
+  state.set_name(name_);
+  state.set_change(change_);
+  state.set_effective_ns(effective_ns_);
+  if (controller_) *state.mutable_controller() = controller_->id();
+  if (driver_) *state.mutable_driver() = driver_->id();
+  for (const QueuedCommand& queued : playback_.queue()) {
+    v1::QueuedCommand& out = *state.add_queue();
+    out.set_id(queued.id);
+    out.set_effective_ns(queued.effective_ns);
+    out.set_description(describe(queued.commands));
+    *out.mutable_client() = authors_[queued.id];
+  }
+  return state;
+}
+
+QueuedCommand SharedPlayback::command(const Peer& peer, std::vector<Command> commands,
+                                      std::optional<std::int64_t> at_ns, std::int64_t now_ns) {
+  check_control(peer);
+  QueuedCommand queued = playback_.command(std::move(commands), at_ns, now_ns);
+  std::map<std::uint64_t, v1::ClientId> authors;
+  for (const QueuedCommand& waiting : playback_.queue()) authors.insert(authors_.extract(waiting.id));
+  authors[queued.id] = peer.id();
+  authors_ = std::move(authors);
+  changed(queued.effective_ns, now_ns);
+  return queued;
+}
+
+void SharedPlayback::cancel(const Peer& peer, std::uint64_t id, std::int64_t now_ns) {
+  check_control(peer);
+  if (playback_.cancel(id, now_ns)) return changed(now_ns, now_ns);
+  if (id == 0) return;
+  throw ApiError(
+      reason::kCommandNotFound,
+      fmt::format("command {} is not in the queue of {}, or is due too soon to cancel", id, in_quotes(name_)),
+      "id");
+}
+
+void SharedPlayback::drive(const PeerPtr& peer, const Drive& update, std::int64_t now_ns) {
+  check_control(*peer);
+  if (driver_ && driver_ != peer) {
+    throw ApiError(reason::kControlHeld,
+                   fmt::format("{} is being driven by {}", in_quotes(name_), describe(*driver_)));
+  }
+  const std::int64_t effective_ns = playback_.drive(update, now_ns);
+  driver_ = peer;
+  driver_until_ns_ = now_ns + kDriverHoldNs;
+  // A commit for each update would wear the disk for nothing.
+  unsaved_ = true;
+  bring_forward(tidy_ns_, now_ns + kNanosPerSecond);
+  changed(effective_ns, now_ns);
+}
+
+void SharedPlayback::follow(SourcePtr latest, std::int64_t now_ns) {
+  if (latest == latest_) return;
+  latest_ = std::move(latest);
+  const std::int64_t effective_ns = playback_.follow(latest_, now_ns);
+  tidy_ns_ = unsaved_ ? tidy_ns_ : effective_ns + Playback::kHistoryNs + kNanosPerSecond;
+  changed(effective_ns, now_ns);
+}
+
+void SharedPlayback::take_control(const PeerPtr& peer, bool takeover, std::int64_t now_ns) {
+  if (!takeover) check_control(*peer);
+  if (controller_ == peer) return;
+  controller_ = peer;
+  if (driver_ != peer) driver_ = nullptr;
+  changed(now_ns, now_ns);
+}
+
+void SharedPlayback::release(const Peer& peer, std::int64_t now_ns) {
+  if (controller_.get() != &peer && driver_.get() != &peer) return;
+  if (controller_.get() == &peer) controller_ = nullptr;
+  if (driver_.get() == &peer) driver_ = nullptr;
+  changed(now_ns, now_ns);
+}
+
+void SharedPlayback::check_control(const Peer& peer) const {
+  if (!controller_ || controller_.get() == &peer) return;
+  throw ApiError(reason::kControlHeld,
+                 fmt::format("{} is controlled by {}", in_quotes(name_), describe(*controller_)));
+}
+
+void SharedPlayback::watch(Subscriber subscriber, std::int64_t now_ns) {
+  announce_markers(now_ns);
+  connections_.push(subscriber, state_push(/*with_history=*/true, now_ns));
+  watchers_.push_back(std::move(subscriber));
+  bring_forward(due_ns_, announce_markers(now_ns));
+}
+
+void SharedPlayback::unwatch(const Peer& peer, std::uint64_t subscription) {
+  std::erase_if(watchers_, [&](const Subscriber& watcher) { return watcher.is(peer, subscription); });
+}
+
+void SharedPlayback::end_watchers(const v1::Error& cause) {
+  for (const Subscriber& watcher : std::exchange(watchers_, {})) end_subscription(watcher, cause);
+}
+
+bool SharedPlayback::attend(std::int64_t now_ns) {
+  playback_.advance(now_ns);
+  const bool driver_left = driver_ && driver_until_ns_ <= now_ns;
+  const bool moved_on = announce_ns_ && *announce_ns_ <= now_ns;
+  const bool tidy = tidy_ns_ && *tidy_ns_ <= now_ns;
+  if (driver_left) driver_ = nullptr;
+  if (tidy) tidy_ns_.reset();
+  if (driver_left || moved_on) changed(moved_on ? *announce_ns_ : now_ns, now_ns);
+  plan(now_ns);
+  return tidy ? std::exchange(unsaved_, false) || moved_on : moved_on && !unsaved_;
+}
+
+void SharedPlayback::changed(std::int64_t effective_ns, std::int64_t now_ns) {
+  ++change_;
+  effective_ns_ = effective_ns;
+  plan(now_ns);
+  if (watchers_.empty()) return;
+  const PushPtr push = state_push(/*with_history=*/false, now_ns);
+  for (const Subscriber& watcher : watchers_) connections_.push(watcher, push);
+}
+
+/// Tells the watchers of the markers crossed since the last call, and returns when the next is due.
+std::optional<std::int64_t> SharedPlayback::announce_markers(std::int64_t now_ns) {
+  const std::int64_t after_ns = std::exchange(markers_until_ns_, now_ns);
+  if (watchers_.empty()) return std::nullopt;
+  const std::vector<Crossing> crossed = crossings(playback_.legs(), after_ns, now_ns, kMostCrossings + 1);
+  if (crossed.size() > kMostCrossings) {
+    end_watchers(
+        ApiError(reason::kLimitExceeded, fmt::format("{} crossed over {} markers at once, too many to report",
+                                                     in_quotes(name_), kMostCrossings))
+            .error());
+    return std::nullopt;
+  }
+  for (const Crossing& crossing : crossed) {
+    const PushPtr push = to_push(crossing);
+    for (const Subscriber& watcher : watchers_) connections_.push(watcher, push);
+  }
+  const auto next = crossings(playback_.legs(), now_ns, std::numeric_limits<std::int64_t>::max(), 1);
+  if (next.empty()) return std::nullopt;
+  return std::max(next[0].server_ns, crossed.empty() ? now_ns : now_ns + kMarkerGapNs);
+}
+
+void SharedPlayback::plan(std::int64_t now_ns) {
+  const std::optional<std::int64_t> marker_ns = announce_markers(now_ns);
+  playback_.advance(now_ns);
+  announce_ns_ = playback_.next_change_ns();
+  due_ns_ = announce_ns_;
+  bring_forward(due_ns_, tidy_ns_);
+  bring_forward(due_ns_, marker_ns);
+  if (driver_) bring_forward(due_ns_, driver_until_ns_);
+}
+
+PushPtr SharedPlayback::state_push(bool with_history, std::int64_t now_ns) {
+  v1::ServerMessage message;
+  *message.mutable_state() = state(now_ns);
+  std::span<const Leg> legs = playback_.legs();
+  if (!with_history) legs = legs.subspan(&leg_at(legs, now_ns) - legs.data());
+  write_legs(legs, *message.mutable_state());
+  return std::make_shared<const Push>(message);
+}
+
+}  // namespace camrail

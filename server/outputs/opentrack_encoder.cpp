@@ -1,0 +1,96 @@
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/uuid/random_generator.hpp>
+#include <boost/uuid/string_generator.hpp>
+#include <boost/uuid/uuid_io.hpp>
+#include <glm/gtc/quaternion.hpp>
+#include <glm/trigonometric.hpp>
+#include <numbers>
+
+#include "camrail/playback/checks.hpp"
+#include "camrail/time/clock.hpp"
+#include "camrail/wire/api_error.hpp"
+#include "camrail/wire/convert.hpp"
+#include "camrail/wire/cue_convert.hpp"
+#include "server/formats/export/euler_track.hpp"
+#include "server/formats/tracking/opentrackio.hpp"
+#include "server/outputs/encoder.hpp"
+
+namespace camrail {
+namespace {
+
+/// So that a receiver which joins late soon has the sensor.
+constexpr std::int64_t kStaticEveryNs = 2 * kNanosPerSecond;
+
+class OpenTrackEncoder final : public PacketEncoder {
+ public:
+  OpenTrackEncoder(const v1::Output& output, const Placer& placer)
+      : sample_{.source_id = output.source_id(),
+                .source_number = output.camera_id(),
+                .sample_rate = to_frame_rate(output.rate(), "rate")},
+        placer_(placer) {}
+
+  Datagram next(const v1::Frame& frame, FrameRate label_rate) override {
+    ++sample_.sequence;
+    sample_.sample_id = to_string(new_id_());
+    sample_.pose = {placer_.position(to_vec3(frame.position())),
+                    continuous_angles(placer_.orientation(to_quat(frame.orientation())))};
+    sample_.time_ns = frame.server_time_ns();
+    sample_.timecode = {frame.timecode(), label_rate};
+    sample_.focal_length_mm = frame.focal_length_mm();
+    sample_.focus_distance_m = frame.focus_distance_m();
+    sample_.f_stop = frame.f_stop();
+    sample_.sensor = sensor_if_due(frame);
+    return {encode_opentrack(sample_)};
+  }
+
+  std::vector<std::string> beyond_reach(const Source& /*source*/) const override { return {}; }
+
+ private:
+  HeadAngles continuous_angles(const Quat& orientation) {
+    // Blender's camera looks straight down at rest, and a head along +Y.
+    const Quat to_head = glm::angleAxis(-std::numbers::pi / 2, Vec3(1, 0, 0));
+    const Vec3 degrees = glm::degrees(angles_.next(orientation * to_head));
+    return {.pan_deg = -degrees.z, .tilt_deg = degrees.x, .roll_deg = degrees.y};
+  }
+
+  std::optional<OpenTrackSample::Sensor> sensor_if_due(const v1::Frame& frame) {
+    const bool same =
+        frame.sensor_width_mm() == sensor_.width_mm && frame.sensor_height_mm() == sensor_.height_mm;
+    if (same && frame.server_time_ns() < static_due_ns_) return std::nullopt;
+    static_due_ns_ = frame.server_time_ns() + kStaticEveryNs;
+    sensor_ = {frame.sensor_width_mm(), frame.sensor_height_mm()};
+    return sensor_;
+  }
+
+  OpenTrackSample sample_;
+  Placer placer_;
+  /// Roll about Y, then tilt about X, then pan about Z.
+  EulerTrack angles_{{1, 0, 2}};
+  boost::uuids::random_generator_mt19937 new_id_;
+  OpenTrackSample::Sensor sensor_;
+  std::int64_t static_due_ns_ = 0;
+};
+
+boost::uuids::uuid source_id_of(const v1::Output& output) try {
+  if (output.source_id().empty()) return boost::uuids::random_generator()();
+  constexpr std::string_view kUrn = "urn:uuid:";
+  const std::string text = boost::to_lower_copy(output.source_id());
+  return boost::uuids::string_generator()(text.substr(text.starts_with(kUrn) ? kUrn.size() : 0));
+} catch (const std::runtime_error&) {
+  throw InvalidInput("source_id", in_quotes(output.source_id()) +
+                                      " is not a UUID, which is 32 hexadecimal digits as 8-4-4-4-12");
+}
+
+}  // namespace
+
+std::unique_ptr<PacketEncoder> opentrack_encoder(v1::Output& output, const Placer& placer) {
+  check_range(output.camera_id(), 1, 200, "camera_id");
+  if (!output.zoom().empty() || !output.focus().empty()) {
+    throw InvalidInput(output.zoom().empty() ? "focus" : "zoom",
+                       "is for FreeD; OpenTrackIO carries the lens in millimetres and metres");
+  }
+  output.set_source_id(to_string(source_id_of(output)));
+  return std::make_unique<OpenTrackEncoder>(output, placer);
+}
+
+}  // namespace camrail

@@ -1,0 +1,145 @@
+#include "server/outputs/udp_output.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+// Boost 1.74's Asio needs <utility> first.
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/udp.hpp>
+#include <mutex>
+
+#include "camrail/playback/checks.hpp"
+#include "camrail/rail/validate.hpp"
+#include "camrail/wire/api_error.hpp"
+#include "camrail/wire/convert.hpp"
+#include "camrail/wire/host_port.hpp"
+#include "server/formats/tracking/opentrackio.hpp"
+#include "server/outputs/encoder.hpp"
+
+namespace camrail {
+namespace {
+
+using boost::asio::ip::udp;
+using boost::system::error_code;
+
+constexpr std::string_view kFreed = "freed://";
+constexpr std::string_view kOpenTrack = "opentrackio://";
+
+/// Sockets need one, though nothing here waits, so it is never run.
+boost::asio::io_context& context() {
+  static boost::asio::io_context shared;
+  return shared;
+}
+
+class UdpOutput final : public OutputSender {
+ public:
+  UdpOutput(udp::endpoint destination, std::unique_ptr<PacketEncoder> encoder)
+      : destination_(std::move(destination)), encoder_(std::move(encoder)) {}
+
+  void send(const v1::Frame& frame, FrameRate label_rate) override {
+    const PacketEncoder::Datagram datagram = encoder_->next(frame, label_rate);
+    const error_code error = transmit(datagram.bytes);
+    const std::int64_t due = std::exchange(next_tick_, frame.tick() + 1).value_or(frame.tick());
+    const std::lock_guard lock(counts_mutex_);
+    missed_ += frame.tick() - due;
+    ++(error ? missed_ : sent_);
+    if (!error && datagram.clamped) ++clamped_;
+    error_ = error;
+  }
+
+  void report(const SourcePtr& source, v1::OutputStatus& status) override {
+    for (std::string& warning : beyond_reach(source)) status.add_warnings(std::move(warning));
+    const std::lock_guard lock(counts_mutex_);
+    status.set_sent_frames(sent_);
+    status.set_missed_frames(missed_);
+    status.set_clamped_frames(clamped_);
+    if (error_) status.add_warnings("sending fails: " + error_.message());
+  }
+
+ private:
+  /// The socket is not connected, so a receiver that is down gives no error. It is opened here, so that a
+  /// network which is not up yet is tried again at the next tick.
+  error_code transmit(const std::string& bytes) {
+    error_code error;
+    if (!socket_.is_open()) {
+      socket_.open(destination_.protocol(), error);
+      if (!error) socket_.non_blocking(true, error);
+    }
+    if (!error) socket_.send_to(boost::asio::buffer(bytes), destination_, 0, error);
+    return error;
+  }
+
+  std::vector<std::string> beyond_reach(const SourcePtr& source) {
+    const std::lock_guard lock(reach_mutex_);
+    if (checked_.lock() != source) beyond_reach_ = encoder_->beyond_reach(*source);
+    checked_ = source;
+    return beyond_reach_;
+  }
+
+  udp::endpoint destination_;
+  std::unique_ptr<PacketEncoder> encoder_;
+  udp::socket socket_{context()};
+  std::optional<std::int64_t> next_tick_;
+
+  std::mutex counts_mutex_;
+  std::uint64_t sent_ = 0;
+  std::uint64_t missed_ = 0;
+  std::uint64_t clamped_ = 0;
+  /// Of the last send.
+  error_code error_;
+
+  std::mutex reach_mutex_;
+  std::weak_ptr<const Source> checked_;
+  std::vector<std::string> beyond_reach_;
+};
+
+/// An IPv4 address if the name has one, as few receivers listen on IPv6.
+udp::endpoint look_up(const HostPort& where) {
+  error_code error;
+  const auto found = udp::resolver(context()).resolve(where.host, std::to_string(where.port),
+                                                      udp::resolver::numeric_service, error);
+  if (error) throw InvalidInput("", "has a host that cannot be found: " + error.message());
+  auto best = std::find_if(found.begin(), found.end(),
+                           [](const auto& one) { return one.endpoint().address().is_v4(); });
+  if (best == found.end()) best = found.begin();
+  if (best->endpoint().address().is_unspecified())
+    throw InvalidInput("", "must name the receiver; this machine is 127.0.0.1");
+  return *best;
+}
+
+/// Also writes the destination in its one kept form.
+udp::endpoint settle_destination(v1::Output& output) try {
+  const std::string text = boost::to_lower_copy(output.destination());
+  const std::string_view scheme = text.starts_with(kFreed) ? kFreed : kOpenTrack;
+  if (!text.starts_with(scheme))
+    throw InvalidInput("", "must be freed://HOST:PORT or opentrackio://HOST:PORT");
+  udp::endpoint endpoint = look_up(
+      HostPort::parse(output.destination().substr(scheme.size()), scheme == kFreed ? 0 : kOpenTrackPort));
+  output.set_destination(
+      fmt::format("{}{}", scheme, HostPort{endpoint.address().to_string(), endpoint.port()}.authority()));
+  return endpoint;
+} catch (const InvalidInput& rule) {
+  throw InvalidInput("destination", fmt::format("{} {}", in_quotes(output.destination()), rule.what()));
+}
+
+Placer placer_of(const v1::Output& output) {
+  const Vec3 offset = to_vec3(output.offset_m());
+  for (int axis = 0; axis < 3; ++axis)
+    check_range(offset[axis], -kMaxCoordinateM, kMaxCoordinateM, fmt::format("offset_m.{}", "xyz"[axis]));
+  check_range(output.yaw_deg(), -360, 360, "yaw_deg");
+  return Placer({.placement = {.offset = offset, .yaw_deg = output.yaw_deg()}});
+}
+
+}  // namespace
+
+OutputSenderPtr open_udp_output(v1::Output& output) {
+  const Placer placer = placer_of(output);
+  if (!output.has_camera_id()) output.set_camera_id(1);
+  udp::endpoint destination = settle_destination(output);
+  auto encoder = output.destination().starts_with(kFreed) ? freed_encoder(output, placer)
+                                                          : opentrack_encoder(output, placer);
+  return std::make_shared<UdpOutput>(std::move(destination), std::move(encoder));
+}
+
+}  // namespace camrail

@@ -1,0 +1,122 @@
+#include "server/sessions/connections.hpp"
+
+#include <utility>
+#include <vector>
+
+#include "camrail/wire/api_error.hpp"
+#include "server/sessions/refusals.hpp"
+#include "server/telemetry/log.hpp"
+
+namespace camrail {
+namespace {
+
+std::string describe(const v1::ClientId& id) {
+  if (id.number() == 0) return id.address();
+  if (id.name().empty()) return fmt::format("client {} ({})", id.number(), id.address());
+  return fmt::format("{} (client {}, {})", in_quotes(id.name()), id.number(), id.address());
+}
+
+std::string door_of(const std::string& address) { return address.substr(0, address.find(':')); }
+
+}  // namespace
+
+std::string describe(const Peer& peer) { return describe(peer.id()); }
+
+void end_subscription(const Subscriber& subscriber, const v1::Error& cause) {
+  v1::ServerMessage message;
+  message.set_subscription(subscriber.subscription);
+  *message.mutable_ended() = cause;
+  subscriber.peer->outbox().unsubscribe(subscriber.subscription, &message);
+}
+
+PeerPtr Connections::admit(Arrival arrival) {
+  const std::lock_guard lock(mutex_);
+  if (peers_.size() >= limits_.connections) throw too_many_connections(limits_);
+  metrics_.count_clients(door_of(arrival.address), 1);
+  auto peer = std::make_shared<Peer>(std::move(arrival), ++last_number_, clock_.now_ns());
+  peers_.emplace(peer->number(), peer);
+  log_debug("{} came", describe(*peer));
+  return peer;
+}
+
+void Connections::leave(Peer& peer) {
+  const bool evicted = peer.outbox().evicted();
+  const std::lock_guard lock(mutex_);
+  if (peers_.erase(peer.number()) == 0) return;
+  metrics_.count_clients(door_of(peer.id().address()), -1);
+  if (evicted) return;
+  metrics_.count_closure("CLIENT_LEFT");
+  log_debug("{} left", describe(peer));
+}
+
+void Connections::turn_away(const std::string& address, const v1::Error& cause) {
+  v1::ClientId client;
+  client.set_address(address);
+  record(client, cause);
+}
+
+Subscriber Connections::subscribe(const Reply& reply, std::size_t window) const {
+  Outbox& outbox = reply.peer()->outbox();
+  if (outbox.subscriptions() >= limits_.subscriptions_per_connection) {
+    throw ApiError(reason::kLimitExceeded, fmt::format("this connection has its limit of {} subscriptions",
+                                                       limits_.subscriptions_per_connection));
+  }
+  Subscriber subscriber{reply.peer(), outbox.subscribe(window)};
+  v1::ServerMessage answer;
+  answer.mutable_subscribed();
+  answer.set_subscription(subscriber.subscription);
+  reply.send(std::move(answer));
+  return subscriber;
+}
+
+void Connections::push(const Subscriber& subscriber, const PushPtr& message) {
+  Outbox& outbox = subscriber.peer->outbox();
+  outbox.push(subscriber.subscription, message);
+  if (outbox.unsent_bytes() <= limits_.backlog_bytes) return;
+  const ApiError cause(reason::kSlowClient,
+                       fmt::format("it left over {} bytes of changes unread", limits_.backlog_bytes));
+  evict(*subscriber.peer, cause.error());
+}
+
+void Connections::evict(Peer& peer, const v1::Error& cause) {
+  if (peer.outbox().evict(cause)) record(peer.id(), cause);
+}
+
+void Connections::evict(const Subscriber& subscriber, const v1::Error& cause) {
+  end_subscription(subscriber, cause);
+  record(subscriber.peer->id(), cause);
+}
+
+void Connections::record(const v1::ClientId& client, const v1::Error& cause) {
+  constexpr std::size_t kClosuresKept = 100;
+  log_warning("dropped {}: {}", describe(client), cause.message());
+  metrics_.count_closure(cause.reason());
+  const std::lock_guard lock(mutex_);
+  v1::Closure& closure = closures_.emplace_back();
+  *closure.mutable_client() = client;
+  closure.set_server_time_ns(clock_.now_ns());
+  *closure.mutable_cause() = cause;
+  if (closures_.size() > kClosuresKept) closures_.pop_front();
+}
+
+v1::GetStatusResponse Connections::status() const {
+  v1::GetStatusResponse status;
+  status.set_server_time_ns(clock_.now_ns());
+  status.set_started_ns(started_ns_);
+  std::vector<PeerPtr> peers;
+  {
+    const std::lock_guard lock(mutex_);
+    for (const auto& entry : peers_) peers.push_back(entry.second);
+    status.mutable_closures()->Add(closures_.begin(), closures_.end());
+  }
+  for (const PeerPtr& peer : peers) {
+    v1::ClientStatus& client = *status.add_clients();
+    *client.mutable_client() = peer->id();
+    client.set_connected_ns(peer->connected_ns());
+    client.set_subscriptions(peer->outbox().subscriptions());
+    client.set_missed_frames(peer->outbox().missed_frames());
+  }
+  return status;
+}
+
+}  // namespace camrail

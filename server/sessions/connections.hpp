@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "camrail/time/clock.hpp"
+#include "server/sessions/reply.hpp"
+#include "server/telemetry/metrics.hpp"
+
+namespace camrail {
+
+/// A client for messages and the log: `"tablet" (client 3, tcp://10.0.0.7:51234)`.
+std::string describe(const Peer& peer);
+
+/// Tells a subscriber why its subscription is over.
+void end_subscription(const Subscriber& subscriber, const v1::Error& cause);
+
+/// Who is connected, and who was dropped and why. Any thread may call it.
+class Connections {
+ public:
+  Connections(const Clock& clock, const Limits& limits, Metrics& metrics)
+      : clock_(clock), limits_(limits), metrics_(metrics), started_ns_(clock.now_ns()) {}
+
+  /// Throws `ApiError` past the limit on connections.
+  PeerPtr admit(Arrival arrival);
+  void leave(Peer& peer);
+
+  /// Records why a door ended a connection that it had not yet brought here.
+  void turn_away(const std::string& address, const v1::Error& cause);
+
+  /// Opens a subscription and sends the answer that says so. Past the limit it throws, and leaves `reply`
+  /// unused.
+  Subscriber subscribe(const Reply& reply, std::size_t window) const;
+
+  /// Sends what must not be dropped. A client that has left too much unread is evicted instead.
+  void push(const Subscriber& subscriber, const PushPtr& message);
+
+  /// Ends a connection, or one subscription, and records why.
+  void evict(Peer& peer, const v1::Error& cause);
+  void evict(const Subscriber& subscriber, const v1::Error& cause);
+
+  v1::GetStatusResponse status() const;
+
+ private:
+  void record(const v1::ClientId& client, const v1::Error& cause);
+
+  const Clock& clock_;
+  const Limits& limits_;
+  Metrics& metrics_;
+  const std::int64_t started_ns_;
+  mutable std::mutex mutex_;
+  std::uint64_t last_number_ = 0;
+  std::map<std::uint64_t, PeerPtr> peers_;
+  std::deque<v1::Closure> closures_;
+};
+
+}  // namespace camrail

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "server/sessions/peer.hpp"
+
+namespace camrail {
+
+class Service;
+
+/// The service's side of one connection: a TCP socket, a gRPC call, a WebSocket or an HTTP request.
+///
+/// Quick requests are answered on the door's thread. A slow one goes to another thread and holds back this
+/// connection's later requests, so that they see what it did; clock probes and acknowledgements pass it.
+/// Only the door's thread may call a session.
+class Session : public std::enable_shared_from_this<Session> {
+ public:
+  /// Must be owned by a `shared_ptr`. Throws `ApiError` past the limit on connections.
+  Session(Service& service, Arrival arrival);
+
+  /// Takes one encoded request. Whatever is wrong with it is answered through the outbox.
+  void receive(std::string_view bytes);
+
+  /// For a door that carries plain envelopes and can write at once: the answer to a playhead that has nothing
+  /// to wait for, until this thread's next call. If null, the request must be given to `receive`.
+  const v1::ServerMessage* answer_at_once(std::string_view envelope) const;
+
+  /// Goes on with requests that were held back. The door calls it whenever it looks at the connection.
+  void resume();
+
+  /// Whether `resume` has something to do, as it may once the outbox has drained.
+  bool can_resume() const { return !held_.empty() && may_start(); }
+
+  /// False while too much is held back or unsent. The door then stops reading, which bounds memory.
+  bool wants_input() const;
+
+  /// Whether the door has taken the answer to every request.
+  bool settled() const;
+
+  /// The client is gone: its subscriptions and its control end. An edit that has begun still commits.
+  void close();
+
+  /// The same, when the door ends the connection for `cause`.
+  void close(const v1::Error& cause);
+
+  /// False until the client has shown a token, if the daemon needs one. The door then keeps its messages
+  /// short.
+  bool admitted() const noexcept { return peer_->role() != v1::ROLE_UNSPECIFIED; }
+
+  Outbox& outbox() const noexcept { return peer_->outbox(); }
+
+ private:
+  friend class Reply;
+
+  bool admit(std::string_view first_message);
+  bool answer_out_of_turn(std::string_view bytes);
+  void start(std::string_view bytes);
+  void start_large(std::string bytes);
+  bool may_start() const;
+
+  Service& service_;
+  CodecPtr codec_;
+  PeerPtr peer_;
+  /// Set while a request holds back the later ones.
+  std::atomic<bool> busy_ = false;
+  /// Requests that have had their effect, and whose answers are still to come.
+  std::atomic<int> answers_owed_ = 0;
+  std::deque<std::string> held_;
+  std::size_t held_bytes_ = 0;
+};
+
+}  // namespace camrail

@@ -1,0 +1,1 @@
+camrail_python_test(outputs outputs_test.py)

@@ -1,1 +1,0 @@
-camrail_python_test(stage outputs_test.py)
