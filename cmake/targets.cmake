@@ -39,7 +39,7 @@ function(camrail_protobuf_library target root)
   list(TRANSFORM stems REPLACE "\\.proto$" ".pb.h" OUTPUT_VARIABLE headers)
   add_custom_command(
     OUTPUT ${sources} ${headers}
-    COMMAND protobuf::protoc -I ${root} --cpp_out ${CAMRAIL_GENERATED_DIR} ${inputs}
+    COMMAND protobuf::protoc -I ${root} -I ${PROJECT_SOURCE_DIR}/proto --cpp_out ${CAMRAIL_GENERATED_DIR} ${inputs}
     DEPENDS ${inputs})
   add_library(${target} STATIC ${sources})
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_UNIQUE_ID CAMRAIL_FILE

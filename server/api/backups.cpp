@@ -44,7 +44,7 @@ void Backups::copy_for(Peer& peer) {
   holder_ = peer.number();
   // A client that left meanwhile held nothing to release.
   if (peer.outbox().closed()) return drop();
-  log_info("copied the database, {} bytes, for {}", size_bytes_, describe(peer));
+  log_info("copied the database, {} bytes, for {}", size_bytes_, describe(peer.id()));
 }
 
 void Backups::release(const Peer& peer) {

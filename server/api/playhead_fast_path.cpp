@@ -13,11 +13,11 @@ constexpr std::size_t kLongestBytes = 160;
 const v1::ServerMessage* PlayheadFastPath::answer(const Catalog& catalog, std::string_view envelope) {
   if (envelope.size() > kLongestBytes || !read(envelope)) return nullptr;
   const v1::SampleRequest& request = request_.sample();
-  const DocumentPtr item = catalog.find(request.rail());
-  if (!item || !item->rail || (request.revision() != 0 && request.revision() != item->revision()))
+  const DocumentPtr document = catalog.find(request.rail());
+  if (!document || !document->rail || (request.revision() != 0 && request.revision() != document->revision()))
     return nullptr;
   try {
-    sample(*item->rail, request.playhead(), request.space(), *answer_.mutable_sample());
+    sample(*document->rail, request.playhead(), request.space(), *answer_.mutable_sample());
   } catch (const std::exception&) {
     return nullptr;
   }

@@ -1,155 +1,186 @@
 #include "server/api/service.hpp"
 
-#include <algorithm>
-#include <optional>
-#include <random>
-#include <thread>
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "camrail/wire/api_error.hpp"
-#include "camrail/wire/names.hpp"
-#include "server/api/reads.hpp"
+#include "server/api/playhead_fast_path.hpp"
 
 namespace camrail {
 namespace {
 
-using Request = v1::ClientMessage;
-
-constexpr std::size_t kLongestClientName = 128;
-
-std::uint64_t random_id() {
-  std::random_device source;
-  return std::uniform_int_distribution<std::uint64_t>(1)(source);
+/// The request's row. Throws `ApiError` unless there is one, and the client may make it.
+const Call& allowed_call(const Exchange& exchange) {
+  const Call* call = find_call(exchange.request);
+  if (call == nullptr) {
+    throw ApiError(reason::kUnknownRequest,
+                   "the message holds no request that camrail " CAMRAIL_VERSION " knows");
+  }
+  if (exchange.peer()->role() >= call->role) return *call;
+  throw ApiError(reason::kViewOnly,
+                 fmt::format("{} needs a control token; this client's may only view",
+                             v1::ClientMessage::descriptor()->FindFieldByNumber(call->request)->name()));
 }
 
 }  // namespace
 
-Service::Service(Store& store, const Clock& clock, const Limits& limits, OpenOutput open_output,
-                 Access access)
-    : clock_(clock),
-      limits_(limits),
-      clock_id_(random_id()),
-      access_(std::move(access)),
-      connections_(clock, limits_, metrics_),
-      revisions_(store, catalog_),
-      store_thread_(1),
-      saver_(store, store_thread_, metrics_),
-      playbacks_(store, revisions_, saver_, connections_, clock, limits_, metrics_),
-      changes_(connections_),
-      editor_(store, catalog_, playbacks_, changes_, limits_),
-      edits_(store, revisions_, editor_, store_thread_, limits_),
-      previews_(store, revisions_, changes_, limits_),
-      outputs_(store, playbacks_, store_thread_, limits_, std::move(open_output)),
-      backups_(store),
-      workers_(std::clamp(std::thread::hardware_concurrency(), 3U, 8U)) {}
-
-Service::~Service() { stop(); }
-
-void Service::stop() {
-  workers_.stop();
-  store_thread_.stop();
-  playbacks_.stop();
-  saver_.flush();
-}
-
-bool Service::answer_urgent(Peer& peer, const Request& request) const {
-  if (request.has_acknowledge()) {
-    peer.outbox().acknowledge(request.acknowledge().subscription(), request.acknowledge().tick());
-    return true;
-  }
-  if (!request.has_sync_clock()) return false;
-  const std::int64_t received_ns = clock_.now_ns();
-  v1::ServerMessage answer;
-  answer.set_id(request.id());
-  v1::SyncClockResponse& stamps = *answer.mutable_sync_clock();
-  stamps.set_client_send_ns(request.sync_clock().client_send_ns());
-  stamps.set_server_receive_ns(received_ns);
-  stamps.set_clock_id(clock_id_);
-  stamps.set_server_send_ns(clock_.now_ns());
-  peer.outbox().add(answer);
-  return true;
-}
-
-bool Service::answer_now(Peer& peer, const Request& request, v1::ServerMessage& answer) const {
-  if (!request.has_hello()) return answer_quick_read(catalog_, limits_, request, answer);
-  *answer.mutable_hello() = hello(peer, request.hello());
-  return true;
-}
-
-void Service::answer_later(Request request, const Reply& reply) {
-  if (Playbacks::takes(request) && !Playbacks::may_block(request)) {
-    return reply.attempt([&] { playbacks_.answer(request, reply); });
-  }
-  if (request.has_watch_rails())
-    return reply.attempt([&] { changes_.subscribe(request.watch_rails(), reply); });
-  workers_.post([this, request = std::move(request), reply]() mutable {
-    reply.attempt([&] { work_on(request, reply); });
-  });
-}
-
-void Service::work_on(Request& request, const Reply& reply) {
-  if (edits_.take(request, reply) || outputs_.take(request, reply)) return;
-  if (request.has_command()) return playbacks_.answer(request, reply);
-  v1::ServerMessage answer;
-  if (request.has_get_status()) {
-    *answer.mutable_get_status() = connections_.status();
-    outputs_.list(*answer.mutable_get_status()->mutable_outputs());
-  } else if (request.has_backup()) {
-    *answer.mutable_backup() = backups_.read(*reply.peer(), request.backup());
-  } else if (!answer_now(*reply.peer(), request, answer) &&
-             !answer_read(revisions_, limits_, request, answer) && !previews_.answer(request, answer)) {
-    throw ApiError(reason::kUnknownRequest,
-                   "the message holds no request that camrail " CAMRAIL_VERSION " knows");
-  }
-  reply.send(std::move(answer));
-}
-
-void Service::disconnect(const PeerPtr& peer) {
-  playbacks_.disconnect(*peer);
-  connections_.leave(*peer);
-  if (backups_.held_by(*peer)) workers_.post([this, peer] { backups_.release(*peer); });
-}
-
-std::string Service::metrics_text() {
-  metrics_.set_rails(catalog_.count(DocumentKind::kRail), catalog_.rail_bytes());
-  return metrics_.text();
+Service::Service(Store& store, const HostClock& host, const Executors& executors, OpenOutput open_output,
+                 const ServiceOptions& options)
+    : executors_(executors),
+      access_(options.tokens),
+      show_(store, host, options.limits, options.retention, std::move(open_output)),
+      sequencer_(store, show_, options.resume),
+      backups_(store) {
+  show_.connections.note_start();
 }
 
 void Service::preload(BakedRail rail) {
-  const std::string body = rail.source().SerializeAsString();
-  const DocumentPtr stored = catalog_.find(rail.name());
+  std::string body = rail.source().SerializeAsString();
+  const DocumentPtr stored = show_.catalog.find(rail.name());
   if (stored && stored->rail && stored->rail->source().SerializeAsString() == body) return;
-  editor_.put_rail(std::move(rail), body, std::nullopt);
+  sequencer_.run(PutRail{std::make_shared<BakedRail>(std::move(rail)), std::move(body)});
 }
 
 void Service::preload(const v1::Sequence& sequence) {
-  const DocumentPtr stored = catalog_.find(sequence.name());
+  const DocumentPtr stored = show_.catalog.find(sequence.name());
   if (stored && stored->sequence && stored->sequence->SerializeAsString() == sequence.SerializeAsString())
     return;
-  editor_.put_sequence(sequence, std::nullopt);
+  sequencer_.run(PutSequence{sequence});
 }
 
-v1::HelloResponse Service::hello(Peer& peer, const v1::HelloRequest& request) const {
-  check_length(request.client_name(), kLongestClientName, "client_name");
-  if (!request.client_name().empty()) peer.set_name(request.client_name());
-  v1::HelloResponse hello;
-  hello.set_version(CAMRAIL_VERSION);
-  hello.set_clock_id(clock_id_);
-  *hello.mutable_client() = peer.id();
-  hello.set_role(peer.role());
-  v1::Limits& limits = *hello.mutable_limits();
-  limits.set_message_bytes(limits_.message_bytes);
-  limits.set_points_per_rail(limits_.points_per_rail);
-  limits.set_rails(limits_.rails);
-  limits.set_rail_memory_bytes(limits_.rail_memory_bytes);
-  limits.set_playheads_per_request(limits_.playheads_per_request);
-  limits.set_connections(limits_.connections);
-  limits.set_subscriptions_per_connection(limits_.subscriptions_per_connection);
-  limits.set_outputs(limits_.outputs);
-  limits.set_json_bytes(limits_.json_bytes);
-  limits.set_coordinate_m(static_cast<double>(limits_.coordinate_m));
-  limits.set_rate_hz(limits_.rate_hz);
-  return hello;
+void Service::play_on_loop(const std::string& name) {
+  if (sequencer_.resumed(name)) return;
+  v1::ClientId daemon;
+  daemon.set_address("camrail serve");
+  show_.playbacks.command({daemon, name, {Configure{.loop = Loop::kLoop}, Play{}}});
+}
+
+void Service::start(Playbacks::Alarm alarm) {
+  sequencer_.save(/*mark_time=*/true);
+  show_.playbacks.start(std::move(alarm), [this] {
+    if (save_waits_.exchange(true)) return;
+    executors_.sequencer.post([this] {
+      save_waits_ = false;
+      sequencer_.save(/*mark_time=*/true);
+    });
+  });
+}
+
+void Service::stop() {
+  show_.playbacks.stop();
+  sequencer_.save(/*mark_time=*/true);
+}
+
+std::shared_ptr<Session> Service::open_session(Arrival arrival) {
+  return std::make_shared<Session>(host_, std::move(arrival));
+}
+
+void Service::replace_tokens(const Tokens& tokens) {
+  access_.replace(tokens);
+  show_.connections.check_tokens();
+}
+
+std::string Service::metrics_text() {
+  show_.metrics.set_rails(show_.catalog.count(DocumentKind::kRail), show_.catalog.rail_bytes());
+  return show_.metrics.text();
+}
+
+Place Service::place_of(const Call& call, const v1::ClientMessage& request) const {
+  return call.is_slow != nullptr && call.is_slow(show_, request) ? Place::kWorker : call.place;
+}
+
+void Service::dispatch(Exchange& exchange) {
+  const Call& call = allowed_call(exchange);
+  const Place place = place_of(call, exchange.request);
+  if (place != Place::kAhead) exchange.peer()->set_in_transport(place == Place::kTransport);
+  if (place == Place::kAhead || place == Place::kDoor) return call.handler(*this, exchange);
+  send_to(place, call, exchange);
+}
+
+void Service::dispatch_large(const Reply& reply, Decode decode) {
+  reply.peer()->set_in_transport(false);
+  executors_.workers.post([this, reply, decode = std::move(decode)] {
+    v1::ClientMessage request;
+    reply.serve(request, [&](Exchange& exchange) {
+      decode(request);
+      const Call& call = allowed_call(exchange);
+      if (place_of(call, request) != Place::kTransport) return call.handler(*this, exchange);
+      exchange.peer()->set_in_transport(true);
+      send_to(Place::kTransport, call, exchange);
+    });
+  });
+}
+
+void Service::send_to(Place place, const Call& call, Exchange& exchange) {
+  const Reply reply = exchange.defer();
+  const bool transport = place == Place::kTransport;
+  (transport ? executors_.transport : executors_.workers)
+      .post([this, &call, reply, transport, request = std::move(exchange.request)]() mutable {
+        reply.serve(request, [&](Exchange& later) { call.handler(*this, later); });
+        // The client may have left before this gave it a part in a playback.
+        if (transport && reply.peer()->outbox().closed()) disconnect(reply.peer(), {});
+      });
+}
+
+bool Service::goes_ahead(const v1::ClientMessage& request) const {
+  const Call* call = find_call(request);
+  return call != nullptr && call->place == Place::kAhead;
+}
+
+const v1::ServerMessage* Service::answer_playhead(std::string_view envelope) {
+  static thread_local PlayheadFastPath fast_path;
+  return fast_path.answer(show_.catalog, envelope);
+}
+
+void Service::disconnect(const PeerPtr& peer, std::vector<std::pair<Reply, Decode>> left) {
+  show_.connections.leave(*peer);
+  if (backups_.held_by(*peer)) executors_.workers.post([this, peer] { backups_.release(*peer); });
+  if (!peer->used_transport()) return;
+  // A desk may send several commands and hang up. Those that waited only for one another still count.
+  if (!peer->in_transport()) left.clear();
+  executors_.transport.post([this, peer, left = std::move(left)] {
+    bool going = true;
+    for (const auto& waiting : left) {
+      if (!std::exchange(going, false)) break;
+      v1::ClientMessage request;
+      waiting.first.serve(request, [&](Exchange& exchange) {
+        waiting.second(request);
+        const Call& call = allowed_call(exchange);
+        going = call.role == v1::ROLE_CONTROL && place_of(call, request) == Place::kTransport;
+        if (going) call.handler(*this, exchange);
+      });
+    }
+    show_.playbacks.leave(peer->number(), 0);
+  });
+}
+
+void Service::submit(Exchange& exchange, Mutation mutation, Describe describe) {
+  executors_.sequencer.post(
+      [this, reply = exchange.defer(), mutation = std::move(mutation), describe]() mutable {
+        v1::ServerMessage answer;
+        try {
+          Outcome outcome = sequencer_.run(std::move(mutation));
+          describe(outcome, answer);
+        } catch (const std::exception& failure) {
+          return reply.fail(failure);
+        }
+        answer.has_command() ? send_once_saved(reply, std::move(answer)) : reply.send(std::move(answer));
+      });
+}
+
+void Service::answer_once_saved(Exchange& exchange) {
+  executors_.sequencer.post([this, reply = exchange.defer().release(), answer = std::move(exchange.answer)] {
+    send_once_saved(reply, answer);
+  });
+}
+
+/// On the sequencer's thread. Commands that pile up there are saved by the first one's commit.
+void Service::send_once_saved(const Reply& reply, v1::ServerMessage answer) {
+  v1::PlaybackState& state =
+      answer.has_command() ? *answer.mutable_command()->mutable_state() : *answer.mutable_cancel();
+  state.set_save_error(sequencer_.save(/*mark_time=*/false));
+  reply.send(std::move(answer));
 }
 
 }  // namespace camrail

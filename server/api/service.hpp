@@ -1,81 +1,98 @@
 #pragma once
 
-#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
 
 #include "server/api/backups.hpp"
-#include "server/api/edit_requests.hpp"
-#include "server/api/preview_requests.hpp"
-#include "server/documents/revision_loader.hpp"
-#include "server/live/outputs.hpp"
-#include "server/live/playbacks.hpp"
-#include "server/sessions/access.hpp"
-#include "server/sessions/connections.hpp"
-#include "server/sessions/reply.hpp"
-#include "server/sessions/worker_pool.hpp"
+#include "server/api/calls.hpp"
+#include "server/sequencer/sequencer.hpp"
+#include "server/sessions/executor.hpp"
+#include "server/sessions/session.hpp"
 
 namespace camrail {
 
-/// The API, for every door. It sends each request to the thread that should do it. Any thread may call it.
-class Service {
+struct ServiceOptions {
+  Limits limits{};
+  Retention retention{};
+  Tokens tokens{};
+  /// As for `Sequencer`.
+  bool resume = false;
+};
+
+/// Where the service's work runs. They must be stopped before it is.
+struct Executors {
+  /// Each of these two runs one job at a time, in order.
+  Executor& transport;
+  Executor& sequencer;
+  Executor& workers;
+};
+
+/// The API, for every door. It sends each request to its place. Any thread may call it.
+class Service final : Dispatcher {
  public:
-  /// Loads what `store` holds, and is its only user from here on. No frame is sent until `playbacks()` has an
-  /// alarm.
-  Service(Store& store, const Clock& clock, const Limits& limits, OpenOutput open_output, Access access = {});
-  ~Service();
+  /// Restores what `store` holds, and is its only user from here on.
+  Service(Store& store, const HostClock& host, const Executors& executors, OpenOutput open_output,
+          const ServiceOptions& options = {});
 
-  /// Waits for the slow work that has begun, and drops the rest unanswered. Call it before the doors go.
-  void stop();
-
-  /// Deals with a clock probe or an acknowledgement, which wait for nothing; false for any other request.
-  bool answer_urgent(Peer& peer, const v1::ClientMessage& request) const;
-
-  /// Answers a read that takes microseconds; false for any other request. Throws at a refusal.
-  bool answer_now(Peer& peer, const v1::ClientMessage& request, v1::ServerMessage& answer) const;
-
-  /// Answers any other request, without blocking.
-  void answer_later(v1::ClientMessage request, const Reply& reply);
-
-  /// A client is gone: its subscriptions, its control and its backup end.
-  void disconnect(const PeerPtr& peer);
-
-  /// Stores a rail or a sequence on the caller's thread, unless it is stored just so. Only before the doors
-  /// open.
+  // Only before `start`.
+  /// Stores a rail or a sequence on the caller's thread, unless it is stored just so.
   void preload(BakedRail rail);
   void preload(const v1::Sequence& sequence);
+  /// Sets a playback looping, as if a client had, unless it was resumed. Throws if there is none.
+  void play_on_loop(const std::string& name);
+
+  /// Until then no frame is sent.
+  void start(Playbacks::Alarm alarm);
+  /// Saves the playbacks as they are now.
+  void stop();
+
+  /// Throws `ApiError` past the limit on connections.
+  std::shared_ptr<Session> open_session(Arrival arrival);
+
+  /// Ends the connections of any token that is not among these.
+  void replace_tokens(const Tokens& tokens);
 
   /// For Prometheus.
   std::string metrics_text();
 
   const Access& access() const noexcept { return access_; }
-  Metrics& metrics() noexcept { return metrics_; }
-  const Limits& limits() const noexcept { return limits_; }
-  const Catalog& catalog() const noexcept { return catalog_; }
-  Connections& connections() noexcept { return connections_; }
-  Playbacks& playbacks() noexcept { return playbacks_; }
-  WorkerPool& workers() noexcept { return workers_; }
+  const Limits& limits() const noexcept { return show_.limits; }
+  Connections& connections() noexcept { return show_.connections; }
+  Show& show() noexcept { return show_; }
+
+  // For the handlers.
+
+  /// Has the sequencer run `mutation`; `describe` then makes the answer of its outcome.
+  using Describe = void (*)(Outcome&, v1::ServerMessage&);
+  void submit(Exchange& exchange, Mutation mutation, Describe describe);
+
+  /// Sends the answer, a command's or a cancel's, once its playback's save has been tried. The connection's
+  /// later requests do not wait for that.
+  void answer_once_saved(Exchange& exchange);
+
+  const Sequencer& sequencer() const noexcept { return sequencer_; }
+  Backups& backups() noexcept { return backups_; }
 
  private:
-  v1::HelloResponse hello(Peer& peer, const v1::HelloRequest& request) const;
-  void work_on(v1::ClientMessage& request, const Reply& reply);
+  void dispatch(Exchange& exchange) override;
+  void dispatch_large(const Reply& reply, Decode decode) override;
+  bool goes_ahead(const v1::ClientMessage& request) const override;
+  const v1::ServerMessage* answer_playhead(std::string_view envelope) override;
+  void disconnect(const PeerPtr& peer, std::vector<std::pair<Reply, Decode>> left) override;
 
-  const Clock& clock_;
-  const Limits limits_;
-  const std::uint64_t clock_id_;
-  const Access access_;
-  Metrics metrics_;
-  Connections connections_;
-  Catalog catalog_;
-  RevisionLoader revisions_;
-  WorkerPool store_thread_;
-  PlaybackSaver saver_;
-  Playbacks playbacks_;
-  ChangeFeed changes_;
-  Editor editor_;
-  EditRequests edits_;
-  PreviewRequests previews_;
-  Outputs outputs_;
+  Place place_of(const Call& call, const v1::ClientMessage& request) const;
+  void send_to(Place place, const Call& call, Exchange& exchange);
+  void send_once_saved(const Reply& reply, v1::ServerMessage answer);
+
+  Executors executors_;
+  Access access_;
+  Show show_;
+  Sequencer sequencer_;
   Backups backups_;
-  WorkerPool workers_;
+  SessionHost host_{show_.limits, access_, show_.metrics, show_.connections, *this};
+  /// Set while a save that the playbacks asked for waits its turn, so that a slow disk gathers no more.
+  std::atomic<bool> save_waits_ = false;
 };
 
 }  // namespace camrail

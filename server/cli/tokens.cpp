@@ -40,14 +40,18 @@ std::vector<std::string> tokens_in(const std::string& path) {
     if (line.empty() || line.starts_with('#')) continue;
     tokens.push_back(checked(line, fmt::format("{}, line {}", in_quotes(path), number)));
   }
-  if (tokens.empty()) throw std::runtime_error(in_quotes(path) + " holds no token");
   return tokens;
 }
 
 }  // namespace
 
-std::vector<std::string> read_tokens(const Arguments& arguments, const Option& option, const char* variable) {
-  if (const auto path = arguments.text(option)) return tokens_in(*path);
+std::vector<std::string> read_tokens(const Arguments& arguments, const Option& option, const char* variable,
+                                     bool may_be_empty) {
+  if (const auto path = arguments.text(option)) {
+    std::vector<std::string> tokens = tokens_in(*path);
+    if (tokens.empty() && !may_be_empty) throw std::runtime_error(in_quotes(*path) + " holds no token");
+    return tokens;
+  }
   const char* value = std::getenv(variable);
   if (value == nullptr || *value == '\0') return {};
   return {checked(boost::trim_copy(std::string(value)), variable)};

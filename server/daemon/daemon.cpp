@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <stdexcept>
+#include <thread>
 #include <utility>
 
 #include "camrail/wire/api_error.hpp"
@@ -20,6 +21,8 @@
 #include "server/doors/osc/osc_door.hpp"
 #include "server/doors/tcp/tcp_connection.hpp"
 #include "server/outputs/udp_output.hpp"
+#include "server/sessions/worker_pool.hpp"
+#include "server/store/sqlite_store.hpp"
 #include "server/telemetry/log.hpp"
 #include "server/web/assets.hpp"
 
@@ -51,9 +54,9 @@ asio::ip::address listen_address(const DaemonOptions& options) {
   return address;
 }
 
-void check_exposure(const DaemonOptions& options, const Access& access) {
+void check_exposure(const DaemonOptions& options, bool has_tokens) {
   if (options.insecure) return;
-  if (!access.needs_token()) {
+  if (!has_tokens) {
     throw std::runtime_error(
         fmt::format("--listen {} is beyond loopback, where anyone who can reach it could change or delete "
                     "rails; give it a token with --control-token-file or CAMRAIL_CONTROL_TOKEN, or add "
@@ -77,12 +80,37 @@ std::size_t raise_descriptor_limit() {
   return std::max(limit.rlim_cur, kForOtherUses + 1) - kForOtherUses;
 }
 
+/// The threads behind the doors.
+struct Threads {
+  Executors executors() { return {transport, sequencer, workers}; }
+
+  /// Waits for the work that has begun, and drops the rest unanswered.
+  void stop() {
+    for (WorkerPool* pool : {&workers, &transport, &sequencer}) pool->stop();
+  }
+
+  WorkerPool transport{1, 0};
+  WorkerPool sequencer{1, 0};
+  WorkerPool workers{std::clamp(std::thread::hardware_concurrency(), 3U, 8U), 5};
+};
+
+/// Runs `reload`; whatever goes wrong in it, the daemon carries on with what it had.
+void reload_or_keep(const char* what, const std::function<void()>& reload) {
+  try {
+    reload();
+    log_info("read the {} again", what);
+  } catch (const std::exception& failure) {
+    log_error("kept the {} as before: {}", what, failure.what());
+  }
+}
+
 }  // namespace
 
 void run_daemon(const DaemonOptions& options) {
   const auto address = listen_address(options);
-  Access access(options.view_tokens, options.control_tokens);
-  if (!address.is_loopback()) check_exposure(options, access);
+  const Tokens tokens = options.read_tokens(/*again=*/false);
+  const bool has_tokens = Access(tokens).needs_token();
+  if (!address.is_loopback()) check_exposure(options, has_tokens);
   SitePolicy sites(options.allowed_hosts, options.allowed_origins);
   osc::Senders senders(options.osc_senders);
   std::optional<TlsIdentity> identity;
@@ -97,13 +125,15 @@ void run_daemon(const DaemonOptions& options) {
   // Protobuf would write a line to standard error for each message with bad text.
   google::protobuf::SetLogHandler(nullptr);
   const LogSink log(options.log);
-  if (!address.is_loopback() && access.needs_token() && !identity) {
+  if (!address.is_loopback() && has_tokens && !identity) {
     log_warning("without --tls-cert, anyone on this network can read the tokens as they pass");
   }
   const fs::path data = options.data.empty() ? default_data_folder() : options.data;
-  Store store(data, options.retention);
-  const ServerClock clock;
-  Service service(store, clock, limits, open_udp_output, std::move(access));
+  SqliteStore store(data);
+  const HostClock host;
+  Threads threads;
+  Service service(store, host, threads.executors(), open_udp_output,
+                  {limits, options.retention, tokens, options.resume});
   GrpcDoor grpc_door(service, identity);
   HttpDoor http_door(service, std::move(sites));
   TlsAcceptor acceptor(service, identity);
@@ -123,23 +153,38 @@ void run_daemon(const DaemonOptions& options) {
     osc_door.emplace(loop, service, osc::Udp::endpoint(address, *options.osc_port), std::move(senders),
                      options.osc_feedback);
   }
-  LoopAlarm alarm(loop, clock, [&] { service.playbacks().tick(); });
+  LoopAlarm alarm(loop, service.show().clock, [&] { service.show().playbacks.tick(); });
   asio::signal_set signals(loop, SIGINT, SIGTERM);
   signals.async_wait([&](ErrorCode, int) { loop.stop(); });
+  asio::signal_set hang_ups(loop, SIGHUP);
+  const std::function<void(ErrorCode, int)> on_hang_up = [&](ErrorCode, int) {
+    if (has_tokens)
+      reload_or_keep("tokens", [&] { service.replace_tokens(options.read_tokens(/*again=*/true)); });
+    if (identity) {
+      reload_or_keep("certificate", [&] {
+        identity = TlsIdentity::read(options.tls_certificate, options.tls_key);
+        acceptor.renew(*identity);
+        grpc_door.renew(*identity);
+      });
+    }
+    hang_ups.async_wait(on_hang_up);
+  };
+  hang_ups.async_wait(on_hang_up);
 
   std::move(files).store(service, options.keep_stored);
-  log_info("serving {} rails from {}", service.catalog().count(DocumentKind::kRail),
+  log_info("serving {} rails from {}", service.show().catalog.count(DocumentKind::kRail),
            in_quotes(data.string()));
-  if (!options.play.empty()) service.playbacks().play_on_loop(options.play);
+  if (!options.play.empty()) service.play_on_loop(options.play);
+  service.start([&](std::int64_t server_ns) { alarm.set(server_ns); });
   if (!web_assets().empty())
     log_info("the preview is at {}://{}/", identity ? "https" : "http", http.address());
   fmt::print("{{\"tcp\":\"{}\",\"grpc\":\"{}\",\"http\":\"{}\"{}{}}}\n", tcp.address(), grpc.address(),
              http.address(), osc_door ? fmt::format(R"(,"osc":"{}")", osc_door->address()) : "",
              identity ? R"(,"tls":true)" : "");
   std::fflush(stdout);
-  service.playbacks().set_alarm([&](std::int64_t server_ns) { alarm.set(server_ns); });
   loop.run();
   log_info("stopping");
+  threads.stop();
   service.stop();
 }
 

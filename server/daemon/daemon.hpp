@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "server/daemon/start_files.hpp"
-#include "server/store/store.hpp"
+#include "server/documents/history.hpp"
+#include "server/sessions/access.hpp"
 #include "server/telemetry/log.hpp"
 
 namespace camrail {
@@ -30,8 +32,8 @@ struct DaemonOptions {
   std::filesystem::path data;
   /// Allows an address beyond loopback with no token, or OSC there with no list of senders.
   bool insecure = false;
-  std::vector<std::string> view_tokens;
-  std::vector<std::string> control_tokens;
+  /// Reads them, at the start and `again` at each SIGHUP, when a file may have been emptied. It may throw.
+  std::function<Tokens(bool again)> read_tokens;
   /// Both empty for no TLS.
   std::filesystem::path tls_certificate;
   std::filesystem::path tls_key;
@@ -43,12 +45,14 @@ struct DaemonOptions {
   FileOpener read_file;
   /// Skip a file whose name is already stored.
   bool keep_stored = false;
+  /// Playbacks go on as if the daemon had never stopped.
+  bool resume = false;
   /// A playback to set looping at the start; empty for none.
   std::string play;
 };
 
-/// Wires the parts up, prints the doors' addresses, and serves until SIGINT or SIGTERM.
-/// Throws if it cannot start.
+/// Wires the parts up, prints the doors' addresses, and serves until SIGINT or SIGTERM. SIGHUP has it
+/// read its tokens and its certificate again. Throws if it cannot start.
 void run_daemon(const DaemonOptions& options);
 
 }  // namespace camrail

@@ -30,10 +30,11 @@ StartFiles::StartFiles(const std::vector<std::filesystem::path>& paths, const Fi
 }
 
 void StartFiles::store(Service& service, bool keep_stored) && {
-  const Catalog& catalog = service.catalog();
+  const Catalog& catalog = service.show().catalog;
   const auto skipped = [&](const std::string& name, DocumentKind kind) {
     const DocumentPtr stored = catalog.find(name);
-    if (stored ? stored->kind() == kind : !service.playbacks().contains(name)) return stored && keep_stored;
+    if (stored ? stored->kind() == kind : !service.show().playbacks.contains(name))
+      return stored && keep_stored;
     if (keep_stored) return true;
     throw std::runtime_error("a file's name, " + in_quotes(name) +
                              ", is taken; rails, sequences and playbacks share one set of names");

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
+#include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/api_error.hpp"
 
 namespace camrail {
@@ -12,39 +14,14 @@ namespace {
 
 constexpr std::size_t kRecentRails = 4;
 
-template <typename Message>
-Message parse(const StoredRevision& document) {
-  Message message;
-  if (!message.ParseFromString(document.body)) throw StoreError("a stored revision does not parse");
-  return message;
-}
-
-DocumentPtr to_document(const StoredRevision& document, const RailFinder& find) {
-  if (document.kind == DocumentKind::kSequence)
-    return make_document(parse<v1::Sequence>(document), document.revision, find);
-  const Limits unlimited{.points_per_rail = std::numeric_limits<std::size_t>::max()};
-  return make_document(bake(parse<v1::Rail>(document), unlimited), document.revision);
-}
-
 }  // namespace
 
-RevisionLoader::RevisionLoader(const Store& store, Catalog& catalog) : store_(store), catalog_(catalog) {
-  for (const DocumentKind kind : {DocumentKind::kRail, DocumentKind::kSequence}) {
-    store.for_each(kind, [&](const StoredRevision& document) {
-      try {
-        catalog.publish(document.name, to_document(document, catalog.rail_finder()));
-      } catch (const std::exception& failure) {
-        throw StoreError(
-            fmt::format("cannot load {} from the database: {}", in_quotes(document.name), failure.what()));
-      }
-    });
-  }
-}
-
-DocumentPtr RevisionLoader::require(const std::string& name, std::uint64_t revision) const {
+DocumentPtr RevisionLoader::require(const std::string& name, std::uint64_t revision) {
   DocumentPtr latest = catalog_.find(name);
   if (latest && (revision == 0 || revision == latest->revision())) return latest;
-  if (DocumentPtr earlier = revision == 0 ? nullptr : load(name, revision)) return earlier;
+  if (revision != 0 && history_.find(name, revision)) {
+    return load({name, revision}, [this](const std::string& used) { return last_rail(used); });
+  }
   if (!latest) require_kind(nullptr, name, DocumentKind::kRail);
   throw ApiError(reason::kRevisionNotFound,
                  fmt::format("revision {} of {} is not kept; the latest is {}", revision, in_quotes(name),
@@ -52,49 +29,91 @@ DocumentPtr RevisionLoader::require(const std::string& name, std::uint64_t revis
                  "revision");
 }
 
-DocumentPtr RevisionLoader::require(const std::string& name, std::uint64_t revision,
-                                    DocumentKind kind) const {
-  DocumentPtr item = revision == 0 ? catalog_.find(name) : require(name, revision);
-  require_kind(item, name, kind);
-  return item;
+DocumentPtr RevisionLoader::require(const std::string& name, std::uint64_t revision, DocumentKind kind) {
+  DocumentPtr document = revision == 0 ? catalog_.find(name) : require(name, revision);
+  require_kind(document, name, kind);
+  return document;
 }
 
-SourcePtr RevisionLoader::require(const std::string& name, const v1::SourceVersion& version) const {
-  const DocumentPtr item = require(name, version.revision());
-  if (item->rail) return item->source;
-  std::map<std::string, NamedRail> rails;
-  for (const v1::RailRevision& rail : version.rails()) {
-    rails.emplace(rail.name(), named(*require(rail.name(), rail.revision(), DocumentKind::kRail)->rail));
+SourcePtr RevisionLoader::require(const RevisionId& id, std::span<const std::uint64_t> rail_revisions) {
+  std::map<std::string, std::uint64_t> rails;
+  if (history_.require(id.name, id.revision).kind == DocumentKind::kSequence) {
+    const auto sequence = read<v1::Sequence>(id);
+    for (const v1::Shot& shot : sequence.shots()) rails[shot.rail()] = 0;
   }
-  return to_source(*item->sequence, version.revision(),
-                   [&](const std::string& rail) { return rails.at(rail); });
+  if (rails.size() != rail_revisions.size()) {
+    throw InvalidInput("", fmt::format("revision {} of {} has {} rails, not {}", id.revision,
+                                       in_quotes(id.name), rails.size(), rail_revisions.size()));
+  }
+  auto next = rail_revisions.begin();
+  for (auto& used : rails) used.second = *next++;
+  const DocumentPtr latest = catalog_.find(id.name);
+  const auto is_current = [&](const ShotSpec& shot) {
+    return rails.at(shot.rail.name) == shot.rail.revision;
+  };
+  if (latest && latest->revision() == id.revision &&
+      std::ranges::all_of(latest->source->shots(), is_current)) {
+    return latest->source;
+  }
+  const RailFinder find = [&](const std::string& used) {
+    return named(require(used, rails.at(used), DocumentKind::kRail)->rail);
+  };
+  return load(id, find)->source;
 }
 
-DocumentPtr RevisionLoader::load(const std::string& name, std::uint64_t revision) const {
+DocumentPtr RevisionLoader::load(const RevisionId& id, const RailFinder& find) {
+  if (history_.require(id.name, id.revision).kind == DocumentKind::kRail) return make_document(rail(id));
+  return make_document(read<v1::Sequence>(id), id.revision, find);
+}
+
+void RevisionLoader::share(const BakedRailPtr& rail) {
+  const std::lock_guard lock(mutex_);
+  baked_[{rail->name(), rail->revision()}] = rail;
+  if (baked_.size() < sweep_at_) return;
+  std::erase_if(baked_, [](const auto& entry) { return entry.second.expired(); });
+  sweep_at_ = 2 * baked_.size();
+}
+
+BakedRailPtr RevisionLoader::rail(const RevisionId& id) {
   {
     const std::lock_guard lock(mutex_);
-    for (const DocumentPtr& item : recent_) {
-      if (item->name() == name && item->revision() == revision) return item;
-    }
+    const auto found = baked_.find(id);
+    if (BakedRailPtr alive = found == baked_.end() ? nullptr : found->second.lock()) return alive;
   }
-  const auto document = store_.read(name, revision);
-  if (!document) return nullptr;
-  // An earlier sequence may use a rail that has since been deleted.
-  DocumentPtr item = to_document(*document, [this](const std::string& rail) {
-    DocumentPtr found = catalog_.find(rail);
-    if (const auto last = found ? std::nullopt : store_.read(rail, 0);
-        last && last->kind == DocumentKind::kRail) {
-      found = load(rail, last->revision);
-    }
-    require_kind(found, rail, DocumentKind::kRail);
-    return named(*found->rail);
-  });
-  if (item->rail) {
-    const std::lock_guard lock(mutex_);
-    recent_.push_back(item);
-    if (recent_.size() > kRecentRails) recent_.pop_front();
+  const Limits unlimited{.points_per_rail = std::numeric_limits<std::size_t>::max()};
+  auto baked = std::make_shared<BakedRail>(bake(read<v1::Rail>(id), unlimited));
+  baked->info.set_revision(id.revision);
+  share(baked);
+  BakedRailPtr freed_after_unlock;
+  const std::lock_guard lock(mutex_);
+  recent_.push_back(baked);
+  if (recent_.size() > kRecentRails) {
+    freed_after_unlock = std::move(recent_.front());
+    recent_.pop_front();
   }
-  return item;
+  return baked;
+}
+
+/// An earlier sequence may use a rail that has since been deleted.
+NamedRail RevisionLoader::last_rail(const std::string& name) {
+  const DocumentPtr latest = catalog_.find(name);
+  if (const auto last = latest ? std::nullopt : history_.find(name, 0);
+      last && last->kind == DocumentKind::kRail) {
+    return named(rail({name, last->revision}));
+  }
+  require_kind(latest, name, DocumentKind::kRail);
+  return named(latest->rail);
+}
+
+template <typename Message>
+Message RevisionLoader::read(const RevisionId& id) const {
+  const std::optional<std::string> body = store_.read(id);
+  // It may have been pruned a moment ago.
+  if (!body) history_.require(id.name, id.revision);
+  Message message;
+  if (body && message.ParseFromString(*body) && message.name() == id.name) return message;
+  throw ApiError(reason::kStorageFailed,
+                 fmt::format("revision {} of {} does not parse", id.revision, in_quotes(id.name)));
 }
 
 }  // namespace camrail

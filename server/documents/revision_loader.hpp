@@ -2,38 +2,52 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <mutex>
+#include <span>
 #include <string>
 
 #include "server/documents/catalog.hpp"
-#include "server/store/store.hpp"
+#include "server/documents/history.hpp"
 
 namespace camrail {
 
-/// Every kept revision: the latest from the catalog, and the others from the store. Any thread may call it,
-/// but an earlier revision may have to be read and baked. Refusals throw `ApiError`.
+/// Every kept revision: the latest from the catalog, and the others from the store. A rail's revision is
+/// baked once for as long as anything uses it. Any thread may call it, but it may have to read and bake.
+/// Refusals throw `ApiError`.
 class RevisionLoader {
  public:
-  /// Bakes the latest of everything in `store` into `catalog`, whatever the limits on edits are now.
-  RevisionLoader(const Store& store, Catalog& catalog);
-
-  const Catalog& catalog() const noexcept { return catalog_; }
+  RevisionLoader(const Store& store, const History& history, const Catalog& catalog)
+      : store_(store), history_(history), catalog_(catalog) {}
 
   /// A rail or a sequence; `revision` 0 is the latest. An earlier sequence is on today's rails.
-  DocumentPtr require(const std::string& name, std::uint64_t revision) const;
-  DocumentPtr require(const std::string& name, std::uint64_t revision, DocumentKind kind) const;
+  DocumentPtr require(const std::string& name, std::uint64_t revision);
+  DocumentPtr require(const std::string& name, std::uint64_t revision, DocumentKind kind);
 
-  /// Exactly that version, a sequence's rails included.
-  SourcePtr require(const std::string& name, const v1::SourceVersion& version) const;
+  /// Exactly that version. For a sequence, `rail_revisions` are those of its rails in the order of their
+  /// names.
+  SourcePtr require(const RevisionId& id, std::span<const std::uint64_t> rail_revisions);
+
+  /// A kept revision from the store, whatever the limits on edits are now. `find` gives a sequence's rails.
+  DocumentPtr load(const RevisionId& id, const RailFinder& find);
+
+  /// Lets others have a rail that was baked elsewhere.
+  void share(const BakedRailPtr& rail);
 
  private:
-  DocumentPtr load(const std::string& name, std::uint64_t revision) const;
+  BakedRailPtr rail(const RevisionId& id);
+  NamedRail last_rail(const std::string& name);
+  template <typename Message>
+  Message read(const RevisionId& id) const;
 
   const Store& store_;
+  const History& history_;
   const Catalog& catalog_;
+  std::mutex mutex_;
+  std::map<RevisionId, std::weak_ptr<const BakedRail>> baked_;
+  std::size_t sweep_at_ = 0;
   /// The rails that were loaded last, so that paging through one bakes it once.
-  mutable std::mutex mutex_;
-  mutable std::deque<DocumentPtr> recent_;
+  std::deque<BakedRailPtr> recent_;
 };
 
 }  // namespace camrail

@@ -4,15 +4,15 @@
 
 namespace camrail {
 
-v1::Change to_change(const std::string& name, const DocumentPtr& item) {
+v1::Change to_change(const std::string& name, const DocumentPtr& document) {
   v1::Change change;
   change.set_name(name);
-  if (!item) {
+  if (!document) {
     change.mutable_deleted();
-  } else if (item->rail) {
-    *change.mutable_rail() = item->rail_summary();
+  } else if (document->rail) {
+    *change.mutable_rail() = document->rail_summary();
   } else {
-    *change.mutable_sequence() = item->sequence_summary();
+    *change.mutable_sequence() = document->sequence_summary();
   }
   return change;
 }

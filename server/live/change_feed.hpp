@@ -10,8 +10,8 @@
 
 namespace camrail {
 
-/// What watchers are told of a new revision; a null `item` is a delete.
-v1::Change to_change(const std::string& name, const DocumentPtr& item);
+/// What watchers are told of a new revision; a null `document` is a delete.
+v1::Change to_change(const std::string& name, const DocumentPtr& document);
 
 /// The clients that watch rails and sequences change. Any thread may call it.
 class ChangeFeed {

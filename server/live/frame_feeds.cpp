@@ -29,10 +29,10 @@ void FrameFeeds::add(const View& view, AttachedOutput output, std::int64_t now_n
   feed_for(view, now_ns).outputs.push_back(std::move(output));
 }
 
-void FrameFeeds::remove(const Peer& peer, std::uint64_t subscription) {
+void FrameFeeds::remove(std::uint64_t client, std::uint64_t subscription) {
   for (auto& entry : feeds_) {
     std::erase_if(entry.second.subscribers,
-                  [&](const Subscriber& one) { return one.is(peer, subscription); });
+                  [&](const Subscriber& one) { return one.is(client, subscription); });
   }
   drop_idle_feeds();
 }
@@ -42,13 +42,6 @@ void FrameFeeds::remove_output(const std::string& name) {
     std::erase_if(entry.second.outputs, [&](const AttachedOutput& one) { return one.name == name; });
   }
   drop_idle_feeds();
-}
-
-std::optional<std::string> FrameFeeds::any_output() const {
-  for (const auto& entry : feeds_) {
-    if (!entry.second.outputs.empty()) return entry.second.outputs.front().name;
-  }
-  return std::nullopt;
 }
 
 void FrameFeeds::end_all(const v1::Error& cause) {

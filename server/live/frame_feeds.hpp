@@ -28,13 +28,10 @@ class FrameFeeds {
   void add(const View& view, Subscriber subscriber, std::int64_t now_ns);
   void add(const View& view, AttachedOutput output, std::int64_t now_ns);
 
-  /// Forgets that subscription of `peer`, or for 0 all of them.
-  void remove(const Peer& peer, std::uint64_t subscription);
+  /// Forgets that subscription of a client, or for 0 all of them.
+  void remove(std::uint64_t client, std::uint64_t subscription);
 
   void remove_output(const std::string& name);
-
-  /// The name of one of its outputs, if it has any.
-  std::optional<std::string> any_output() const;
 
   void end_all(const v1::Error& cause);
 

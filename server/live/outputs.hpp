@@ -2,51 +2,52 @@
 
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "server/live/output_sender.hpp"
 #include "server/live/playbacks.hpp"
 
 namespace camrail {
 
-/// The daemon's outputs: their requests, and keeping the store and the playbacks in step with them.
+/// An output that is ready to send.
+struct OpenedOutput {
+  /// With its defaults filled in.
+  v1::Output settings;
+  View view;
+  OutputSenderPtr sender;
+};
+
+/// The daemon's outputs. A refusal throws and changes nothing.
 class Outputs {
  public:
-  /// Starts the outputs of `store` again.
-  Outputs(Store& store, Playbacks& playbacks, WorkerPool& store_thread, const Limits& limits,
-          OpenOutput open);
+  Outputs(Playbacks& playbacks, const Limits& limits, OpenOutput open)
+      : playbacks_(playbacks), limits_(limits), open_(std::move(open)) {}
 
-  /// On a worker. False if it is not one of these. If it throws, `reply` is unused.
-  bool take(const v1::ClientMessage& request, const Reply& reply);
-
-  /// Any thread that may spend milliseconds.
+  // For any thread that may spend milliseconds.
+  OpenedOutput open(v1::Output settings) const;
+  v1::OutputStatus status_of(const OpenedOutput& output) const;
   void list(google::protobuf::RepeatedPtrField<v1::OutputStatus>& statuses) const;
 
- private:
-  struct Running {
-    v1::Output settings;
-    View view;
-    OutputSenderPtr sender;
-  };
-
-  Running open(v1::Output settings) const;
-  v1::OutputStatus status_of(const Running& output) const;
-
-  // On the store's thread.
-  v1::OutputStatus add(Running output);
+  // For the sequencer.
+  /// Also gives it a name, if it has none.
+  void check_new(v1::Output& settings) const;
+  void check_exists(const std::string& name) const;
+  /// Refuses to delete `deleted` if an output sends `playback`.
+  void check_unsent(const std::string& playback, const std::string& deleted) const;
+  void start(const OpenedOutput& output);
   void remove(const std::string& name);
-  void check_new(const v1::Output& settings) const;
-  std::string free_name(const std::string& playback) const;
-  void start(const Running& output);
 
-  Store& store_;
+ private:
+  std::string free_name(const std::string& playback) const;
+
   Playbacks& playbacks_;
-  WorkerPool& store_thread_;
   const Limits& limits_;
   OpenOutput open_;
-  /// Only the store's thread changes `running_`, so it alone reads without this.
+  /// Only the sequencer changes `running_`, so it alone reads without this.
   mutable std::mutex mutex_;
-  std::map<std::string, Running> running_;
+  std::map<std::string, OpenedOutput> running_;
 };
 
 }  // namespace camrail

@@ -1,8 +1,6 @@
 // What `Playbacks` does for each request.
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/playback_convert.hpp"
@@ -10,8 +8,6 @@
 
 namespace camrail {
 namespace {
-
-using Request = v1::ClientMessage;
 
 /// With a full queue, a state stays under 100 KB.
 constexpr int kPlaybacksPerPage = 32;
@@ -26,159 +22,116 @@ void check_rate(FrameRate rate, const Limits& limits) {
 
 }  // namespace
 
-bool Playbacks::takes(const Request& request) {
-  switch (request.request_case()) {
-    case Request::kGetPlayback:
-    case Request::kListPlaybacks:
-    case Request::kCommand:
-    case Request::kCancel:
-    case Request::kDrive:
-    case Request::kTakeControl:
-    case Request::kReleaseControl:
-    case Request::kWatchPlayback:
-    case Request::kWatchFrames:
-    case Request::kUnsubscribe:
-      return true;
-    default:
-      return false;
-  }
-}
-
-bool Playbacks::may_block(const Request& request) {
-  return std::ranges::any_of(request.command().commands(), [](const v1::Command& command) {
-    return command.configure().set().pinned_revision() != 0;
-  });
-}
-
-void Playbacks::answer(const Request& request, const Reply& reply) {
-  if (request.has_command()) return command(request.command(), reply);
+v1::PlaybackState Playbacks::state(const std::string& name) {
   const std::lock_guard lock(mutex_);
-  if (request.has_watch_playback() || request.has_watch_frames()) return subscribe(request, reply);
-  v1::ServerMessage answer;
-  answer_locked(request, reply.peer(), answer);
-  reply.send(std::move(answer));
+  return require(name).shared.state(clock_.now_ns());
 }
 
-void Playbacks::answer_locked(const Request& request, const PeerPtr& peer, v1::ServerMessage& answer) {
-  const auto change = [&](Entry& entry, const auto& action) {
-    action(entry.shared, clock_.now_ns());
-    entry.listed = true;
-    reschedule(entry);
-  };
-  switch (request.request_case()) {
-    case Request::kGetPlayback:
-      *answer.mutable_get_playback() =
-          require(request.get_playback().playback()).shared.state(clock_.now_ns());
-      return;
-    case Request::kListPlaybacks:
-      return list(request.list_playbacks(), *answer.mutable_list_playbacks());
-    case Request::kCancel:
-      return change(require(request.cancel().playback()), [&](SharedPlayback& shared, std::int64_t now_ns) {
-        shared.cancel(*peer, request.cancel().id(), now_ns);
-        *answer.mutable_cancel() = shared.state(now_ns);
-      });
-    case Request::kDrive:
-      return change(join(request.drive().playback(), *peer),
-                    [&](SharedPlayback& shared, std::int64_t now_ns) {
-                      shared.drive(peer, to_drive(request.drive()), now_ns);
-                      answer.mutable_drive();
-                    });
-    case Request::kTakeControl:
-      return change(join(request.take_control().playback(), *peer),
-                    [&](SharedPlayback& shared, std::int64_t now_ns) {
-                      shared.take_control(peer, request.take_control().takeover(), now_ns);
-                      *answer.mutable_take_control() = shared.state(now_ns);
-                    });
-    case Request::kReleaseControl:
-      return change(require(request.release_control().playback()),
-                    [&](SharedPlayback& shared, std::int64_t now_ns) {
-                      shared.release(*peer, now_ns);
-                      *answer.mutable_release_control() = shared.state(now_ns);
-                    });
-    default:
-      unsubscribe(*peer, request.unsubscribe().subscription());
-      answer.mutable_unsubscribe();
+v1::ListPlaybacksResponse Playbacks::list(const std::string& after) {
+  v1::ListPlaybacksResponse page;
+  const std::lock_guard lock(mutex_);
+  for (auto next = entries_.upper_bound(after); next != entries_.end(); ++next) {
+    if (!next->second.listed) continue;
+    if (page.playbacks_size() == kPlaybacksPerPage) {
+      page.set_next_page_token(page.playbacks().rbegin()->name());
+      break;
+    }
+    *page.add_playbacks() = next->second.shared.state(clock_.now_ns());
   }
+  return page;
 }
 
-/// The playback, noted as one that `disconnect` must visit.
-Playbacks::Entry& Playbacks::join(const std::string& name, Peer& peer) {
-  if (peer.outbox().closed()) throw ApiError(reason::kShuttingDown, "the connection is closing");
+v1::CommandResponse Playbacks::command(Order order) {
+  const std::lock_guard lock(mutex_);
+  Entry& entry = require(order.playback);
+  const QueuedCommand queued =
+      entry.shared.command(order.actor, std::move(order.commands), order.at_ns, clock_.now_ns());
+  entry.listed = true;
+  changed(entry);
+  v1::CommandResponse done;
+  done.set_id(queued.id);
+  done.set_effective_ns(queued.effective_ns);
+  *done.mutable_state() = entry.shared.state(clock_.now_ns());
+  return done;
+}
+
+v1::PlaybackState Playbacks::cancel(const v1::ClientId& actor, const v1::CancelRequest& request) {
+  const std::lock_guard lock(mutex_);
+  Entry& entry = require(request.playback());
+  entry.shared.cancel(actor, request.id(), clock_.now_ns());
+  entry.listed = true;
+  changed(entry);
+  return entry.shared.state(clock_.now_ns());
+}
+
+void Playbacks::drive(const v1::ClientId& actor, const v1::DriveRequest& request) {
+  const std::lock_guard lock(mutex_);
+  Entry& entry = join(request.playback(), actor.number());
+  const bool begins = entry.shared.drive(actor, to_drive(request), clock_.now_ns());
+  entry.listed = true;
+  changed(entry);
+  // Only the first update is saved at once; a commit for each would wear the disk for nothing.
+  if (begins) ask_for_save_();
+}
+
+v1::PlaybackState Playbacks::take_control(const v1::ClientId& actor, const v1::TakeControlRequest& request) {
+  const std::lock_guard lock(mutex_);
+  Entry& entry = join(request.playback(), actor.number());
+  entry.shared.take_control(actor, request.takeover(), clock_.now_ns());
+  entry.listed = true;
+  changed(entry);
+  return entry.shared.state(clock_.now_ns());
+}
+
+v1::PlaybackState Playbacks::release_control(const v1::ClientId& actor, const std::string& name) {
+  const std::lock_guard lock(mutex_);
   Entry& entry = require(name);
-  joined_[peer.number()].insert(name);
+  entry.shared.release(actor.number(), clock_.now_ns());
+  entry.listed = true;
+  changed(entry);
+  return entry.shared.state(clock_.now_ns());
+}
+
+void Playbacks::watch(const std::string& name, const Reply& reply) {
+  const std::lock_guard lock(mutex_);
+  Entry& entry = join(name, reply.peer()->number());
+  entry.shared.watch(connections_.subscribe(reply, 0), clock_.now_ns());
+  reschedule(entry);
+}
+
+void Playbacks::watch_frames(const v1::WatchFramesRequest& request, const Reply& reply) {
+  const std::lock_guard lock(mutex_);
+  Entry& entry = join(request.playback(), reply.peer()->number());
+  if (request.window() > kWidestWindow) {
+    throw InvalidInput("window", fmt::format("is {}; the limit is {}", request.window(), kWidestWindow));
+  }
+  const std::int64_t now_ns = clock_.now_ns();
+  const View view = to_view(request, entry.shared.frame_rate(now_ns));
+  check_rate(view.rate, limits_);
+  entry.feeds.add(view, connections_.subscribe(reply, request.window()), now_ns);
+  reschedule(entry);
+}
+
+/// The playback, noted as one that `leave` must visit.
+Playbacks::Entry& Playbacks::join(const std::string& name, std::uint64_t client) {
+  Entry& entry = require(name);
+  joined_[client].insert(name);
   return entry;
 }
 
-void Playbacks::command(const v1::CommandRequest& request, const Reply& reply) {
-  std::vector<Command> commands = to_commands(request, [&](std::uint64_t revision) {
-    std::unique_lock lock(mutex_);
-    const std::string source = require(request.playback()).shared.source_name();
-    lock.unlock();
-    return revisions_.require(source, revision)->source;
-  });
-  const auto at_ns = request.has_at_ns() ? std::optional(request.at_ns()) : std::nullopt;
-
+void Playbacks::leave(std::uint64_t client, std::uint64_t subscription) {
   const std::lock_guard lock(mutex_);
-  Entry& entry = require(request.playback());
-  const std::int64_t now_ns = clock_.now_ns();
-  const QueuedCommand queued = entry.shared.command(*reply.peer(), std::move(commands), at_ns, now_ns);
-  entry.listed = true;
-  reschedule(entry);
-
-  v1::ServerMessage answer;
-  answer.mutable_command()->set_id(queued.id);
-  answer.mutable_command()->set_effective_ns(queued.effective_ns);
-  *answer.mutable_command()->mutable_state() = entry.shared.state(clock_.now_ns());
-  // The command is already in force; only its answer waits for the disk.
-  SavedPlayback saved = entry.shared.saved();
-  saver_.save(std::move(saved),
-              [later = reply.release(), answer = std::move(answer)] { later.send(answer); });
-}
-
-void Playbacks::play_on_loop(const std::string& name) {
-  const std::lock_guard lock(mutex_);
-  Entry& entry = require(name);
-  const Peer daemon({"camrail serve", envelope_codec(), nullptr}, 0, clock_.now_ns());
-  entry.shared.command(daemon, {Configure{.loop = Loop::kLoop}, Play{}}, std::nullopt, clock_.now_ns());
-  entry.listed = true;
-  reschedule(entry);
-}
-
-void Playbacks::subscribe(const Request& request, const Reply& reply) {
-  const v1::WatchFramesRequest& frames = request.watch_frames();
-  Entry& entry = join(request.has_watch_frames() ? frames.playback() : request.watch_playback().playback(),
-                      *reply.peer());
-  if (frames.window() > kWidestWindow) {
-    throw InvalidInput("window", fmt::format("is {}; the limit is {}", frames.window(), kWidestWindow));
+  const auto joined = joined_.find(client);
+  if (joined == joined_.end()) return;
+  for (const std::string& name : joined->second) {
+    const auto found = entries_.find(name);
+    if (found == entries_.end()) continue;
+    Entry& entry = found->second;
+    entry.shared.unwatch(client, subscription);
+    entry.feeds.remove(client, subscription);
+    subscription == 0 && entry.shared.release(client, clock_.now_ns()) ? changed(entry) : reschedule(entry);
   }
-  const std::int64_t now_ns = clock_.now_ns();
-  const View view = to_view(frames, entry.shared.frame_rate(now_ns));
-  if (request.has_watch_frames()) check_rate(view.rate, limits_);
-
-  const Subscriber subscriber = connections_.subscribe(reply, frames.window());
-  if (request.has_watch_frames()) {
-    entry.feeds.add(view, subscriber, now_ns);
-  } else {
-    entry.shared.watch(subscriber, now_ns);
-  }
-  reschedule(entry);
-}
-
-void Playbacks::unsubscribe(Peer& peer, std::uint64_t subscription) {
-  if (!peer.outbox().unsubscribe(subscription)) {
-    throw ApiError(reason::kSubscriptionNotFound,
-                   fmt::format("this connection has no subscription {}", subscription), "subscription");
-  }
-  leave(peer, subscription);
-}
-
-void Playbacks::list(const v1::ListPlaybacksRequest& request, v1::ListPlaybacksResponse& page) {
-  for (auto next = entries_.upper_bound(request.page_token()); next != entries_.end(); ++next) {
-    if (!next->second.listed) continue;
-    if (page.playbacks_size() == kPlaybacksPerPage)
-      return page.set_next_page_token(page.playbacks().rbegin()->name());
-    *page.add_playbacks() = next->second.shared.state(clock_.now_ns());
-  }
+  if (subscription == 0) joined_.erase(joined);
 }
 
 }  // namespace camrail

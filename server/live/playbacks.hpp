@@ -7,96 +7,110 @@
 #include <mutex>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
-#include "server/documents/revision_loader.hpp"
+#include "server/documents/catalog.hpp"
 #include "server/live/frame_feeds.hpp"
-#include "server/live/playback_saver.hpp"
 #include "server/live/shared_playback.hpp"
-#include "server/sessions/reply.hpp"
 
 namespace camrail {
 
-/// Every playback, with its subscribers and the one timer that they share.
+/// Commands on their way to a playback.
+struct Order {
+  v1::ClientId actor;
+  std::string playback;
+  std::vector<Command> commands;
+  std::optional<std::int64_t> at_ns{};
+};
+
+/// Every playback, with its subscribers and the one timer that they share. It knows no store: the sequencer
+/// takes the records that have changed.
 ///
 /// Any thread may call it. One mutex orders changes and ticks, and the clock is read under it, so a change
-/// never alters a frame that has been sent. Nothing under it waits for a disk, a socket or a bake.
+/// never alters a frame that has been sent. Nothing under it waits for a disk, a socket or a bake. A refusal
+/// throws and changes nothing.
 class Playbacks {
  public:
   /// Asks for one call of `tick` at that server time, in place of any asked for before. It must not block.
   using Alarm = std::function<void(std::int64_t)>;
 
-  /// Brings back the playbacks of `store`.
-  Playbacks(const Store& store, const RevisionLoader& revisions, PlaybackSaver& saver,
-            Connections& connections, const Clock& clock, const Limits& limits, Metrics& metrics);
+  /// While any playback moves or is unsaved, a save is asked for this often.
+  static constexpr std::int64_t kSaveIntervalNs = kNanosPerSecond / 2;
 
-  void set_alarm(Alarm alarm);
+  Playbacks(const Catalog& catalog, Connections& connections, const Clock& clock, const Limits& limits,
+            Metrics& metrics)
+      : catalog_(catalog), connections_(connections), clock_(clock), limits_(limits), metrics_(metrics) {}
+
+  /// Until then nothing is sent. `ask_for_save` must not block or call back.
+  void start(Alarm alarm, std::function<void()> ask_for_save);
 
   /// Sends the frames and the changes that are due.
   void tick();
 
-  /// Saves what a driver has left unsaved, and from then on tells nobody anything.
+  /// From then on it tells nobody anything.
   void stop();
 
-  /// Whether `answer` takes this request.
-  static bool takes(const v1::ClientMessage& request);
-  /// Whether `answer` may have to load a revision for it.
-  static bool may_block(const v1::ClientMessage& request);
-  /// Throws at a refusal, and then leaves `reply` unused.
-  void answer(const v1::ClientMessage& request, const Reply& reply);
+  // Requests; see playback_requests.cpp.
+  v1::PlaybackState state(const std::string& name);
+  v1::ListPlaybacksResponse list(const std::string& after);
+  /// Only the sequencer may give one that pins a revision by number.
+  v1::CommandResponse command(Order order);
+  v1::PlaybackState cancel(const v1::ClientId& actor, const v1::CancelRequest& request);
+  void drive(const v1::ClientId& actor, const v1::DriveRequest& request);
+  v1::PlaybackState take_control(const v1::ClientId& actor, const v1::TakeControlRequest& request);
+  v1::PlaybackState release_control(const v1::ClientId& actor, const std::string& name);
+  void watch(const std::string& name, const Reply& reply);
+  void watch_frames(const v1::WatchFramesRequest& request, const Reply& reply);
+  /// Ends one subscription of a client; for 0, all of them and its control too.
+  void leave(std::uint64_t client, std::uint64_t subscription);
 
-  /// Sets a playback looping, as if a client had. Throws if there is none of that name.
-  void play_on_loop(const std::string& name);
-
-  /// Ends the subscriptions and the control of a client whose outbox is closed.
-  void disconnect(const Peer& peer);
-
-  /// The last leg that is planned, which has the source and the frame rate. Throws if there is no such
-  /// playback.
+  /// The last leg that is planned, which has the source and the frame rate.
   Leg last_leg(const std::string& name);
 
-  // For the outputs, on the store's thread. A playback cannot be removed while one is attached.
+  // The rest are for the sequencer.
+
+  bool contains(const std::string& name) const;
+  std::size_t created_count() const;
+  /// Those that have been made on a source.
+  std::vector<std::string> names_on(const std::string& source) const;
+  void check_control(const v1::ClientId& actor, const std::string& name);
+
+  /// `saved` says that the store has it just so.
+  v1::PlaybackState add(PlaybackRecord record, bool saved);
+  /// Its subscribers are told that `deleted` was deleted.
+  void remove(const std::string& name, const std::string& deleted);
+  void follow(const SourcePtr& latest);
   void attach(const std::string& name, const View& view, AttachedOutput output);
   void detach(const std::string& name, const std::string& output);
 
-  // For the editor, on the store's thread.
-  bool contains(const std::string& name) const;
-  std::size_t created_count() const;
-  v1::PlaybackState create(const std::string& name, SourcePtr source);
-  void check_removable(const Peer& peer, const std::string& name);
-  void check_source_removable(const std::string& source) const;
-  void remove(const std::string& name);
-  void follow(const SourcePtr& latest);
-  void remove_source(const std::string& source);
+  /// The records that have changed since the last call.
+  std::vector<PlaybackRecord> take_unsaved();
+  /// Why their last records are not on disk; empty once they are.
+  void set_save_error(std::span<const std::string> names, const std::string& error);
+  /// Has a save asked for within `kSaveIntervalNs`.
+  void save_soon();
 
  private:
   struct Entry {
     SharedPlayback shared;
     FrameFeeds feeds;
-    /// False while it has only been looked at.
     bool listed = false;
     /// Its key in `agenda_`.
     std::optional<std::int64_t> due_ns{};
   };
 
-  Entry& add(const std::string& name, SourcePtr source, RestingPlace place);
+  Entry& emplace(PlaybackRecord record);
   Entry& require(const std::string& name);
-  Entry& join(const std::string& name, Peer& peer);
-  void leave(const Peer& peer, std::uint64_t subscription);
-  void erase(Entry& entry, const std::string& deleted);
-  static void check_no_output(const Entry& entry, const std::string& deleted);
+  Entry& join(const std::string& name, std::uint64_t client);
+  void changed(Entry& entry);
+  void plan_save();
   void reschedule(Entry& entry);
   void set_alarm_if_sooner();
 
-  void command(const v1::CommandRequest& request, const Reply& reply);
-  void subscribe(const v1::ClientMessage& request, const Reply& reply);
-  void unsubscribe(Peer& peer, std::uint64_t subscription);
-  void list(const v1::ListPlaybacksRequest& request, v1::ListPlaybacksResponse& page);
-  void answer_locked(const v1::ClientMessage& request, const PeerPtr& peer, v1::ServerMessage& answer);
-
-  const RevisionLoader& revisions_;
-  PlaybackSaver& saver_;
+  const Catalog& catalog_;
   Connections& connections_;
   const Clock& clock_;
   const Limits& limits_;
@@ -104,10 +118,17 @@ class Playbacks {
 
   mutable std::mutex mutex_;
   std::map<std::string, Entry> entries_;
+  /// The names of each source's playbacks.
+  std::map<std::string, std::set<std::string>> by_source_;
+  std::size_t created_count_ = 0;
   std::set<std::pair<std::int64_t, Entry*>> agenda_;
+  std::set<Entry*> unsaved_;
+  std::set<Entry*> moving_;
+  std::optional<std::int64_t> save_ns_;
   /// The playbacks in which each client may have a part.
   std::map<std::uint64_t, std::set<std::string>> joined_;
   Alarm alarm_;
+  std::function<void()> ask_for_save_;
   std::optional<std::int64_t> alarm_ns_;
   bool stopped_ = false;
 };

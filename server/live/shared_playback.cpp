@@ -33,15 +33,31 @@ void bring_forward(std::optional<std::int64_t>& due_ns, std::optional<std::int64
   if (other_ns && (!due_ns || *other_ns < *due_ns)) due_ns = other_ns;
 }
 
+bool is_client(const std::optional<v1::ClientId>& holder, std::uint64_t client) {
+  return holder && holder->number() == client;
+}
+
 }  // namespace
 
-SharedPlayback::SharedPlayback(std::string name, SourcePtr latest, RestingPlace place,
-                               Connections& connections, std::int64_t now_ns)
-    : name_(std::move(name)),
-      latest_(std::move(latest)),
-      playback_(latest_, std::move(place), now_ns),
+SharedPlayback::SharedPlayback(PlaybackRecord record, Connections& connections, std::int64_t now_ns)
+    : name_(std::move(record.name)),
+      latest_(latest_in(record.snapshot)),
+      playback_(std::move(record.snapshot)),
       connections_(connections),
-      effective_ns_(now_ns) {}
+      authors_(std::move(record.authors)),
+      change_(record.change),
+      effective_ns_(now_ns) {
+  plan(now_ns);
+}
+
+PlaybackRecord SharedPlayback::record(std::int64_t now_ns) {
+  playback_.advance(now_ns);
+  return {.name = name_,
+          .snapshot = playback_.snapshot(),
+          .authors = authors_,
+          .change = change_,
+          .driven = driver_.has_value()};
+}
 
 v1::PlaybackState SharedPlayback::state(std::int64_t now_ns) {
   playback_.advance(now_ns);
@@ -50,8 +66,9 @@ v1::PlaybackState SharedPlayback::state(std::int64_t now_ns) {
   state.set_name(name_);
   state.set_change(change_);
   state.set_effective_ns(effective_ns_);
-  if (controller_) *state.mutable_controller() = controller_->id();
-  if (driver_) *state.mutable_driver() = driver_->id();
+  if (controller_) *state.mutable_controller() = *controller_;
+  if (driver_) *state.mutable_driver() = *driver_;
+  state.set_save_error(save_error_);
   for (const QueuedCommand& queued : playback_.queue()) {
     v1::QueuedCommand& out = *state.add_queue();
     out.set_id(queued.id);
@@ -62,20 +79,20 @@ v1::PlaybackState SharedPlayback::state(std::int64_t now_ns) {
   return state;
 }
 
-QueuedCommand SharedPlayback::command(const Peer& peer, std::vector<Command> commands,
+QueuedCommand SharedPlayback::command(const v1::ClientId& actor, std::vector<Command> commands,
                                       std::optional<std::int64_t> at_ns, std::int64_t now_ns) {
-  check_control(peer);
+  check_control(actor);
   QueuedCommand queued = playback_.command(std::move(commands), at_ns, now_ns);
   std::map<std::uint64_t, v1::ClientId> authors;
   for (const QueuedCommand& waiting : playback_.queue()) authors.insert(authors_.extract(waiting.id));
-  authors[queued.id] = peer.id();
+  authors[queued.id] = actor;
   authors_ = std::move(authors);
   changed(queued.effective_ns, now_ns);
   return queued;
 }
 
-void SharedPlayback::cancel(const Peer& peer, std::uint64_t id, std::int64_t now_ns) {
-  check_control(peer);
+void SharedPlayback::cancel(const v1::ClientId& actor, std::uint64_t id, std::int64_t now_ns) {
+  check_control(actor);
   if (playback_.cancel(id, now_ns)) return changed(now_ns, now_ns);
   if (id == 0) return;
   throw ApiError(
@@ -84,46 +101,55 @@ void SharedPlayback::cancel(const Peer& peer, std::uint64_t id, std::int64_t now
       "id");
 }
 
-void SharedPlayback::drive(const PeerPtr& peer, const Drive& update, std::int64_t now_ns) {
-  check_control(*peer);
-  if (driver_ && driver_ != peer) {
+bool SharedPlayback::drive(const v1::ClientId& actor, const Drive& update, std::int64_t now_ns) {
+  check_control(actor);
+  if (driver_ && !is_client(driver_, actor.number())) {
     throw ApiError(reason::kControlHeld,
                    fmt::format("{} is being driven by {}", in_quotes(name_), describe(*driver_)));
   }
+  // Each call on one gRPC channel or HTTP socket is a client of its own, and yet they are one driver.
+  if (actor.address() != last_driver_.address() || actor.name() != last_driver_.name())
+    playback_.change_driver();
   const std::int64_t effective_ns = playback_.drive(update, now_ns);
-  driver_ = peer;
+  const bool begins = now_ns > driver_until_ns_;
+  driver_ = last_driver_ = actor;
   driver_until_ns_ = now_ns + kDriverHoldNs;
-  // A commit for each update would wear the disk for nothing.
-  unsaved_ = true;
-  bring_forward(tidy_ns_, now_ns + kNanosPerSecond);
   changed(effective_ns, now_ns);
+  return begins;
 }
 
-void SharedPlayback::follow(SourcePtr latest, std::int64_t now_ns) {
-  if (latest == latest_) return;
+bool SharedPlayback::follow(SourcePtr latest, std::int64_t now_ns) {
+  if (latest->same_version(*latest_)) return false;
   latest_ = std::move(latest);
-  const std::int64_t effective_ns = playback_.follow(latest_, now_ns);
-  tidy_ns_ = unsaved_ ? tidy_ns_ : effective_ns + Playback::kHistoryNs + kNanosPerSecond;
-  changed(effective_ns, now_ns);
+  changed(playback_.follow(latest_, now_ns), now_ns);
+  return true;
 }
 
-void SharedPlayback::take_control(const PeerPtr& peer, bool takeover, std::int64_t now_ns) {
-  if (!takeover) check_control(*peer);
-  if (controller_ == peer) return;
-  controller_ = peer;
-  if (driver_ != peer) driver_ = nullptr;
+void SharedPlayback::take_control(const v1::ClientId& actor, bool takeover, std::int64_t now_ns) {
+  if (!takeover) check_control(actor);
+  if (is_client(controller_, actor.number())) return;
+  controller_ = actor;
+  if (!is_client(driver_, actor.number())) {
+    driver_.reset();
+    playback_.change_driver();
+  }
   changed(now_ns, now_ns);
 }
 
-void SharedPlayback::release(const Peer& peer, std::int64_t now_ns) {
-  if (controller_.get() != &peer && driver_.get() != &peer) return;
-  if (controller_.get() == &peer) controller_ = nullptr;
-  if (driver_.get() == &peer) driver_ = nullptr;
+bool SharedPlayback::release(std::uint64_t client, std::int64_t now_ns) {
+  if (!is_client(controller_, client) && !is_client(driver_, client)) return false;
+  if (is_client(controller_, client)) controller_.reset();
+  if (is_client(driver_, client)) driver_.reset();
   changed(now_ns, now_ns);
+  return true;
 }
 
-void SharedPlayback::check_control(const Peer& peer) const {
-  if (!controller_ || controller_.get() == &peer) return;
+void SharedPlayback::set_save_error(const std::string& error, std::int64_t now_ns) {
+  if (std::exchange(save_error_, error) != error) changed(now_ns, now_ns);
+}
+
+void SharedPlayback::check_control(const v1::ClientId& actor) const {
+  if (!controller_ || is_client(controller_, actor.number())) return;
   throw ApiError(reason::kControlHeld,
                  fmt::format("{} is controlled by {}", in_quotes(name_), describe(*controller_)));
 }
@@ -135,8 +161,8 @@ void SharedPlayback::watch(Subscriber subscriber, std::int64_t now_ns) {
   bring_forward(due_ns_, announce_markers(now_ns));
 }
 
-void SharedPlayback::unwatch(const Peer& peer, std::uint64_t subscription) {
-  std::erase_if(watchers_, [&](const Subscriber& watcher) { return watcher.is(peer, subscription); });
+void SharedPlayback::unwatch(std::uint64_t client, std::uint64_t subscription) {
+  std::erase_if(watchers_, [&](const Subscriber& watcher) { return watcher.is(client, subscription); });
 }
 
 void SharedPlayback::end_watchers(const v1::Error& cause) {
@@ -147,12 +173,11 @@ bool SharedPlayback::attend(std::int64_t now_ns) {
   playback_.advance(now_ns);
   const bool driver_left = driver_ && driver_until_ns_ <= now_ns;
   const bool moved_on = announce_ns_ && *announce_ns_ <= now_ns;
-  const bool tidy = tidy_ns_ && *tidy_ns_ <= now_ns;
-  if (driver_left) driver_ = nullptr;
-  if (tidy) tidy_ns_.reset();
+  if (driver_left) driver_.reset();
+  if (tidy_ns_ && *tidy_ns_ <= now_ns) tidy_ns_.reset();
   if (driver_left || moved_on) changed(moved_on ? *announce_ns_ : now_ns, now_ns);
   plan(now_ns);
-  return tidy ? std::exchange(unsaved_, false) || moved_on : moved_on && !unsaved_;
+  return driver_left || moved_on;
 }
 
 void SharedPlayback::changed(std::int64_t effective_ns, std::int64_t now_ns) {
@@ -189,6 +214,10 @@ void SharedPlayback::plan(std::int64_t now_ns) {
   const std::optional<std::int64_t> marker_ns = announce_markers(now_ns);
   playback_.advance(now_ns);
   announce_ns_ = playback_.next_change_ns();
+  const std::span<const Leg> legs = playback_.legs();
+  if (!tidy_ns_ && legs.front().source != leg_at(legs, now_ns).source) {
+    tidy_ns_ = now_ns + Playback::kHistoryNs + kNanosPerSecond;
+  }
   due_ns_ = announce_ns_;
   bring_forward(due_ns_, tidy_ns_);
   bring_forward(due_ns_, marker_ns);

@@ -6,18 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "camrail/playback/playback.hpp"
-#include "server/live/playback_saver.hpp"
+#include "server/live/playback_record.hpp"
 #include "server/sessions/connections.hpp"
 
 namespace camrail {
 
-/// A playback among its clients: who may change it, and telling its watchers of every change.
-/// For one thread at a time. A refusal throws and changes nothing.
+/// A playback among its clients: who may change it, and telling its watchers of every change. Whoever acts on
+/// it is an id, and needs no connection. For one thread at a time. A refusal throws and changes nothing.
 class SharedPlayback {
  public:
-  SharedPlayback(std::string name, SourcePtr latest, RestingPlace place, Connections& connections,
-                 std::int64_t now_ns);
+  SharedPlayback(PlaybackRecord record, Connections& connections, std::int64_t now_ns);
 
   const std::string& name() const noexcept { return name_; }
   const std::string& source_name() const noexcept { return latest_->name(); }
@@ -30,30 +28,35 @@ class SharedPlayback {
 
   /// Without legs.
   v1::PlaybackState state(std::int64_t now_ns);
-  SavedPlayback saved() const { return to_saved(name_, source_name(), playback_.resting_place()); }
+  PlaybackRecord record(std::int64_t now_ns);
 
-  QueuedCommand command(const Peer& peer, std::vector<Command> commands, std::optional<std::int64_t> at_ns,
-                        std::int64_t now_ns);
-  void cancel(const Peer& peer, std::uint64_t id, std::int64_t now_ns);
-  void drive(const PeerPtr& peer, const Drive& update, std::int64_t now_ns);
-  void follow(SourcePtr latest, std::int64_t now_ns);
+  QueuedCommand command(const v1::ClientId& actor, std::vector<Command> commands,
+                        std::optional<std::int64_t> at_ns, std::int64_t now_ns);
+  void cancel(const v1::ClientId& actor, std::uint64_t id, std::int64_t now_ns);
+  /// Returns whether `actor` has only now begun to drive.
+  bool drive(const v1::ClientId& actor, const Drive& update, std::int64_t now_ns);
+  /// Returns whether that is news.
+  bool follow(SourcePtr latest, std::int64_t now_ns);
 
-  void take_control(const PeerPtr& peer, bool takeover, std::int64_t now_ns);
-  /// Gives up the control and the driving that `peer` has, if any.
-  void release(const Peer& peer, std::int64_t now_ns);
+  void take_control(const v1::ClientId& actor, bool takeover, std::int64_t now_ns);
+  /// Gives up the control and the driving that a client has, if any; returns whether it had.
+  bool release(std::uint64_t client, std::int64_t now_ns);
   /// Throws, naming the holder, if another client has control.
-  void check_control(const Peer& peer) const;
+  void check_control(const v1::ClientId& actor) const;
+
+  /// Empty once it is saved.
+  void set_save_error(const std::string& error, std::int64_t now_ns);
 
   /// Sends a snapshot, and from then on every change and every marker crossed.
   void watch(Subscriber subscriber, std::int64_t now_ns);
-  /// Forgets that subscription of `peer`, or for 0 all of them.
-  void unwatch(const Peer& peer, std::uint64_t subscription);
+  /// Forgets that subscription of a client, or for 0 all of them.
+  void unwatch(std::uint64_t client, std::uint64_t subscription);
   void end_watchers(const v1::Error& cause);
 
   /// When `attend` next has something to do.
   std::optional<std::int64_t> due_ns() const noexcept { return due_ns_; }
-  /// Announces what has happened by itself, such as a queued command taking effect.
-  /// Returns whether the playback should be saved.
+  /// Announces what has happened by itself, such as a queued command taking effect. Returns whether its
+  /// record has changed.
   bool attend(std::int64_t now_ns);
 
  private:
@@ -69,18 +72,19 @@ class SharedPlayback {
   std::vector<Subscriber> watchers_;
   /// The watchers know of every marker crossed up to this time.
   std::int64_t markers_until_ns_ = 0;
-  PeerPtr controller_;
-  PeerPtr driver_;
+  std::optional<v1::ClientId> controller_;
+  std::optional<v1::ClientId> driver_;
   std::int64_t driver_until_ns_ = 0;
-  /// Who gave each queued command.
+  /// Whose stamps the next update's must follow.
+  v1::ClientId last_driver_;
   std::map<std::uint64_t, v1::ClientId> authors_;
-  std::uint64_t change_ = 0;
+  std::uint64_t change_;
   std::int64_t effective_ns_;
+  std::string save_error_;
   /// When the playback will next change by itself.
   std::optional<std::int64_t> announce_ns_;
-  /// When to save what a driver has done, and let go of replaced revisions.
+  /// When to let go of replaced revisions.
   std::optional<std::int64_t> tidy_ns_;
-  bool unsaved_ = false;
   std::optional<std::int64_t> due_ns_;
 };
 

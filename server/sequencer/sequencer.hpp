@@ -1,51 +1,95 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <set>
 #include <string>
+#include <vector>
 
-#include "camrail/wire/limits.hpp"
-#include "server/live/change_feed.hpp"
-#include "server/live/playbacks.hpp"
-#include "server/store/store.hpp"
+#include "server/documents/holds.hpp"
+#include "server/sequencer/mutation.hpp"
+#include "server/sequencer/show.hpp"
 
 namespace camrail {
 
-/// Throws `ApiError` if a revision is expected and `latest`, which may be null, is not it.
-void check_expected(const std::string& name, const DocumentPtr& latest,
-                    std::optional<std::uint64_t> expected);
-
-/// Makes every change to what a name stands for, and keeps the store, the catalog and the playbacks in step:
-/// a change is on disk before anyone sees it. For the store's thread only. Refusals throw `ApiError` or
-/// `InvalidInput`, and a failing disk `StoreError`.
-class Editor {
+/// The one way to the store. It validates each mutation against the show of that moment, commits it, and then
+/// applies it. It has no thread and no timer; one thread at a time may call it.
+///
+/// What is in force before it is on disk (playbacks' states, pruning) is owed to the store, and goes first in
+/// every commit until one holds. So the store never has a playback without the revisions that it refers to.
+class Sequencer {
  public:
-  using Expected = std::optional<std::uint64_t>;
+  /// Brings back into `show` what `store` holds; see restore.cpp. With `resume`, playbacks are where they
+  /// would be had the daemon never stopped, and otherwise paused where it left them.
+  Sequencer(Store& store, Show& show, bool resume);
 
-  Editor(Store& store, Catalog& catalog, Playbacks& playbacks, ChangeFeed& changes, const Limits& limits)
-      : store_(store), catalog_(catalog), playbacks_(playbacks), changes_(changes), limits_(limits) {}
+  /// A refusal throws `ApiError` or `InvalidInput`, and a failing disk `StoreError`; nothing has then
+  /// changed.
+  Outcome run(Mutation mutation);
 
-  /// Stores `rail`, whose encoded source is `body`, as a new revision.
-  DocumentPtr put_rail(BakedRail rail, const std::string& body, Expected expected);
-  DocumentPtr put_sequence(const v1::Sequence& sequence, Expected expected);
+  /// Commits what is owed. `mark_time` does so even if nothing is, to note that the daemon is alive now.
+  /// Returns why it failed, or nothing; after a failure it has another save asked for.
+  std::string save(bool mark_time);
 
-  /// Also removes its playbacks.
-  void remove(DocumentKind kind, const std::string& name, Expected expected);
+  /// Whether a playback of that name came back as it was, and had been used.
+  bool resumed(const std::string& playback) const { return resumed_.contains(playback); }
 
-  v1::PlaybackState create_playback(const v1::CreatePlaybackRequest& request);
-  void remove_playback(const Peer& peer, const std::string& name);
+  /// Fills `save_error` and `set_aside`. Any thread.
+  void report(v1::GetStatusResponse& status) const;
 
  private:
+  /// A mutation that has been found valid.
+  struct Step {
+    std::vector<Write> writes;
+    /// Once they are committed. It cannot fail, unless there are none.
+    std::function<Outcome()> apply;
+  };
+
+  // In document_steps.cpp.
+  Step validate(PutRail& put);
+  Step validate(PutSequence& put);
+  Step validate(DeleteDocument& removal);
+  Step validate(LabelRevision& label);
+  Step validate(PutSet& put);
   DocumentPtr check_put(DocumentKind kind, const std::string& name, Expected expected) const;
   void check_name_free(const std::string& name) const;
-  void check_memory(const BakedRail& rail, const DocumentPtr& old) const;
-  DocumentPtr publish(DocumentPtr item);
+  RevisionRecord next_revision(DocumentKind kind, const std::string& name, std::size_t size_bytes) const;
+  Outcome publish(const RevisionRecord& record, const std::vector<DocumentPtr>& documents);
+
+  // In live_steps.cpp.
+  Step validate(CreatePlayback& creation);
+  Step validate(DeletePlayback& removal);
+  Step validate(Pin& pin);
+  Step validate(AddOutput& addition);
+  Step validate(RemoveOutput& removal);
+  void remove_playback(const std::string& name, const std::string& deleted);
+
+  // In restore.cpp.
+  void restore_documents(const std::vector<RowKey>& damaged);
+  void restore_playback(const Row& row, bool damaged, bool resume, std::optional<std::int64_t> alive_ns);
+  void set_aside(const RowKey& key, const std::string& cause, bool keep_row = false);
+
+  void collect_playbacks();
+  void commit(std::vector<Write> writes);
+  void note_save(const std::string& error);
 
   Store& store_;
-  Catalog& catalog_;
-  Playbacks& playbacks_;
-  ChangeFeed& changes_;
-  const Limits& limits_;
+  Show& show_;
+  Holds holds_{show_.history};
+  std::vector<Write> owed_;
+  std::map<std::string, Row> owed_playbacks_;
+  std::set<std::string> resumed_;
+  /// Settled at the start.
+  std::vector<v1::SetAside> set_aside_;
+  mutable std::mutex save_error_mutex_;
+  std::string save_error_;
 };
+
+/// Throws `ApiError` unless there is room for one more of these things.
+void check_room(std::size_t count, std::size_t limit, const char* things);
+
+/// The asset with the last `ServerClock::mark`.
+inline constexpr const char* kClockAsset = "clock";
 
 }  // namespace camrail

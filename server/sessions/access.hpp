@@ -1,6 +1,9 @@
 #pragma once
 
 #include <array>
+#include <atomic>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,32 +12,46 @@
 
 namespace camrail {
 
-/// Who may do what. It keeps only digests of the tokens. Immutable, so any thread may use it.
+struct Tokens {
+  std::vector<std::string> view{};
+  std::vector<std::string> control{};
+};
+
+/// What one token allows, until it is withdrawn.
+struct Grant {
+  v1::Role role = v1::ROLE_CONTROL;
+  std::array<unsigned char, 32> digest{};
+  std::atomic<bool> withdrawn = false;
+};
+
+using GrantPtr = std::shared_ptr<const Grant>;
+
+/// Control with no token, which is never withdrawn.
+const GrantPtr& open_grant();
+
+/// Who may do what. It keeps only digests of the tokens. Any thread may use it.
 class Access {
  public:
   /// With no token at all, anyone may do anything.
-  Access() = default;
-  Access(const std::vector<std::string>& view_tokens, const std::vector<std::string>& control_tokens);
+  explicit Access(const Tokens& tokens);
 
-  bool needs_token() const noexcept { return !grants_.empty(); }
+  /// It is settled at the start, so withdrawing the last token opens nothing.
+  bool needs_token() const noexcept { return needs_token_; }
+
+  /// Withdraws each grant whose token is not among these with the same role.
+  void replace(const Tokens& tokens);
 
   /// Throws `ApiError` at an empty or unknown token. The time taken does not depend on how much of it is
   /// right.
-  v1::Role role_of(std::string_view token) const;
+  GrantPtr grant_for(std::string_view token) const;
 
   /// The same for the value of an Authorization header: "Bearer TOKEN".
-  v1::Role role_of_header(std::string_view header) const;
+  GrantPtr grant_for_header(std::string_view header) const;
 
  private:
-  struct Grant {
-    std::array<unsigned char, 32> digest;
-    v1::Role role;
-  };
-
-  std::vector<Grant> grants_;
+  const bool needs_token_;
+  mutable std::mutex mutex_;
+  std::vector<std::shared_ptr<Grant>> grants_;
 };
-
-/// Throws `ApiError` unless `role` may make `request`.
-void check_allowed(v1::Role role, const v1::ClientMessage& request);
 
 }  // namespace camrail

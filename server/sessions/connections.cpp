@@ -10,17 +10,15 @@
 namespace camrail {
 namespace {
 
-std::string describe(const v1::ClientId& id) {
-  if (id.number() == 0) return id.address();
-  if (id.name().empty()) return fmt::format("client {} ({})", id.number(), id.address());
-  return fmt::format("{} (client {}, {})", in_quotes(id.name()), id.number(), id.address());
-}
-
 std::string door_of(const std::string& address) { return address.substr(0, address.find(':')); }
 
 }  // namespace
 
-std::string describe(const Peer& peer) { return describe(peer.id()); }
+std::string describe(const v1::ClientId& client) {
+  if (client.number() == 0) return client.address();
+  if (client.name().empty()) return fmt::format("client {} ({})", client.number(), client.address());
+  return fmt::format("{} (client {}, {})", in_quotes(client.name()), client.number(), client.address());
+}
 
 void end_subscription(const Subscriber& subscriber, const v1::Error& cause) {
   v1::ServerMessage message;
@@ -35,7 +33,7 @@ PeerPtr Connections::admit(Arrival arrival) {
   metrics_.count_clients(door_of(arrival.address), 1);
   auto peer = std::make_shared<Peer>(std::move(arrival), ++last_number_, clock_.now_ns());
   peers_.emplace(peer->number(), peer);
-  log_debug("{} came", describe(*peer));
+  log_debug("{} came", describe(peer->id()));
   return peer;
 }
 
@@ -46,7 +44,7 @@ void Connections::leave(Peer& peer) {
   metrics_.count_clients(door_of(peer.id().address()), -1);
   if (evicted) return;
   metrics_.count_closure("CLIENT_LEFT");
-  log_debug("{} left", describe(peer));
+  log_debug("{} left", describe(peer.id()));
 }
 
 void Connections::turn_away(const std::string& address, const v1::Error& cause) {
@@ -87,6 +85,23 @@ void Connections::evict(const Subscriber& subscriber, const v1::Error& cause) {
   record(subscriber.peer->id(), cause);
 }
 
+void Connections::check_token(Peer& peer) {
+  if (peer.token_withdrawn())
+    evict(peer, ApiError(reason::kBadToken, "its token has been withdrawn").error());
+}
+
+void Connections::check_tokens() {
+  for (const PeerPtr& peer : all()) check_token(*peer);
+}
+
+std::vector<PeerPtr> Connections::all() const {
+  std::vector<PeerPtr> peers;
+  const std::lock_guard lock(mutex_);
+  peers.reserve(peers_.size());
+  for (const auto& entry : peers_) peers.push_back(entry.second);
+  return peers;
+}
+
 void Connections::record(const v1::ClientId& client, const v1::Error& cause) {
   constexpr std::size_t kClosuresKept = 100;
   log_warning("dropped {}: {}", describe(client), cause.message());
@@ -103,13 +118,11 @@ v1::GetStatusResponse Connections::status() const {
   v1::GetStatusResponse status;
   status.set_server_time_ns(clock_.now_ns());
   status.set_started_ns(started_ns_);
-  std::vector<PeerPtr> peers;
   {
     const std::lock_guard lock(mutex_);
-    for (const auto& entry : peers_) peers.push_back(entry.second);
     status.mutable_closures()->Add(closures_.begin(), closures_.end());
   }
-  for (const PeerPtr& peer : peers) {
+  for (const PeerPtr& peer : all()) {
     v1::ClientStatus& client = *status.add_clients();
     *client.mutable_client() = peer->id();
     client.set_connected_ns(peer->connected_ns());

@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include "camrail/time/clock.hpp"
 #include "server/sessions/reply.hpp"
@@ -13,7 +14,7 @@
 namespace camrail {
 
 /// A client for messages and the log: `"tablet" (client 3, tcp://10.0.0.7:51234)`.
-std::string describe(const Peer& peer);
+std::string describe(const v1::ClientId& client);
 
 /// Tells a subscriber why its subscription is over.
 void end_subscription(const Subscriber& subscriber, const v1::Error& cause);
@@ -22,7 +23,10 @@ void end_subscription(const Subscriber& subscriber, const v1::Error& cause);
 class Connections {
  public:
   Connections(const Clock& clock, const Limits& limits, Metrics& metrics)
-      : clock_(clock), limits_(limits), metrics_(metrics), started_ns_(clock.now_ns()) {}
+      : clock_(clock), limits_(limits), metrics_(metrics) {}
+
+  /// Once the clock is set.
+  void note_start() { started_ns_ = clock_.now_ns(); }
 
   /// Throws `ApiError` past the limit on connections.
   PeerPtr admit(Arrival arrival);
@@ -42,15 +46,20 @@ class Connections {
   void evict(Peer& peer, const v1::Error& cause);
   void evict(const Subscriber& subscriber, const v1::Error& cause);
 
+  /// Ends the connection if its token has been withdrawn; or, with no `peer`, every such connection.
+  void check_token(Peer& peer);
+  void check_tokens();
+
   v1::GetStatusResponse status() const;
 
  private:
+  std::vector<PeerPtr> all() const;
   void record(const v1::ClientId& client, const v1::Error& cause);
 
   const Clock& clock_;
   const Limits& limits_;
   Metrics& metrics_;
-  const std::int64_t started_ns_;
+  std::int64_t started_ns_ = 0;
   mutable std::mutex mutex_;
   std::uint64_t last_number_ = 0;
   std::map<std::uint64_t, PeerPtr> peers_;

@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "server/sessions/access.hpp"
 #include "server/sessions/outbox.hpp"
 
 namespace camrail {
@@ -19,8 +20,8 @@ struct Arrival {
   CodecPtr codec;
   /// As for `Outbox`.
   std::function<void()> wake;
-  /// What a token in its headers allows. Unspecified leaves that to its first message.
-  v1::Role role = v1::ROLE_UNSPECIFIED;
+  /// What a token in its headers allows. Null leaves that to its first message.
+  GrantPtr grant{};
 };
 
 /// A connected client: who it is, and the way to it. Any thread may use it.
@@ -29,8 +30,7 @@ class Peer {
   Peer(Arrival arrival, std::uint64_t number, std::int64_t connected_ns)
       : outbox_(std::move(arrival.codec), std::move(arrival.wake)),
         number_(number),
-        connected_ns_(connected_ns),
-        role_(arrival.role) {
+        connected_ns_(connected_ns) {
     id_.set_number(number);
     id_.set_address(std::move(arrival.address));
   }
@@ -41,7 +41,25 @@ class Peer {
 
   /// Unspecified until it has shown a token.
   v1::Role role() const noexcept { return role_; }
-  void set_role(v1::Role role) noexcept { role_ = role; }
+
+  void set_grant(GrantPtr grant) {
+    const std::lock_guard lock(mutex_);
+    role_ = grant->role;
+    grant_ = std::move(grant);
+  }
+
+  bool token_withdrawn() const {
+    const std::lock_guard lock(mutex_);
+    return grant_ && grant_->withdrawn;
+  }
+
+  /// Whether its latest request went to the playbacks' thread, and whether any has.
+  bool in_transport() const noexcept { return in_transport_; }
+  bool used_transport() const noexcept { return used_transport_; }
+  void set_in_transport(bool there) noexcept {
+    in_transport_.store(there, std::memory_order_relaxed);
+    if (there) used_transport_ = true;
+  }
 
   v1::ClientId id() const {
     const std::lock_guard lock(mutex_);
@@ -57,8 +75,11 @@ class Peer {
   Outbox outbox_;
   std::uint64_t number_;
   std::int64_t connected_ns_;
-  std::atomic<v1::Role> role_;
+  std::atomic<v1::Role> role_ = v1::ROLE_UNSPECIFIED;
+  std::atomic<bool> in_transport_ = false;
+  std::atomic<bool> used_transport_ = false;
   mutable std::mutex mutex_;
+  GrantPtr grant_;
   v1::ClientId id_;
 };
 
@@ -70,8 +91,8 @@ struct Subscriber {
   std::uint64_t subscription = 0;
 
   /// `number` 0 stands for any subscription of that client.
-  bool is(const Peer& client, std::uint64_t number) const noexcept {
-    return peer.get() == &client && (number == 0 || number == subscription);
+  bool is(std::uint64_t client, std::uint64_t number) const noexcept {
+    return peer->number() == client && (number == 0 || number == subscription);
   }
 };
 

@@ -1,9 +1,8 @@
 #include "server/sessions/reply.hpp"
 
 #include "camrail/wire/api_error.hpp"
-#include "server/api/service.hpp"
 #include "server/sessions/session.hpp"
-#include "server/store/sqlite.hpp"
+#include "server/store/store.hpp"
 #include "server/telemetry/log.hpp"
 
 namespace camrail {
@@ -12,7 +11,7 @@ const PeerPtr& Reply::peer() const noexcept { return session_->peer_; }
 
 void Reply::send(v1::ServerMessage answer) const {
   answer.set_id(id_);
-  session_->outbox().add(answer);
+  if (answer.answer_case() != v1::ServerMessage::ANSWER_NOT_SET) session_->outbox().add(answer);
   if (released_) {
     --session_->answers_owed_;
   } else {
@@ -34,7 +33,7 @@ void Reply::fail(const std::exception& failure) const {
   v1::ServerMessage answer;
   *answer.mutable_error() = to_error(failure);
   if (dynamic_cast<const StoreError*>(&failure) != nullptr) {
-    session_->service_.metrics().count_storage_failure();
+    session_->host_.metrics.count_storage_failure();
     *answer.mutable_error() =
         ApiError(reason::kStorageFailed,
                  fmt::format("the database failed, and nothing was changed: {}", failure.what()))
@@ -44,14 +43,24 @@ void Reply::fail(const std::exception& failure) const {
   send(std::move(answer));
 }
 
-void answer_on(WorkerPool& pool, const Reply& reply, std::function<void(v1::ServerMessage&)> work) {
-  pool.post([reply, work = std::move(work)] {
-    reply.attempt([&] {
-      v1::ServerMessage answer;
-      work(answer);
-      reply.send(std::move(answer));
-    });
-  });
+void Reply::serve(v1::ClientMessage& request, const std::function<void(Exchange&)>& handler) const {
+  v1::ServerMessage answer;
+  Exchange exchange(*session_, request, answer);
+  // The handler may be the one that decodes the request, and with it the id.
+  try {
+    handler(exchange);
+  } catch (const std::exception& failure) {
+    return Reply(session_, request.id()).fail(failure);
+  }
+  if (!exchange.deferred()) Reply(session_, request.id()).send(std::move(answer));
+}
+
+const PeerPtr& Exchange::peer() const noexcept { return session_.peer_; }
+
+Reply Exchange::defer() {
+  deferred_ = true;
+  session_.busy_ = true;
+  return {session_.shared_from_this(), request.id()};
 }
 
 }  // namespace camrail

@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "server/sessions/peer.hpp"
-#include "server/sessions/worker_pool.hpp"
 
 namespace camrail {
 
+class Exchange;
 class Session;
 
 /// Where the answer to a request goes. Any thread may use it, for one answer. Until then, the connection's
@@ -21,21 +21,15 @@ class Reply {
 
   const PeerPtr& peer() const noexcept;
 
+  /// An empty `answer` only lets the later requests go on.
   void send(v1::ServerMessage answer) const;
   void fail(const std::exception& failure) const;
 
+  /// Hands `request` to `handler` on this thread, and sends what comes of it.
+  void serve(v1::ClientMessage& request, const std::function<void(Exchange&)>& handler) const;
+
   /// Lets the later requests go on. The answer must then go through the result, not through this.
   Reply release() const;
-
-  /// Runs one step of the work; if it throws, that is the answer.
-  template <typename Step>
-  void attempt(const Step& step) const {
-    try {
-      step();
-    } catch (const std::exception& failure) {
-      fail(failure);
-    }
-  }
 
  private:
   std::shared_ptr<Session> session_;
@@ -43,7 +37,24 @@ class Reply {
   bool released_ = false;
 };
 
-/// Has `pool` do `work`, which fills in the answer or throws.
-void answer_on(WorkerPool& pool, const Reply& reply, std::function<void(v1::ServerMessage&)> work);
+/// One request in the hands of its handler, which fills in `answer`, throws, or takes a `Reply`.
+class Exchange {
+ public:
+  Exchange(Session& session, v1::ClientMessage& asked, v1::ServerMessage& to_fill)
+      : request(asked), answer(to_fill), session_(session) {}
+
+  const PeerPtr& peer() const noexcept;
+
+  /// `answer` is then not sent. If the handler throws after this, it must not have used the result.
+  Reply defer();
+  bool deferred() const noexcept { return deferred_; }
+
+  v1::ClientMessage& request;
+  v1::ServerMessage& answer;
+
+ private:
+  Session& session_;
+  bool deferred_ = false;
+};
 
 }  // namespace camrail

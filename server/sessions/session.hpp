@@ -8,11 +8,19 @@
 #include <string>
 #include <string_view>
 
-#include "server/sessions/peer.hpp"
+#include "server/sessions/connections.hpp"
+#include "server/sessions/dispatcher.hpp"
 
 namespace camrail {
 
-class Service;
+/// What all sessions share.
+struct SessionHost {
+  const Limits& limits;
+  const Access& access;
+  Metrics& metrics;
+  Connections& connections;
+  Dispatcher& dispatcher;
+};
 
 /// The service's side of one connection: a TCP socket, a gRPC call, a WebSocket or an HTTP request.
 ///
@@ -22,7 +30,7 @@ class Service;
 class Session : public std::enable_shared_from_this<Session> {
  public:
   /// Must be owned by a `shared_ptr`. Throws `ApiError` past the limit on connections.
-  Session(Service& service, Arrival arrival);
+  Session(const SessionHost& host, Arrival arrival);
 
   /// Takes one encoded request. Whatever is wrong with it is answered through the outbox.
   void receive(std::string_view bytes);
@@ -56,15 +64,18 @@ class Session : public std::enable_shared_from_this<Session> {
   Outbox& outbox() const noexcept { return peer_->outbox(); }
 
  private:
+  friend class Exchange;
   friend class Reply;
 
   bool admit(std::string_view first_message);
+  void take_grant(GrantPtr grant);
   bool answer_out_of_turn(std::string_view bytes);
   void start(std::string_view bytes);
-  void start_large(std::string bytes);
+  void serve(Exchange& exchange);
+  Dispatcher::Decode decoder(std::string bytes) const;
   bool may_start() const;
 
-  Service& service_;
+  const SessionHost& host_;
   CodecPtr codec_;
   PeerPtr peer_;
   /// Set while a request holds back the later ones.

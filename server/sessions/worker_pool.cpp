@@ -13,14 +13,15 @@ struct WorkerPool::Threads : boost::asio::thread_pool {
   using thread_pool::thread_pool;
 };
 
-WorkerPool::WorkerPool(std::size_t threads) : threads_(std::make_unique<Threads>(threads)) {}
+WorkerPool::WorkerPool(std::size_t threads, int niceness)
+    : threads_(std::make_unique<Threads>(threads)), niceness_(niceness) {}
 
 WorkerPool::~WorkerPool() { stop(); }
 
 void WorkerPool::post(std::function<void()> job) {
-  boost::asio::post(threads_->get_executor(), [job = std::move(job)] {
+  boost::asio::post(threads_->get_executor(), [this, job = std::move(job)] {
     // On Linux each thread has its own niceness.
-    [[maybe_unused]] static thread_local const int niceness = ::nice(5);
+    [[maybe_unused]] static thread_local const int niceness = ::nice(niceness_);
     job();
   });
 }

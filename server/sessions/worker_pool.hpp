@@ -4,17 +4,18 @@
 #include <functional>
 #include <memory>
 
+#include "server/sessions/executor.hpp"
+
 namespace camrail {
 
-/// Threads for slow work. They run at a lower priority, so that they never hold up a frame.
-/// With one thread, jobs run in the order given.
-class WorkerPool {
+/// Threads that run jobs. With one thread, jobs run in the order given.
+class WorkerPool final : public Executor {
  public:
-  explicit WorkerPool(std::size_t threads);
-  ~WorkerPool();
+  /// `niceness` lowers their priority.
+  WorkerPool(std::size_t threads, int niceness);
+  ~WorkerPool() override;
 
-  /// Any thread. `job` must not throw.
-  void post(std::function<void()> job);
+  void post(std::function<void()> job) override;
 
   /// Waits for the jobs that have begun; the rest never run.
   void stop();
@@ -22,6 +23,7 @@ class WorkerPool {
  private:
   struct Threads;
   std::unique_ptr<Threads> threads_;
+  int niceness_;
 };
 
 }  // namespace camrail

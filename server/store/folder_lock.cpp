@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "server/store/sqlite.hpp"
+#include "server/store/store.hpp"
 
 namespace camrail {
 

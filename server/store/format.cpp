@@ -7,8 +7,6 @@
 #include <boost/crc.hpp>
 #include <system_error>
 
-#include "server/store/store.hpp"
-
 namespace camrail {
 namespace {
 
@@ -61,8 +59,26 @@ CREATE TABLE outputs (
 ) STRICT;
 )sql";
 
+// A playback's body may now hold its whole state, which also says what it pins.
+constexpr std::string_view kFormat3 = R"sql(
+DROP TABLE pins;
+CREATE TABLE set_aside (
+  unix_ms INTEGER NOT NULL,
+  cause TEXT NOT NULL,
+  from_table TEXT NOT NULL,
+  name TEXT NOT NULL,
+  revision INTEGER NOT NULL,
+  source TEXT NOT NULL,
+  kind INTEGER NOT NULL,
+  stored_unix_ms INTEGER NOT NULL,
+  label TEXT NOT NULL,
+  checksum INTEGER NOT NULL,
+  body BLOB NOT NULL
+) STRICT;
+)sql";
+
 /// Each takes a database from the format before to its own. A new one starts from nothing.
-constexpr std::array<std::string_view, Store::kFormatVersion> kMigrations{kFormat1, kFormat2};
+constexpr std::array<std::string_view, kFormatVersion> kMigrations{kFormat1, kFormat2, kFormat3};
 
 bool has_content(const std::filesystem::path& file) {
   std::error_code missing;
@@ -77,32 +93,17 @@ bool is_blank(const Database& database) {
 void check_version(const Database& database) {
   if (database.integer("PRAGMA application_id") != kApplicationId) throw StoreError("it is not camrail's");
   const std::int64_t version = database.integer("PRAGMA user_version");
-  if (version > Store::kFormatVersion) {
+  if (version > kFormatVersion) {
     throw StoreError(fmt::format("a newer camrail wrote it (format {}; this one reads up to {})", version,
-                                 Store::kFormatVersion));
+                                 kFormatVersion));
   }
 }
 
-void check_checksums(const Database& database, std::string_view table) {
-  for (Statement row = database.query(fmt::format("SELECT name, checksum, body FROM {}", table));
-       row.step();) {
-    if (row.integer(1) != checksum(row.bytes(2))) {
-      throw StoreError(fmt::format("it is damaged ({:?} fails its checksum)", row.bytes(0)));
-    }
-  }
-}
-
-void check_contents(const Database& database) {
+void check_structure(const Database& database) {
   Statement structure = database.query("PRAGMA integrity_check(1)");
   if (structure.step() && structure.bytes(0) != "ok") {
     throw StoreError(fmt::format("it is damaged ({:?})", structure.bytes(0)));
   }
-  Statement table = database.query(
-      "SELECT name FROM sqlite_schema WHERE name IN ('revisions', 'playbacks', 'assets', 'outputs')");
-  while (table.step()) check_checksums(database, table.bytes(0));
-  Statement lost = database.query(
-      "SELECT name FROM names LEFT JOIN revisions USING (name, revision) WHERE NOT deleted AND kind IS NULL");
-  if (lost.step()) throw StoreError(fmt::format("it is damaged ({:?} is missing)", lost.bytes(0)));
 }
 
 void migrate(Database& database) {
@@ -111,8 +112,8 @@ void migrate(Database& database) {
   database.transact([&] {
     for (std::size_t step = version; step < kMigrations.size(); ++step)
       database.run_script(std::string(kMigrations[step]));
-    database.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId,
-                                    Store::kFormatVersion));
+    database.run_script(
+        fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId, kFormatVersion));
   });
 }
 
@@ -124,7 +125,7 @@ Database open(const std::filesystem::path& file) {
   database.set_checkpoint_on_close(!has_log);
   if (!is_blank(database)) {
     check_version(database);
-    check_contents(database);
+    check_structure(database);
   }
   database.set_checkpoint_on_close(true);
   // With NORMAL, a power cut could take a commit that was acknowledged.

@@ -8,6 +8,8 @@
 
 namespace camrail {
 
+inline constexpr std::int64_t kFormatVersion = 3;
+
 /// Opens the database in the current format, creating it if need be. It writes nothing until the file has
 /// passed every check, and throws `StoreError` naming the file and the cause.
 Database open_checked(const std::filesystem::path& file);

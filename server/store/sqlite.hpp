@@ -3,19 +3,15 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <string_view>
+
+#include "server/store/store.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;
 
 namespace camrail {
-
-class StoreError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 /// Bytes to bind as a blob; plain strings bind as text.
 struct Blob {

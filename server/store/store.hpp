@@ -1,127 +1,144 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <fstream>
 #include <functional>
-#include <mutex>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <variant>
 #include <vector>
 
-#include "server/store/folder_lock.hpp"
-#include "server/store/sqlite.hpp"
-
 namespace camrail {
+
+class StoreError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 /// What a stored body holds. The numbers are part of the database's format.
 enum class DocumentKind : std::int64_t { kRail = 1, kSequence = 2 };
 
-/// One revision of something named. The store does not look inside `body`.
-struct StoredRevision {
-  DocumentKind kind = DocumentKind::kRail;
+struct RevisionId {
   std::string name;
   std::uint64_t revision = 0;
-  std::string body;
+
+  auto operator<=>(const RevisionId&) const = default;
 };
 
 /// What is known of a kept revision besides its body.
 struct RevisionRecord {
   std::uint64_t revision = 0;
+  DocumentKind kind = DocumentKind::kRail;
   std::int64_t stored_unix_ms = 0;
-  std::string label;
-  bool pinned = false;
   std::size_t size_bytes = 0;
+  std::string label{};
 };
 
-/// A playback has no revisions: each save replaces the last.
-struct SavedPlayback {
+enum class Table { kRevisions, kPlaybacks, kOutputs, kAssets };
+
+/// The asset that is the preview's set.
+inline constexpr const char* kSetAsset = "set";
+/// The asset that tells followers which daemon's revisions they hold. A copy of the store leaves it out.
+inline constexpr const char* kIdentityAsset = "identity";
+
+/// A playback, an output or an asset. Each write replaces the last.
+struct Row {
+  Table table = Table::kAssets;
   std::string name;
-  std::string source;
-  std::string body;
-  /// The names and revisions that it needs kept.
-  std::vector<std::pair<std::string, std::uint64_t>> pins{};
+  std::string body{};
+  /// Of a playback.
+  std::string source{};
+  /// Of an asset.
+  std::uint64_t revision = 0;
 };
 
-/// A stretch of the preview's set.
-struct SetPart {
-  /// 0 if none was ever put.
+/// Names a row of any table. Only a revision needs the number.
+struct RowKey {
+  Table table = Table::kAssets;
+  std::string name;
+  std::uint64_t revision = 0;
+};
+
+/// A stretch of an asset.
+struct AssetPart {
+  /// 0 if there is none.
   std::uint64_t revision = 0;
   /// Of the whole.
   std::size_t size_bytes = 0;
   std::string bytes{};
 };
 
-/// Which earlier revisions are kept. The latest of a name, and any that is labelled or pinned, always are.
-struct Retention {
-  /// Of each name.
-  std::int64_t revisions = 100;
-  /// While the database holds more than this, the oldest go, whatever their name.
-  std::int64_t database_bytes = std::int64_t{1} << 30U;
+namespace writes {
+
+/// It becomes the name's latest. `body` must outlive the commit.
+struct AddRevision {
+  std::string name;
+  RevisionRecord record;
+  std::string_view body;
 };
 
-/// A daemon's database. A change is on disk when its call returns, whole or not at all.
-/// Any thread may call it, and waits for the others. Failures throw `StoreError`.
+struct MarkDeleted {
+  std::string name;
+};
+
+struct SetLabel {
+  RevisionId id;
+  std::string label;
+};
+
+struct Drop {
+  RowKey key;
+};
+
+/// Copies a row, whole, to where nothing reads it.
+struct SetAside {
+  RowKey key;
+  std::string cause;
+  std::int64_t unix_ms = 0;
+};
+
+}  // namespace writes
+
+using Write = std::variant<writes::AddRevision, writes::MarkDeleted, writes::SetLabel, Row, writes::Drop,
+                           writes::SetAside>;
+
+/// Where a show is kept. It writes what it is told and no more: it picks no number, reads no clock, drops
+/// nothing, and never looks inside a body. Failures throw `StoreError`.
 class Store {
  public:
-  static constexpr std::int64_t kFormatVersion = 2;
+  virtual ~Store() = default;
 
-  /// Opens or creates `folder`/camrail.db, and brings an earlier format up to date. Refuses, and leaves as it
-  /// was, a database that is damaged, someone else's or from a newer version, and a folder that another
-  /// daemon holds.
-  explicit Store(const std::filesystem::path& folder, Retention retention = {});
+  // For the one thread that writes.
 
-  /// Visits the latest revision of everything of that kind that is not deleted. `visit` must not call back.
-  void for_each(DocumentKind kind, const std::function<void(const StoredRevision&)>& visit) const;
+  /// All of them, in order, are on disk when it returns; or none is.
+  virtual void commit(std::span<const Write> writes) = 0;
 
-  /// A kept revision, even of a deleted name; for 0, the newest.
-  std::optional<StoredRevision> read(std::string_view name, std::uint64_t revision) const;
+  /// The highest revision that a name or an asset has had, even one that is gone; or 0.
+  virtual std::uint64_t last_revision(Table table, std::string_view name) const = 0;
 
-  /// Up to `count` kept revisions, from `newest` down; 0 starts at the top.
-  std::vector<RevisionRecord> history(std::string_view name, std::uint64_t newest, std::size_t count) const;
+  /// Every kept revision, by name and then by number.
+  virtual void for_each_revision(
+      const std::function<void(std::string_view name, RevisionRecord)>& visit) const = 0;
 
-  /// An empty label takes it off.
-  void label(std::string_view name, std::uint64_t revision, std::string_view label);
+  /// The latest revision of each name that is not deleted.
+  virtual std::vector<RevisionId> latest() const = 0;
 
-  /// Returns the new revision: one more than the name has ever had.
-  std::uint64_t put(DocumentKind kind, std::string_view name, std::string_view body);
+  /// The playbacks or the outputs, by name.
+  virtual std::vector<Row> rows(Table table) const = 0;
 
-  /// Also removes the playbacks of that source.
-  void remove(std::string_view name);
+  /// The rows whose bodies are not what was written.
+  virtual std::vector<RowKey> damaged() const = 0;
 
-  /// Without their pins.
-  std::vector<SavedPlayback> playbacks() const;
-  void save_playbacks(std::span<const SavedPlayback> playbacks);
-  void remove_playback(std::string_view name);
+  // For any thread. These never wait for a commit, or hold one up.
 
-  /// Their bodies, in the order of their names.
-  std::vector<std::string> outputs() const;
-  void add_output(std::string_view name, std::string_view body);
-  void remove_output(std::string_view name);
+  virtual std::optional<std::string> read(const RevisionId& id) const = 0;
+  virtual AssetPart read_asset(std::string_view name, std::size_t offset, std::size_t most_bytes) const = 0;
 
-  /// Replaces the preview's set, and returns its new revision.
-  std::uint64_t put_set(std::string_view bytes);
-  SetPart read_set(std::size_t offset, std::size_t most_bytes) const;
-
-  /// The whole database at one instant, as a temporary file that has no name. It waits for no other call, and
-  /// none waits for it.
-  std::ifstream copy() const;
-
-  /// Whether a commit waits for the disk, so that it outlives a power cut as well as a crash.
-  bool syncs_every_commit() const;
-
- private:
-  void prune(std::string_view name, std::int64_t latest);
-  std::int64_t used_bytes() const;
-
-  Retention retention_;
-  FolderLock lock_;
-  std::filesystem::path file_;
-  mutable std::mutex mutex_;
-  Database database_;
+  /// The whole store at one instant, as a database in a temporary file that has no name.
+  virtual std::ifstream copy() const = 0;
 };
 
 }  // namespace camrail

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <numbers>
 
+#include "camrail/client/commands.hpp"
 #include "camrail/client/frame_blend.hpp"
 #include "tests/client/following.hpp"
 #include "tests/support/doors.hpp"
@@ -95,6 +96,35 @@ TEST_P(Following, NoticesARestartAndFollowsTheNewDaemon) {
   command_take(client, R"([{"pause": {}}, {"seek": {"time_s": 700}}])");
   await_frame(follower, FrameOrigin::kLocal, [](const v1::Frame& frame) { return frame.time_s() == 700; });
   EXPECT_EQ(follower.status().restarts, 1);
+}
+
+TEST_P(Following, SeesNothingOfACrashThatTheDaemonResumesFrom) {
+  Daemon resuming({"--resume"});
+  const std::int64_t start_ns = roll(resuming);
+  Client client(resuming.address("tcp"));
+  const std::int64_t pause_ns =
+      client.command("take", {commands::pause()}, start_ns + 3 * kSecond).effective_ns();
+  const Follower follower(resuming.address(GetParam()), "take");
+  const v1::Frame first = await_frame(follower, FrameOrigin::kLocal);
+  const auto before = follower.state();
+  const Steady::time_point instant = Steady::now();
+  const std::int64_t instant_ns = *follower.server_time_ns(instant);
+  const auto doubt = *follower.status().clock_uncertainty;
+
+  resuming.restart();
+  // Each frame until the pause is the one that the first daemon planned.
+  ASSERT_TRUE(eventually([&] {
+    const FollowedFrame seen = follower.frame_at(Steady::now()).value();
+    const std::int64_t rolled_ns = std::min(seen.frame.server_time_ns(), pause_ns) - start_ns;
+    EXPECT_EQ(seen.origin, FrameOrigin::kLocal);
+    EXPECT_EQ(seen.frame.cut(), first.cut());
+    EXPECT_NEAR(seen.frame.time_s(), static_cast<double>(rolled_ns) / 1e9, 1e-9);
+    return follower.state() != before && follower.state()->mode() == v1::PLAYBACK_MODE_PAUSED;
+  }));
+  const Steady::time_point now = Steady::now();
+  const std::chrono::nanoseconds step(*follower.server_time_ns(now) - instant_ns);
+  EXPECT_LE(std::chrono::abs(step - (now - instant)), doubt + *follower.status().clock_uncertainty);
+  EXPECT_EQ(follower.status().restarts, 0);
 }
 
 TEST_P(Following, ReportsADeletedSourceAndWaitsForItToReturn) {

@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <memory>
-#include <semaphore>
 #include <sstream>
 #include <utility>
 
@@ -15,9 +13,11 @@
 #include "server/api/service.hpp"
 #include "server/outputs/encoder.hpp"
 #include "server/sessions/session.hpp"
+#include "server/store/sqlite_store.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/mutate.hpp"
 #include "tests/fuzz/target.hpp"
+#include "tests/support/by_hand.hpp"
 #include "tests/support/temp_folder.hpp"
 
 namespace camrail::fuzz {
@@ -25,15 +25,6 @@ namespace {
 
 constexpr const char* kViewToken = "view-token";
 constexpr const char* kControlToken = "control-token";
-
-class SteppedClock final : public Clock {
- public:
-  std::int64_t now_ns() const noexcept override { return now_ns_; }
-  void step(std::int64_t by_ns) { now_ns_ += by_ns; }
-
- private:
-  std::atomic<std::int64_t> now_ns_ = 1'800'000'000 * kNanosPerSecond;
-};
 
 /// Encodes each frame as a real output does. It has no socket, and looks up no host.
 class SilentSender final : public OutputSender {
@@ -65,18 +56,20 @@ Message from_json(std::string_view text) {
 /// What a door does for a session, with every message to the client checked.
 class Connection {
  public:
-  explicit Connection(Service& service)
-      : session_(std::make_shared<Session>(
-            service, Arrival{"fuzz", envelope_codec(), [woken = woken_] { woken->release(); }})) {}
-  ~Connection() { session_->close(); }
+  explicit Connection(Service& service) : session_(service.open_session({"fuzz", envelope_codec(), [] {}})) {}
+  ~Connection() {
+    session_->close();
+    test::jobs().settle();
+  }
 
   Session& session() { return *session_; }
 
-  /// All that the client is sent until every request has its answer. One that never gets it is a hang.
+  /// All that the client is sent until every request has its answer.
   std::vector<v1::ServerMessage> settle() {
     std::vector<v1::ServerMessage> messages;
     while (!session_->outbox().woken()) {
       session_->resume();
+      test::jobs().settle();
       const bool settled = session_->settled();
       const std::size_t before = messages.size();
       while (const auto next = session_->outbox().take()) {
@@ -86,7 +79,7 @@ class Connection {
         check_message(message);
       }
       if (settled) break;
-      if (messages.size() == before && !session_->can_resume()) woken_->acquire();
+      require(messages.size() > before || session_->can_resume(), "a request is never answered");
     }
     return messages;
   }
@@ -107,7 +100,6 @@ class Connection {
   }
 
  private:
-  std::shared_ptr<std::counting_semaphore<>> woken_ = std::make_shared<std::counting_semaphore<>>(0);
   std::shared_ptr<Session> session_;
 };
 
@@ -193,13 +185,13 @@ std::string framed(const std::vector<v1::ClientMessage>& messages) {
 }
 
 /// Time passes as the client talks, and a second client watches a playback.
-bool run_with_control(std::string_view stream, Service& service, SteppedClock& clock, Connection& observer) {
-  service.playbacks().set_alarm([](std::int64_t) {});
+bool run_with_control(std::string_view stream, Service& service, test::FakeClock& clock,
+                      Connection& observer) {
   observer.call(R"({"watch_playback": {"playback": "a"}})");
   observer.call(R"({"watch_frames": {"playback": "a"}})");
   const auto pass = [&](std::int64_t milliseconds) {
-    clock.step(milliseconds * 1'000'000);
-    service.playbacks().tick();
+    clock.set(clock.now_ns() + milliseconds * 1'000'000);
+    service.show().playbacks.tick();
     observer.settle();
   };
   Connection client(service);
@@ -220,23 +212,26 @@ bool run_without_control(std::string_view stream, Service& service, Connection& 
   return accepted;
 }
 
-bool run(std::string_view stream, const Access& access) {
+bool run(std::string_view stream, const Tokens& tokens) {
   const OpenOutput open = [](v1::Output& output) { return std::make_shared<SilentSender>(output); };
   const test::TempFolder folder;
-  Store store(folder.path());
-  SteppedClock clock;
+  SqliteStore store(folder.path());
+  test::FakeClock clock;
+  const ServiceOptions options{.tokens = tokens, .resume = true};
   bool accepted = false;
   {
-    Service service(store, clock, {}, open, access);
+    Service service(store, clock, test::jobs().executors(), open, options);
     preload(service);
+    service.start([](std::int64_t) {});
     Connection observer(service);
     observer.call(fmt::format(R"({{"hello": {{"token": "{}"}}}})", kControlToken));
-    if (access.needs_token() && stream.find(kControlToken) == std::string_view::npos)
+    if (service.access().needs_token() && stream.find(kControlToken) == std::string_view::npos)
       return run_without_control(stream, service, observer);
     accepted = run_with_control(stream, service, clock, observer);
   }
-  // Whatever was stored must load again.
-  const Service restarted(store, clock, {}, open, access);
+  v1::GetStatusResponse status;
+  Service(store, clock, test::jobs().executors(), open, options).sequencer().report(status);
+  require(status.set_aside().empty(), "what was stored does not load again");
   return accepted;
 }
 
@@ -288,7 +283,7 @@ void mutate(std::string& stream, Random& random) {
 }  // namespace
 
 std::vector<Target> session_targets() {
-  const Access tokens({kViewToken}, {kControlToken});
+  const Tokens tokens{{kViewToken}, {kControlToken}};
   return {{"session", [](std::string_view stream) { return run(stream, {}); }, open_seeds, mutate},
           {"session_tokens", [tokens](std::string_view stream) { return run(stream, tokens); }, token_seeds,
            mutate}};

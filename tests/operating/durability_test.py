@@ -114,10 +114,14 @@ class FullDisk(unittest.TestCase):
         self.assertEqual(stamp_of(editor, "a"), 1)
         viewer.call(watch_frames={"playback": "loop"})
         self.assertNotEqual(viewer.receive().frame.time_s, viewer.receive().frame.time_s)
-        self.assertEqual(editor.reason(command={"playback": "loop", "commands": [{"pause": {}}]}), "")
-        self.assertRegex(fetch(daemon, "GET", "/metrics")[1], rb"\ncamrail_storage_failures_total [3-9]")
+        paused = run(BUILD / "camrail", "pause", "loop", "--server", daemon.url("tcp"))
+        self.assertEqual(paused.returncode, 0)
+        self.assertRegex(paused.stderr, "in force but not saved.*disk")
+        self.assertRegex(daemon.camrail("status"), r"NOT_SAVED +CAUSE\nloop +.*disk")
+        self.assertRegex(fetch(daemon, "GET", "/metrics")[1], rb"\ncamrail_storage_failures_total ([3-9]|\d\d)")
 
         resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        until(lambda: "saved" not in daemon.camrail("status").lower())
         self.assertEqual(editor.call(put_rail={"rail": stamped("a", 3)}).put_rail.info.revision, 2)
         daemon.crash()
         with Tcp(daemon) as connection:

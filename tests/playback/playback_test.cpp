@@ -103,7 +103,7 @@ TEST(Playback, FollowsAnEditKeepingItsTimeUnlessPinned) {
   deck.send(0, {Play{}});
   deck.playback.follow(source(line(8, 2)), ns(1));
   EXPECT_NEAR(deck.at(6).time_s, 6, 1e-12);
-  EXPECT_EQ(deck.at(6).cut, 1);
+  EXPECT_EQ(deck.at(6).cut, 0);
   deck.send(2, {Configure{.pin_playing = true}});
   const std::size_t legs = deck.playback.legs().size();
   deck.playback.follow(source(line(3, 3)), ns(3));
@@ -145,6 +145,23 @@ TEST(Playback, RefusesWhatIsWrongAndChangesNothing) {
   EXPECT_EQ(deck.playback.legs().size(), 1);
   for (std::size_t i = 0; i < Playback::kMaxQueued; ++i) deck.send(0, {Pause{}}, ns(1));
   EXPECT_EQ(refused_field([&] { deck.send(0, {Pause{}}, ns(1)); }), "commands");
+}
+
+TEST(Playback, ANewRevisionIsACutOnlyIfTheCameraJumps) {
+  const auto cuts_after = [](const NamedRail& edited) {
+    Deck deck(source(line(10)));
+    deck.send(0, {Play{}});
+    deck.playback.follow(source(edited), ns(2));
+    EXPECT_EQ(deck.leg(3).source->revision(), 2);
+    return deck.at(3).cut - deck.at(1).cut;
+  };
+  EXPECT_EQ(cuts_after(line(10, 2)), 0);
+  EXPECT_EQ(cuts_after(line(30, 2)), 0) << "it goes on further, at the same speed";
+  EXPECT_EQ(cuts_after(rail_through({{0, 0, 0.001}, {0, 10, 0.001}}, 10, false, 2)), 1);
+  EXPECT_EQ(cuts_after(rail_through({{0, 0, 0}, {0, 10, 0}}, 20, false, 2)), 1);
+  RailSpec zoomed{.points = {{{0, 0, 0}}, {{0, 10, 0}}}, .timing = {.duration_s = 10}};
+  zoomed.lens.focal_length_mm = 50;
+  EXPECT_EQ(cuts_after({"rail", 2, Rail(zoomed)}), 1);
 }
 
 TEST(Playback, RestsWhereItsLastUnscheduledCommandLeftIt) {

@@ -8,6 +8,7 @@ namespace {
 struct Seen {
   std::int64_t server_ns = 0;
   Moment moment;
+  Vec3 position{};
   Quat orientation{};
   std::size_t shot = 0;
   const Source* source = nullptr;
@@ -17,7 +18,9 @@ Seen look(const Playback& playback, std::int64_t server_ns) {
   const Leg& leg = leg_at(playback.legs(), server_ns);
   const Moment moment = moment_at(leg, server_ns);
   const SourcePose pose = pose_at(leg, moment);
-  return {server_ns, moment, pose.pose.orientation, pose.shot ? pose.shot->index : 0, leg.source.get()};
+  return {
+      server_ns,       moment, pose.pose.position, pose.pose.orientation, pose.shot ? pose.shot->index : 0,
+      leg.source.get()};
 }
 
 void expect_no_jump_without_a_cut(const Seen& before, const Seen& after) {
@@ -25,7 +28,12 @@ void expect_no_jump_without_a_cut(const Seen& before, const Seen& after) {
   constexpr double kFastest = 6.01;
   ASSERT_GE(after.moment.cut, before.moment.cut);
   if (after.moment.cut != before.moment.cut) return;
-  ASSERT_EQ(after.source, before.source);
+  if (after.source != before.source) {
+    // Legs are seen on both sides of their start.
+    ASSERT_LT(glm::distance(after.position, before.position), 2e-5);
+    ASSERT_GT(glm::dot(before.orientation, after.orientation), 1 - 1e-9);
+    return;
+  }
   ASSERT_EQ(after.shot, before.shot);
   const double laps_s =
       static_cast<double>(after.moment.lap - before.moment.lap) * after.source->duration_s();
@@ -68,6 +76,30 @@ TEST(RandomCalls, NeverAlterThePastLowerTheCutOrJumpWithoutOne) {
     }
   }
   EXPECT_GT(accepted, 9000);
+}
+
+TEST(RandomCalls, APlaybackMadeFromASnapshotGoesOnAsTheFirstDoes) {
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    RandomUser user(seed);
+    // The same calls, on the same versions.
+    RandomUser twin = user;
+    Playback kept(user.versions[0], {}, kStartNs);
+    Playback remade = kept;
+    std::int64_t now_ns = kStartNs;
+    for (int call = 0; call < 200; ++call) {
+      twin.number(0, 1);
+      now_ns += std::llround(std::pow(user.number(0, 1), 4) * 1e9);
+      ASSERT_EQ(user.act(kept, now_ns), twin.act(remade, now_ns));
+      remade = Playback(remade.snapshot());
+      for (const std::int64_t ahead_ns : {0, 1, 200'000'000, 2'000'000'000}) {
+        const Seen first = look(kept, now_ns + ahead_ns);
+        const Seen second = look(remade, now_ns + ahead_ns);
+        ASSERT_TRUE(first.moment.time_s == second.moment.time_s && first.moment.cut == second.moment.cut &&
+                    first.moment.lap == second.moment.lap && first.source == second.source)
+            << "seed " << seed << ", call " << call;
+      }
+    }
+  }
 }
 
 }  // namespace

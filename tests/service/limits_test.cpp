@@ -38,7 +38,7 @@ TEST_F(ServiceLimits, LoadsWhatWasStoredUnderHigherLimits) {
   start();
   service->preload(bake(line_rail("a", 1, 10)));
   start({.points_per_rail = 2, .rails = 0});
-  EXPECT_EQ(service->catalog().find("a")->rail->info.point_count(), 10U);
+  EXPECT_EQ(service->show().catalog.find("a")->rail->info.point_count(), 10U);
 }
 
 TEST_F(ServiceLimits, RefusesOneConnectionTooManyUntilAnotherCloses) {

@@ -4,32 +4,37 @@
 #include <stdexcept>
 #include <vector>
 
-#include "server/api/service.hpp"
-#include "server/sessions/session.hpp"
-#include "tests/support/process.hpp"
+#include "tests/support/by_hand.hpp"
 
 namespace camrail::test {
 
 /// A door with no socket: it hands requests straight to a session.
 class LocalClient {
  public:
-  explicit LocalClient(Service& service)
-      : session_(std::make_shared<Session>(service, Arrival{"local", envelope_codec(), [] {}})) {}
-  ~LocalClient() { session_->close(); }
+  explicit LocalClient(Service& service, const std::string& address = "local")
+      : session_(service.open_session({address, envelope_codec(), [] {}})) {}
+  ~LocalClient() {
+    session_->close();
+    jobs().settle();
+  }
 
   LocalClient(const LocalClient&) = delete;
   LocalClient& operator=(const LocalClient&) = delete;
 
-  void send(const v1::ClientMessage& request) { session_->receive(request.SerializeAsString()); }
+  void send(const v1::ClientMessage& request) {
+    session_->receive(request.SerializeAsString());
+    jobs().settle();
+  }
 
   v1::ServerMessage receive() {
-    std::optional<Outgoing> bytes;
-    const bool came = eventually([&] {
+    std::optional<Outgoing> bytes = session_->outbox().take();
+    while (!bytes && session_->can_resume()) {
       session_->resume();
-      return (bytes = session_->outbox().take()).has_value();
-    });
+      jobs().settle();
+      bytes = session_->outbox().take();
+    }
     v1::ServerMessage message;
-    if (!came || !message.ParseFromString(bytes->bytes)) throw std::runtime_error("no answer came");
+    if (!bytes || !message.ParseFromString(bytes->bytes)) throw std::runtime_error("no answer came");
     return message;
   }
 

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/service/service_test.hpp"
 
 namespace camrail::test {
@@ -122,14 +124,50 @@ TEST_F(PlaybackService, OneClientDrivesUntilItFallsSilent) {
   EXPECT_TRUE(call(drive).has_drive());
 }
 
-TEST_F(PlaybackService, ComesBackPausedWhereItsLastCommandLeftIt) {
+TEST_F(PlaybackService, ANewDriverIsNotHeldToTheLastOnesStamps) {
+  const auto drive = [&](int time_s, double stamp_s) {
+    return request(fmt::format("'drive': {{'playback': 'a', 'playhead': {{'time_s': {}}}, 'at_ns': {}}}",
+                               time_s, clock.now_ns() + std::llround(stamp_s * 1e9)));
+  };
+  const auto place_after = [&](LocalClient& driver, int time_s, double stamp_s) {
+    EXPECT_TRUE(driver.call(drive(time_s, stamp_s)).has_drive());
+    run_for(0.01);
+    return state("a").time_s();
+  };
+  LocalClient first(*service, "one channel");
+  LocalClient second(*service, "one channel");
+  EXPECT_EQ(place_after(first, 10, 0.9), 10);
+  EXPECT_EQ(place_after(first, 20, 0), 10) << "its own updates stay in order";
+  second.call(request("'take_control': {'playback': 'a', 'takeover': true}"));
+  EXPECT_EQ(place_after(second, 30, -5), 30);
+  second.call(request("'release_control': {'playback': 'a'}"));
+  LocalClient third(*service, "elsewhere");
+  EXPECT_EQ(place_after(third, 40, -9), 40);
+}
+
+TEST_F(PlaybackService, CommandsSentJustBeforeAHangUpAllTakeEffect) {
+  jobs().held = true;
+  {
+    LocalClient desk(*service);
+    desk.send(request("'take_control': {'playback': 'a'}"));
+    desk.send(command("a", "{'seek': {'time_s': 4}}"));
+    desk.send(command("a", "{'play': {}}"));
+  }
+  jobs().held = false;
+  jobs().settle();
+  run_for(1);
+  EXPECT_NEAR(state("a").time_s(), 5, 1e-6);
+  EXPECT_FALSE(state("a").has_controller());
+}
+
+TEST_F(PlaybackService, ComesBackPausedWhereItWasAtACleanStop) {
   call(command("a",
                "{'configure': {'set': {'rate': 2, 'loop': 'loop'}}}, {'seek': {'time_s': 7}}, {'play': {}}"));
   run_for(3);
   start();
   const v1::PlaybackState after = state("a");
   EXPECT_EQ(after.mode(), v1::PLAYBACK_MODE_PAUSED);
-  EXPECT_EQ(after.time_s(), 7);
+  EXPECT_NEAR(after.time_s(), 13, 1e-6);
   EXPECT_EQ(after.settings().rate(), 2);
   EXPECT_EQ(after.settings().loop(), v1::LOOP_LOOP);
 }

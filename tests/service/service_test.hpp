@@ -2,44 +2,84 @@
 
 #include <gmock/gmock.h>
 
-#include <atomic>
 #include <optional>
 #include <string_view>
 
 #include "camrail/wire/json.hpp"
 #include "server/outputs/udp_output.hpp"
+#include "server/store/sqlite_store.hpp"
 #include "tests/service/local_client.hpp"
 #include "tests/support/messages.hpp"
+#include "tests/support/temp_folder.hpp"
 
 namespace camrail::test {
 
-class FakeClock final : public Clock {
+/// A real database whose commits can be made to fail.
+class FallibleStore final : public Store {
  public:
-  std::int64_t now_ns() const noexcept override { return now_ns_; }
-  void set(std::int64_t now_ns) { now_ns_ = now_ns; }
+  explicit FallibleStore(const std::filesystem::path& folder) : real_(folder) {}
+
+  void commit(std::span<const Write> writes) override {
+    if (full) throw StoreError("the disk is full");
+    if (during_commit) std::exchange(during_commit, nullptr)();
+    real_.commit(writes);
+    ++commits;
+  }
+  std::uint64_t last_revision(Table table, std::string_view name) const override {
+    return real_.last_revision(table, name);
+  }
+  void for_each_revision(const std::function<void(std::string_view, RevisionRecord)>& visit) const override {
+    real_.for_each_revision(visit);
+  }
+  std::vector<RevisionId> latest() const override { return real_.latest(); }
+  std::vector<Row> rows(Table table) const override { return real_.rows(table); }
+  std::vector<RowKey> damaged() const override { return real_.damaged(); }
+  std::optional<std::string> read(const RevisionId& id) const override { return real_.read(id); }
+  AssetPart read_asset(std::string_view name, std::size_t offset, std::size_t most_bytes) const override {
+    return real_.read_asset(name, offset, most_bytes);
+  }
+  std::ifstream copy() const override { return real_.copy(); }
+
+  bool full = false;
+  int commits = 0;
+  /// Runs once, between a mutation's validation and its taking effect.
+  std::function<void()> during_commit;
 
  private:
-  std::atomic<std::int64_t> now_ns_ = 1'800'000'000 * kNanosPerSecond;
+  SqliteStore real_;
 };
 
-/// A service on a real database and a fake clock.
+/// A service on a real database, whose clock and threads are run by hand.
 class ServiceTest : public testing::Test {
  protected:
-  /// Starts it, or starts it again. Its clients must be gone.
+  ~ServiceTest() override { crash(); }
+
+  /// Starts it, after a clean stop if it runs. Its clients must be gone.
   void start(const Limits& limits = {}, Retention retention = {}) {
+    if (service) service->stop();
+    crash();
+    store.emplace(folder.path());
+    service.emplace(*store, clock, jobs().executors(), open_output,
+                    ServiceOptions{limits, retention, {}, resume});
+    service->start([this](std::int64_t server_ns) { alarm_ns = server_ns; });
+  }
+
+  /// Ends it with no last save.
+  void crash() {
+    jobs().clear();
+    jobs().held = false;
     service.reset();
-    store.emplace(folder.path(), retention);
-    service.emplace(*store, clock, limits, open_output);
+    store.reset();
     alarm_ns = 0;
-    service->playbacks().set_alarm([this](std::int64_t server_ns) { alarm_ns = server_ns; });
   }
 
   /// Moves the clock on, and ticks only when the service has asked for it.
   void run_for(double seconds) {
     const std::int64_t end_ns = clock.now_ns() + std::llround(seconds * 1e9);
     while (alarm_ns != 0 && alarm_ns <= end_ns) {
-      clock.set(std::max(alarm_ns.exchange(0), clock.now_ns()));
-      service->playbacks().tick();
+      clock.set(std::max(std::exchange(alarm_ns, 0), clock.now_ns()));
+      service->show().playbacks.tick();
+      jobs().settle();
     }
     clock.set(end_ns);
   }
@@ -47,9 +87,10 @@ class ServiceTest : public testing::Test {
   TempFolder folder;
   FakeClock clock;
   OpenOutput open_output = open_udp_output;
+  bool resume = false;
   /// 0 when none is set.
-  std::atomic<std::int64_t> alarm_ns = 0;
-  std::optional<Store> store;
+  std::int64_t alarm_ns = 0;
+  std::optional<FallibleStore> store;
   std::optional<Service> service;
 };
 

@@ -1,9 +1,10 @@
-#include "server/store/store.hpp"
+#include "server/store/sqlite_store.hpp"
 
 #include <gmock/gmock.h>
 
 #include <map>
 
+#include "server/store/format.hpp"
 #include "tests/support/temp_folder.hpp"
 
 namespace camrail::test {
@@ -15,12 +16,8 @@ using testing::ThrowsMessage;
 
 class StoreTest : public testing::Test {
  protected:
-  std::map<std::string, std::string> stored() const {
-    std::map<std::string, std::string> bodies;
-    Store(folder.path()).for_each(DocumentKind::kRail, [&](const StoredRevision& one) {
-      bodies[one.name] = one.body;
-    });
-    return bodies;
+  static Write revision(const std::string& name, std::uint64_t number, std::string_view body) {
+    return writes::AddRevision{name, {.revision = number}, body};
   }
 
   std::map<fs::path, std::string> files() const {
@@ -34,72 +31,61 @@ class StoreTest : public testing::Test {
 
   void expect_refused_untouched(const std::string& cause) const {
     const auto before = files();
-    EXPECT_THAT([&] { const Store store(folder.path()); }, ThrowsMessage<StoreError>(HasSubstr(cause)));
+    EXPECT_THAT([&] { const SqliteStore store(folder.path()); }, ThrowsMessage<StoreError>(HasSubstr(cause)));
     EXPECT_TRUE(files() == before);
   }
 
-  void store_one() const { Store(folder.path()).put(DocumentKind::kRail, "a", std::string(20000, 'x')); }
+  void store_one() const {
+    const std::string body(20000, 'x');
+    SqliteStore(folder.path()).commit(std::array{revision("a", 1, body)});
+  }
 
   TempFolder folder;
   fs::path file = folder.path() / "camrail.db";
 };
 
-TEST_F(StoreTest, KeepsTheLatestBodyAcrossReopening) {
+TEST_F(StoreTest, KeepsWhatItIsGivenAcrossReopening) {
   const std::string binary("\0\xff\n", 3);
-  {
-    Store store(folder.path());
-    store.put(DocumentKind::kRail, "a", "first");
-    store.put(DocumentKind::kRail, "a", binary);
-    store.put(DocumentKind::kRail, "b'; DROP TABLE names; --", "");
-    store.put(DocumentKind::kRail, "gone", "x");
-    store.remove("gone");
-  }
-  EXPECT_EQ(stored(), (std::map<std::string, std::string>{{"a", binary}, {"b'; DROP TABLE names; --", ""}}));
+  const std::string odd = "b'; DROP TABLE names; --";
+  SqliteStore(folder.path())
+      .commit(std::vector<Write>{revision("a", 1, "first"), revision("a", 7, binary), revision(odd, 1, ""),
+                                 revision("gone", 3, "x"), writes::MarkDeleted{"gone"},
+                                 writes::Drop{{Table::kRevisions, "gone", 3}}});
+  const SqliteStore store(folder.path());
+  EXPECT_THAT(store.latest(), testing::UnorderedElementsAre(RevisionId{"a", 7}, RevisionId{odd, 1}));
+  EXPECT_EQ(store.read({"a", 1}), "first");
+  EXPECT_EQ(store.read({"a", 7}), binary);
+  EXPECT_EQ(store.read({"gone", 3}), std::nullopt);
+  EXPECT_EQ(store.last_revision(Table::kRevisions, "gone"), 3);
 }
 
-TEST_F(StoreTest, NeverRepeatsARevisionEvenAfterADelete) {
-  {
-    Store store(folder.path());
-    EXPECT_EQ(store.put(DocumentKind::kRail, "a", "x"), 1U);
-    EXPECT_EQ(store.put(DocumentKind::kRail, "a", "x"), 2U);
-    store.remove("a");
-  }
-  EXPECT_EQ(Store(folder.path()).put(DocumentKind::kRail, "a", "x"), 3U);
+TEST_F(StoreTest, ACommitIsWholeOrNotAtAll) {
+  SqliteStore store(folder.path());
+  EXPECT_THROW(store.commit(std::array{revision("a", 1, "x"), revision("a", 1, "again")}), StoreError);
+  EXPECT_TRUE(store.latest().empty());
 }
 
-TEST_F(StoreTest, KeepsTheLastRevisionsAndThoseThatArePinned) {
-  Store store(folder.path(), {.revisions = 2});
-  store.put(DocumentKind::kRail, "a", "1");
-  store.save_playbacks(std::vector<SavedPlayback>{{"p", "a", "", {{"a", 1}}}});
-  for (const char* body : {"2", "3", "4"}) store.put(DocumentKind::kRail, "a", body);
-  EXPECT_EQ(store.read("a", 1).value().body, "1");
-  EXPECT_FALSE(store.read("a", 2));
-  EXPECT_EQ(store.read("a", 3).value().body, "3");
-  store.remove_playback("p");
-  store.put(DocumentKind::kRail, "a", "5");
-  EXPECT_FALSE(store.read("a", 1));
+TEST_F(StoreTest, ACopyLacksOnlyTheIdentity) {
+  SqliteStore store(folder.path());
+  store.commit(
+      std::vector<Write>{Row{.name = kIdentityAsset, .revision = 9}, Row{.name = kSetAsset, .revision = 4}});
+  const TempFolder elsewhere;
+  std::ofstream(elsewhere.path() / "camrail.db") << store.copy().rdbuf();
+  const SqliteStore copy(elsewhere.path());
+  EXPECT_EQ(copy.last_revision(Table::kAssets, kSetAsset), 4);
+  EXPECT_EQ(copy.last_revision(Table::kAssets, kIdentityAsset), 0);
 }
 
-TEST_F(StoreTest, DropsTheOldestRevisionsToStayWithinItsBudgetButNeverALatest) {
-  Store store(folder.path(), {.database_bytes = 400'000});
-  const std::string body(100'000, 'x');
-  store.put(DocumentKind::kRail, "untouched", body);
-  for (int i = 0; i < 5; ++i) store.put(DocumentKind::kRail, "a", body);
-  EXPECT_TRUE(store.read("untouched", 1));
-  EXPECT_FALSE(store.read("a", 3));
-  EXPECT_TRUE(store.read("a", 4));
-}
-
-TEST_F(StoreTest, SyncsEveryCommit) { EXPECT_TRUE(Store(folder.path()).syncs_every_commit()); }
+TEST_F(StoreTest, SyncsEveryCommit) { EXPECT_TRUE(SqliteStore(folder.path()).syncs_every_commit()); }
 
 TEST_F(StoreTest, RefusesAFolderThatIsHeld) {
-  const Store holder(folder.path());
+  const SqliteStore holder(folder.path());
   expect_refused_untouched("another daemon holds it");
 }
 
 TEST_F(StoreTest, RefusesANewerFormat) {
   store_one();
-  Database(file).run("PRAGMA user_version = " + std::to_string(Store::kFormatVersion + 1));
+  Database(file).run("PRAGMA user_version = " + std::to_string(kFormatVersion + 1));
   expect_refused_untouched("a newer camrail wrote it");
 }
 
@@ -130,12 +116,12 @@ TEST_F(StoreTest, RefusesATruncatedFile) {
   expect_refused_untouched("malformed");
 }
 
-TEST_F(StoreTest, RefusesOneChangedByteOfABody) {
+TEST_F(StoreTest, FindsOneChangedByteOfABody) {
   store_one();
   std::string bytes = read_file(file);
   bytes[bytes.rfind("xxxxxxxx")] = 'y';
   folder.write("camrail.db", bytes);
-  expect_refused_untouched("fails its checksum");
+  EXPECT_THAT(SqliteStore(folder.path()).damaged(), testing::ElementsAre(testing::Field(&RowKey::name, "a")));
 }
 
 TEST_F(StoreTest, RefusesALogWithoutItsDatabase) {

@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <chrono>
 #include <random>
 
 #include "camrail/time/clock.hpp"
@@ -42,12 +41,6 @@ TEST(Frames, OnlyRoundingIsSnappedAway) {
   EXPECT_EQ(frame_at(kNtsc, frame_s - 1e-6), 6);
   EXPECT_EQ(snap_to_frame(kNtsc, frame_s - 1e-9), frame_s);
   EXPECT_EQ(snap_to_frame(kNtsc, frame_s - 1e-6), frame_s - 1e-6);
-}
-
-TEST(ServerClock, CountsFromTheUnixEpoch) {
-  const ServerClock clock;
-  const auto unix_s = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
-  EXPECT_LT(std::abs(clock.now_ns() / kNanosPerSecond - unix_s), 120);
 }
 
 }  // namespace

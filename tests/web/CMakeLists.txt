@@ -6,5 +6,5 @@ foreach(name unit playback editing outputs tokens)
   add_test(NAME web.${name} COMMAND ${CAMRAIL_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.mjs)
   set_tests_properties(web.${name} PROPERTIES LABELS web TIMEOUT 900 ENVIRONMENT CAMRAIL=$<TARGET_FILE:camrail>)
 endforeach()
-# Without a GPU, Chromium draws on every core that it can get.
-set_tests_properties(web.playback web.editing web.outputs web.tokens PROPERTIES PROCESSORS 2)
+# Without a GPU, Chromium draws on every core that it can get. They are the longest tests, so they start first.
+set_tests_properties(web.playback web.editing web.outputs web.tokens PROPERTIES PROCESSORS 2 COST 60)

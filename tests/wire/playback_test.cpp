@@ -137,5 +137,25 @@ TEST(Sampling, OnASequenceNamesTheShot) {
   EXPECT_EQ(refused_field([&] { check_sequence(scene, find_line); }), "shots[1].rail");
 }
 
+TEST(CommandMessages, ComeBackAsTheyWere) {
+  const SourcePtr pinned = source(line(10, 7));
+  for (
+      const char* json :
+      {R"({"play": {"from_start": true, "pre_roll_s": 2}})", R"({"pause": {}})", R"({"stop": {}})",
+       R"({"seek": {"distance_m": 1}})", R"({"seek": {"fraction": 1}})", R"({"seek": {"time_s": 1}})",
+       R"({"seek": {"parameter": 1}})", R"({"seek": {"marker": "m"}})",
+       R"({"seek": {"frame_number": 3, "frame_rate": 24}})",
+       R"({"seek": {"timecode": "01:00:00:01", "start_timecode": "01:00:00:00"}})",
+       R"({"seek": {"nearest": {"position": [1, 2, 3], "hint_m": 0}}})",
+       R"({"step": {"frames": -2, "frame_rate": 25}})",
+       R"({"configure": {"set": {"rate": 2, "in_s": 1, "out_s": 3, "loop": "loop", "lead_s": 1,
+                                     "frame_rate": 24, "start_timecode": "", "pinned_revision": 7}}})",
+       R"({"configure": {"set": {"pinned_revision": 0}, "reset": ["out_s", "frame_rate", "pinned_revision"]}})"}) {
+    const auto message = from_json<v1::Command>(json);
+    const Command command = to_command(message, [&](std::uint64_t) { return SourcePtr(pinned); });
+    EXPECT_EQ(to_message(command).DebugString(), message.DebugString());
+  }
+}
+
 }  // namespace
 }  // namespace camrail::test

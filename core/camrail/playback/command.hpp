@@ -59,6 +59,12 @@ struct Configure {
 
 using Command = std::variant<Play, Pause, Stop, Seek, Step, Configure>;
 
+/// The revision that a command pins by number, or null.
+inline SourcePtr pinned_by(const Command& command) {
+  const auto* configure = std::get_if<Configure>(&command);
+  return configure != nullptr ? configure->pinned.value_or(nullptr) : nullptr;
+}
+
 struct Drive {
   Cue to;
   std::optional<double> rate{};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/ext/quaternion_geometric.hpp>
 #include <utility>
 
 #include "camrail/playback/checks.hpp"
@@ -66,19 +67,46 @@ std::optional<FrameRate> rate_of(const Leg& leg) noexcept {
   return leg.timecode ? std::optional(leg.timecode->rate()) : std::nullopt;
 }
 
+/// Whether two halted legs show the same camera, as far as a bake's rounding lets them. A change of the
+/// quaternion's sign counts, since nobody could interpolate across it, and so does one of axes.
+bool same_picture(const Leg& first, const Leg& second) noexcept {
+  constexpr double kSameM = 1e-5;
+  // Of a quaternion's parts, which makes about 0.0001 degrees, and of a lens's values.
+  constexpr double kSameShare = 1e-6;
+  const SourcePose a = pose_at(first, moment_at(first, first.start_ns));
+  const SourcePose b = pose_at(second, moment_at(second, second.start_ns));
+  const auto same = [&](double Lens::*value) {
+    return std::abs(a.pose.lens.*value - b.pose.lens.*value) <= kSameShare * a.pose.lens.*value;
+  };
+  return first.source->space() == second.source->space() &&
+         glm::distance(a.pose.position, b.pose.position) <= kSameM &&
+         glm::length(a.pose.orientation - b.pose.orientation) <= kSameShare && same(&Lens::focal_length_mm) &&
+         same(&Lens::focus_distance_m) && same(&Lens::f_stop) && same(&Lens::sensor_width_mm) &&
+         same(&Lens::sensor_height_mm);
+}
+
 }  // namespace
 
 Planner::Planner(SourcePtr latest, PlaybackSettings settings, double time_s, std::int64_t at_ns)
     : settings_(configured(std::move(settings), {}, latest)), latest_(std::move(latest)) {
   Leg leg = leg_for(settings_, latest_);
   leg.start_ns = at_ns;
-  leg.time_s = left_at_s_ = std::isfinite(time_s) ? std::clamp(time_s, leg.in_s, leg.out_s) : leg.in_s;
+  leg.time_s = std::isfinite(time_s) ? std::clamp(time_s, leg.in_s, leg.out_s) : leg.in_s;
   plan_ = {leg};
+}
+
+Planner::Planner(PlannerState state)
+    : settings_(configured(std::move(state.settings), {}, state.latest)),
+      latest_(std::move(state.latest)),
+      plan_(std::move(state.plan)),
+      turned_(state.turned) {
+  if (!latest_ || plan_.empty() || plan_.back().mode == PlaybackMode::kPreRoll) {
+    throw InvalidInput("plan", "is not whole");
+  }
 }
 
 void Planner::command(const Command& command, std::int64_t at_ns) {
   std::visit([&](const auto& each) { run(each, at_ns); }, command);
-  left_at_s_ = moment_at(leg_at(plan_, at_ns), at_ns).time_s;
 }
 
 void Planner::drive(const DriveLine& line, std::int64_t at_ns) {
@@ -87,18 +115,17 @@ void Planner::drive(const DriveLine& line, std::int64_t at_ns) {
   turned_ = false;
   if (!line.rate) {
     move_to(leg, landing_s(leg, wrapped_s(leg, line.time_s)));
-    left_at_s_ = leg.time_s;
     plan_.clear();
     brake(std::move(leg), 0);
     return;
   }
   double target_s =
       wrapped_s(leg, line.time_s + *line.rate * (static_cast<double>(at_ns - line.at_ns) / 1e9));
-  left_at_s_ = std::clamp(target_s, leg.in_s, leg.out_s);
+  const double reached_s = std::clamp(target_s, leg.in_s, leg.out_s);
   const double gap_s =
-      spans_lap(leg) ? std::remainder(target_s - leg.time_s, leg.out_s) : left_at_s_ - leg.time_s;
+      spans_lap(leg) ? std::remainder(target_s - leg.time_s, leg.out_s) : reached_s - leg.time_s;
   if (std::abs(gap_s) > (was_driven ? kDrivenGapS : kFirstGapS) * std::max(std::abs(*line.rate), 1.0)) {
-    jump(leg, left_at_s_);
+    jump(leg, reached_s);
   } else if (spans_lap(leg)) {
     target_s = leg.time_s + gap_s;
   }
@@ -204,11 +231,11 @@ void Planner::refit(std::int64_t at_ns, bool motion_changed) {
   const Leg here = take_over(at_ns);
   if (settings_.loop != Loop::kPingPong) turned_ = false;
   leg.start_ns = at_ns;
-  leg.time_s = here.time_s;
-  leg.cut = here.cut + (edited ? 1 : 0);
+  leg.time_s = rate_of(leg) == rate_of(old) ? std::clamp(here.time_s, leg.in_s, leg.out_s)
+                                            : landing_s(leg, here.time_s);
   leg.lap = here.lap;
-  move_to(leg, rate_of(leg) == rate_of(old) ? std::clamp(leg.time_s, leg.in_s, leg.out_s)
-                                            : landing_s(leg, leg.time_s));
+  const bool jumps = edited ? !same_picture(here, leg) : leg.time_s != here.time_s;
+  leg.cut = here.cut + (jumps ? 1 : 0);
   carry_on(std::move(leg));
 }
 

@@ -16,12 +16,26 @@ struct DriveLine {
   std::int64_t at_ns = 0;
 };
 
+/// All that a `Planner` holds.
+struct PlannerState {
+  PlaybackSettings settings{};
+  SourcePtr latest{};
+  /// From the last change that touched the playhead; never empty.
+  std::vector<Leg> plan{};
+  /// On the way back of a ping-pong.
+  bool turned = false;
+};
+
 /// What each change does to a playback, and the legs that follow if no other comes. It knows nothing of leads
 /// or queues: each change is told when it takes effect, and those times must not go back. A plain value.
 class Planner {
  public:
   /// Paused at `time_s`. Throws `InvalidInput` at bad settings.
   Planner(SourcePtr latest, PlaybackSettings settings, double time_s, std::int64_t at_ns);
+
+  /// Throws `InvalidInput` at a state that no planner could have had.
+  explicit Planner(PlannerState state);
+  PlannerState state() const { return {settings_, latest_, plan_, turned_}; }
 
   /// Throws `InvalidInput`, naming a field of the schema's `Command`, and then has changed nothing.
   void command(const Command& command, std::int64_t at_ns);
@@ -31,11 +45,8 @@ class Planner {
   /// The source's time at a cue, not yet brought within the range. Throws `InvalidInput`.
   double time_of(Cue cue) const;
 
-  /// From the last change that touched the playhead; never empty.
   std::span<const Leg> plan() const noexcept { return plan_; }
   const PlaybackSettings& settings() const noexcept { return settings_; }
-  /// Where the last command or drive left the playhead.
-  double left_at_s() const noexcept { return left_at_s_; }
 
  private:
   void run(const Play& play, std::int64_t at_ns);
@@ -57,9 +68,7 @@ class Planner {
   PlaybackSettings settings_;
   SourcePtr latest_;
   std::vector<Leg> plan_;
-  /// On the way back of a ping-pong.
   bool turned_ = false;
-  double left_at_s_ = 0;
 };
 
 }  // namespace camrail

@@ -52,6 +52,26 @@ Playback::Playback(SourcePtr latest, RestingPlace place, std::int64_t now_ns)
       planner_(std::move(latest), std::move(place.settings), place.time_s, now_ns),
       legs_{planner_.plan().front()} {}
 
+Playback::Playback(PlaybackSnapshot snapshot)
+    : now_ns_(snapshot.now_ns),
+      planner_(std::move(snapshot.planner)),
+      pending_(std::move(snapshot.pending)),
+      legs_(std::move(snapshot.past)),
+      last_id_(snapshot.last_id) {
+  legs_.push_back(leg_at(planner_.plan(), now_ns_));
+  if (legs_.back().start_ns > now_ns_) throw InvalidInput("plan", "has yet to start");
+  plan_future();
+}
+
+PlaybackSnapshot Playback::snapshot() const {
+  constexpr std::ptrdiff_t kMostPast = 64;
+  const Leg* const current = &leg_at(legs_, now_ns_);
+  const Leg* first = current;
+  while (first != legs_.data() && current - first < kMostPast && (first - 1)->source == current->source)
+    --first;
+  return {now_ns_, {first, current}, planner_.state(), pending_, last_id_};
+}
+
 QueuedCommand Playback::command(Commands commands, std::optional<std::int64_t> at_ns, std::int64_t now_ns) {
   advance(now_ns);
   check_count(commands.size(), kMaxTogether, "commands");
@@ -145,8 +165,12 @@ std::optional<std::int64_t> Playback::next_change_ns() const noexcept {
 }
 
 RestingPlace Playback::resting_place() const {
-  const Planner planner = planner_at(last_unscheduled_ns());
-  return {planner.settings(), planner.left_at_s()};
+  Planner planner = planner_;
+  for (Change change : pending_) {
+    change.effective_ns = now_ns_;
+    if (!change.scheduled) apply(change, planner);
+  }
+  return {planner.settings(), moment_at(leg_at(planner.plan(), now_ns_), now_ns_).time_s};
 }
 
 void Playback::apply(const Change& change, Planner& planner) {
@@ -240,8 +264,9 @@ void Playback::plan_future() {
 void Playback::forget_old_legs() {
   const auto index_at = [&](std::int64_t server_ns) { return &leg_at(legs_, server_ns) - legs_.data(); };
   const auto old = std::max(index_at(now_ns_ - kHistoryNs), index_at(now_ns_) - std::ptrdiff_t{kMaxPastLegs});
-  // Erasing moves the rest, so it waits until it can take a fair share.
-  if (old > std::ssize(legs_) / 8) legs_.erase(legs_.begin(), legs_.begin() + old);
+  // Erasing moves the rest, so it waits until it can take a fair share or let go of a revision.
+  if (old > std::ssize(legs_) / 8 || (old > 0 && legs_[old].source != legs_[0].source))
+    legs_.erase(legs_.begin(), legs_.begin() + old);
 }
 
 }  // namespace camrail

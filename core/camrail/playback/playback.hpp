@@ -26,6 +26,29 @@ struct RestingPlace {
   double time_s = 0;
 };
 
+/// A change that has been accepted, and has yet to take effect.
+struct PendingChange {
+  std::int64_t effective_ns = 0;
+  /// It waits for a time that was asked for, and not just for the lead or a tick.
+  bool scheduled = false;
+  /// 0 unless it is commands.
+  std::uint64_t id = 0;
+  /// Commands, a driver's update, or a new revision.
+  std::variant<std::vector<Command>, DriveLine, SourcePtr> what;
+};
+
+/// A playback's whole state. One that is made from it goes on exactly as the first would have.
+struct PlaybackSnapshot {
+  std::int64_t now_ns = 0;
+  /// The last few legs before the one in force, as far back as they play its source: for delayed views.
+  std::vector<Leg> past{};
+  /// As of `now_ns`.
+  PlannerState planner{};
+  /// By effective time, then by arrival; all are later than `now_ns`.
+  std::vector<PendingChange> pending{};
+  std::uint64_t last_id = 0;
+};
+
 /// Turns commands into legs. It reads no clock: each call is told the time, which must not go back.
 /// A change touches only the legs that start after `now_ns`, so no frame that was due is ever altered.
 /// A refusal throws `InvalidInput` and changes nothing. For one thread at a time.
@@ -42,6 +65,9 @@ class Playback {
   /// Paused at `place`.
   Playback(SourcePtr latest, RestingPlace place, std::int64_t now_ns);
 
+  explicit Playback(PlaybackSnapshot snapshot);
+  PlaybackSnapshot snapshot() const;
+
   /// They take effect after the lead, or at `at_ns` if that is later; then on the next tick, given a frame
   /// rate.
   QueuedCommand command(std::vector<Command> commands, std::optional<std::int64_t> at_ns,
@@ -52,6 +78,9 @@ class Playback {
 
   /// Returns when it takes effect. An update stamped before the last one is ignored.
   std::int64_t drive(const Drive& update, std::int64_t now_ns);
+
+  /// The next update is from another driver, whose stamps have nothing to do with the last one's.
+  void change_driver() noexcept { drive_stamp_ns_ = std::numeric_limits<std::int64_t>::min(); }
 
   /// The source was edited. Unless pinned, the playback changes to it after the lead and keeps its time.
   /// Returns when.
@@ -72,18 +101,11 @@ class Playback {
   /// The next time at which the mode, the settings or the queue will change with no further call.
   std::optional<std::int64_t> next_change_ns() const noexcept;
 
-  /// Where the last command or drive leaves it, counting those that wait only for the lead or a tick.
+  /// Where it is at the last time given, as if the changes that wait only for the lead or a tick had come.
   RestingPlace resting_place() const;
 
  private:
-  struct Change {
-    std::int64_t effective_ns = 0;
-    /// It waits for a time that was asked for, and not just for the lead or a tick.
-    bool scheduled = false;
-    std::uint64_t id = 0;
-    /// Commands, a driver's update, or a new revision.
-    std::variant<std::vector<Command>, DriveLine, SourcePtr> what;
-  };
+  using Change = PendingChange;
 
   static void apply(const Change& change, Planner& planner);
   Planner planner_at(std::int64_t server_ns) const;
@@ -96,9 +118,7 @@ class Playback {
   void forget_old_legs();
 
   std::int64_t now_ns_;
-  /// As of `now_ns_`.
   Planner planner_;
-  /// By effective time, then by arrival; all are later than `now_ns_`.
   std::vector<Change> pending_;
   std::vector<Leg> legs_;
   std::uint64_t last_id_ = 0;

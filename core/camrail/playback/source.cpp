@@ -102,7 +102,8 @@ Source::Source(NamedRail rail)
       revision_(rail.revision),
       space_(rail.rail.space()),
       duration_s_(rail.rail.duration_s()),
-      rail_(std::move(rail.rail)) {
+      rail_(std::move(rail.rail)),
+      owner_(std::move(rail.owner)) {
   const auto on_lap = [&](double lap) { return rail_->sample(Playhead::fraction(lap + 0.5)).orientation; };
   lap_changes_sign_ = rail_->closed() && glm::dot(on_lap(0), on_lap(1)) < 0;
 }

@@ -17,6 +17,8 @@ struct NamedRail {
   std::string name;
   std::uint64_t revision = 0;
   Rail rail;
+  /// Whatever must live for as long as a source plays this rail.
+  std::shared_ptr<const void> owner{};
 };
 
 /// A shot of a sequence; see docs/sequences.md.
@@ -103,6 +105,7 @@ class Source {
   Space space_;
   double duration_s_ = 0;
   std::optional<Rail> rail_;
+  std::shared_ptr<const void> owner_;
   bool lap_changes_sign_ = false;
   std::vector<ShotSpec> shots_;
   std::vector<Fit> fits_;

@@ -13,15 +13,4 @@ class Clock {
   virtual std::int64_t now_ns() const noexcept = 0;
 };
 
-/// Server time: Unix time as of construction, and from then on the monotonic clock, which NTP and PTP steer
-/// but never step.
-class ServerClock final : public Clock {
- public:
-  ServerClock();
-  std::int64_t now_ns() const noexcept override;
-
- private:
-  std::int64_t epoch_ns_;
-};
-
 }  // namespace camrail

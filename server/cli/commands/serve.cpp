@@ -30,6 +30,9 @@ constexpr Option kAllowHost{"--allow-host", "NAMES",
 constexpr Option kAllowOrigin{"--allow-origin", "URLS",
                               "Other sites whose pages may call it, with commas between"};
 constexpr Option kPlay{"--play", "NAME", "Start with this rail, sequence or playback playing on a loop"};
+constexpr Option kResume{"--resume", "",
+                         "Playbacks go on as if the daemon had never stopped; default: paused",
+                         Option::Kind::kSwitch};
 constexpr Option kData{"--data", "DIR", "Where rails are kept; default: camrail in the XDG data folder"};
 constexpr Option kInsecure{"--insecure", "", "Listen beyond loopback with no token, or with no --osc-allow",
                            Option::Kind::kSwitch};
@@ -47,7 +50,8 @@ constexpr Option kTlsKey{"--tls-key", "FILE", "The certificate's key, as PEM"};
 constexpr Option kLogLevel{"--log-level", "LEVEL", "debug, info (the default), warning or error"};
 constexpr Option kLogFormat{"--log-format", "FORMAT", "text (the default) or json"};
 constexpr Option kKeepRevisions{"--keep-revisions", "N", "Of each name; default 100"};
-constexpr Option kKeepBytes{"--keep-bytes", "N", "Drop the oldest revisions past this size; default 1 GiB"};
+constexpr Option kKeepBytes{"--keep-bytes", "N",
+                            "Of all revisions; past it, the largest history is pruned; default 1 GiB"};
 
 std::uint16_t port(const Arguments& arguments, const Option& option, std::uint16_t fallback) {
   return arguments.integer(option, 0, std::numeric_limits<std::uint16_t>::max()).value_or(fallback);
@@ -80,11 +84,14 @@ void read_osc(const Arguments& arguments, DaemonOptions& options) {
 
 void read_access(const Arguments& arguments, DaemonOptions& options) {
   options.insecure = arguments.has(kInsecure);
-  options.view_tokens = read_tokens(arguments, kViewTokens, "CAMRAIL_VIEW_TOKEN");
-  options.control_tokens = read_tokens(arguments, kControlTokens, "CAMRAIL_CONTROL_TOKEN");
-  if (std::ranges::find_first_of(options.view_tokens, options.control_tokens) != options.view_tokens.end()) {
-    throw UsageError("a view token is also a control token, so viewers would have control");
-  }
+  options.read_tokens = [&arguments](bool again) {
+    Tokens tokens{read_tokens(arguments, kViewTokens, "CAMRAIL_VIEW_TOKEN", /*may_be_empty=*/again),
+                  read_tokens(arguments, kControlTokens, "CAMRAIL_CONTROL_TOKEN", /*may_be_empty=*/again)};
+    if (std::ranges::find_first_of(tokens.view, tokens.control) != tokens.view.end()) {
+      throw UsageError("a view token is also a control token, so viewers would have control");
+    }
+    return tokens;
+  };
   if (arguments.count({kTlsCert, kTlsKey}) == 1) throw UsageError("--tls-cert and --tls-key go together");
   options.tls_certificate = path(arguments, kTlsCert);
   options.tls_key = path(arguments, kTlsKey);
@@ -104,7 +111,7 @@ LogOptions log_options(const Arguments& arguments) {
 Retention retention(const Arguments& arguments) {
   constexpr std::int64_t kMost = std::int64_t{1} << 50U;
   return {arguments.signed_integer(kKeepRevisions, 1, kMost).value_or(Retention{}.revisions),
-          arguments.signed_integer(kKeepBytes, 0, kMost).value_or(Retention{}.database_bytes)};
+          arguments.signed_integer(kKeepBytes, 0, kMost).value_or(Retention{}.bytes)};
 }
 
 void serve(const Arguments& arguments) {
@@ -120,6 +127,7 @@ void serve(const Arguments& arguments) {
   options.log = log_options(arguments);
   options.play = arguments.text(kPlay).value_or("");
   options.data = path(arguments, kData);
+  options.resume = arguments.has(kResume);
   options.keep_stored = arguments.has(kKeepStored);
   for (const std::string& file : arguments.all(kFiles)) options.files.emplace_back(file);
   options.read_file = [&](const std::filesystem::path& path) { return read_file(path, arguments); };
@@ -135,8 +143,9 @@ Command serve_command() {
        {kFiles,         kConfig,     kListen,      kTcpPort,       kGrpcPort,   kHttpPort,
         kOscPort,       kOscAllow,   kOscFeedback, kData,          kKeepStored, kPlay,
         kControlTokens, kViewTokens, kTlsCert,     kTlsKey,        kInsecure,   kAllowHost,
-        kAllowOrigin,   kLogLevel,   kLogFormat,   kKeepRevisions, kKeepBytes},
+        kAllowOrigin,   kLogLevel,   kLogFormat,   kKeepRevisions, kKeepBytes,  kResume},
        R"(Once ready, it prints its addresses as one line of JSON. SIGINT or SIGTERM stops it.
+SIGHUP has it read its token files and its certificate again.
 
 Examples:
   camrail serve canyon.json

@@ -84,6 +84,23 @@ Table closure_table(const v1::GetStatusResponse& status) {
   return table;
 }
 
+Table unsaved_table(const std::vector<v1::PlaybackState>& playbacks) {
+  Table table{{"NOT_SAVED", "CAUSE"}};
+  for (const v1::PlaybackState& state : playbacks) {
+    if (!state.save_error().empty()) table.push_back({state.name(), state.save_error()});
+  }
+  return table;
+}
+
+Table set_aside_table(const v1::GetStatusResponse& status) {
+  Table table{{"SET_ASIDE", "NAME", "REVISION", "CAUSE"}};
+  for (const v1::SetAside& row : status.set_aside()) {
+    table.push_back(
+        {row.kind(), row.name(), row.revision() == 0 ? "-" : std::to_string(row.revision()), row.cause()});
+  }
+  return table;
+}
+
 /// Of one playback, or of all for an empty name.
 void print_outputs(std::vector<v1::OutputStatus> outputs, const std::string& playback = "") {
   std::erase_if(outputs,
@@ -97,6 +114,7 @@ void print_playback(Client client, const std::string& name, bool json) {
   if (json) return print_line(write_json(state));
   print_table(playback_table({state}));
   print_section(queue_table({state}));
+  print_section(unsaved_table({state}));
   print_outputs(client.list_outputs(), name);
 }
 
@@ -112,9 +130,13 @@ void print_everything(Client client, bool json) {
   }
   print_line(fmt::format("server time {}, up {} s\n", status.server_time_ns(),
                          seconds_between(status.started_ns(), status.server_time_ns())));
+  if (!status.save_error().empty())
+    print_line("playbacks cannot be saved: " + printable(status.save_error()) + "\n");
   print_sources(rails, sequences);
   print_section(playback_table(playbacks));
   print_section(queue_table(playbacks));
+  print_section(unsaved_table(playbacks));
+  print_section(set_aside_table(status));
   print_outputs({status.outputs().begin(), status.outputs().end()});
   print_section(client_table(status));
   print_section(closure_table(status));

@@ -67,6 +67,12 @@ std::optional<std::int64_t> delay_ns(const Arguments& arguments) {
   return std::llround(*after_s * 1e9);
 }
 
+void warn_if_unsaved(const v1::PlaybackState& state) {
+  if (state.save_error().empty()) return;
+  report("warning: this is in force but not saved, and the daemon keeps trying: " +
+         printable(state.save_error()));
+}
+
 void send(const Arguments& arguments, const std::vector<v1::Command>& together) {
   const bool json = wants_json(arguments);
   const std::optional<std::int64_t> after_ns = delay_ns(arguments);
@@ -79,6 +85,7 @@ void send(const Arguments& arguments, const std::vector<v1::Command>& together) 
 
   const std::int64_t now_ns = done.state().server_time_ns();
   if (arguments.has(kAt) && at_ns < now_ns) report("warning: the time of --at had already passed");
+  warn_if_unsaved(done.state());
   const double wait_s = static_cast<double>(std::max<std::int64_t>(done.effective_ns() - now_ns, 0)) / 1e9;
   print_line(json ? write_json(done)
                   : fmt::format("{}: command {} takes effect in {:.3f} s, at {}", printable(name), done.id(),
@@ -145,6 +152,7 @@ void cancel(const Arguments& arguments) {
   Client client = connect(arguments);
   const v1::PlaybackState state =
       in_control(arguments, client, name, [&] { return client.cancel(name, id); });
+  warn_if_unsaved(state);
   if (id == 0 && !state.queue().empty()) {
     report(fmt::format("warning: {} of the queued commands were due too soon to cancel", state.queue_size()));
   }

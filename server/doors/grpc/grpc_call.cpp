@@ -59,8 +59,8 @@ void GrpcCall::start() {
   if (ending_) return;
   const std::string address = peer_address(context_);
   try {
-    const v1::Role role = service_.access().role_of_header(authorization(context_));
-    session_ = std::make_shared<Session>(service_, Arrival{address, method_.codec, wake, role});
+    const GrantPtr grant = service_.access().grant_for_header(authorization(context_));
+    session_ = service_.open_session({address, method_.codec, wake, grant});
   } catch (const ApiError& refusal) {
     service_.connections().turn_away(address, refusal.error());
     return end(refusal.error());

@@ -15,6 +15,8 @@
 
 namespace camrail {
 
+class Service;
+
 /// Carries one gRPC call's bytes to and from a session. On the wire a unary call is a two-way stream with
 /// one message each way, so every method is served as such a stream. For the queue's thread only.
 class GrpcCall : public std::enable_shared_from_this<GrpcCall> {

@@ -17,6 +17,7 @@
 #include "camrail/wire/api_error.hpp"
 #include "server/api/service.hpp"
 #include "server/doors/grpc/grpc_call.hpp"
+#include "server/doors/grpc/grpc_credentials.hpp"
 #include "server/doors/grpc/grpc_health.hpp"
 #include "server/doors/grpc/lent_sockets.hpp"
 #include "server/telemetry/log.hpp"
@@ -59,13 +60,6 @@ void configure(grpc::ServerBuilder& builder, const Limits& limits) {
   builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, static_cast<int>(1000 * limits.message_s));
 }
 
-std::shared_ptr<grpc::ServerCredentials> credentials(const std::optional<TlsIdentity>& identity) {
-  if (!identity) return grpc::InsecureServerCredentials();
-  grpc::SslServerCredentialsOptions options;
-  options.pem_key_cert_pairs.push_back({identity->key, identity->certificates});
-  return grpc::SslServerCredentials(options);
-}
-
 }  // namespace
 
 class GrpcDoor::Server {
@@ -79,8 +73,10 @@ class GrpcDoor::Server {
     configure(builder, service.limits());
     builder.RegisterService(&methods_);
     builder.RegisterService(health_.get());
+    if (identity) tls_ = std::make_shared<RenewableCredentials>(*identity);
     acceptor_ = builder.experimental().AddExternalConnectionAcceptor(
-        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, credentials(identity));
+        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
+        tls_ ? tls_ : grpc::InsecureServerCredentials());
     queue_ = std::make_unique<GrpcQueue>(builder.AddCompletionQueue());
     server_ = builder.BuildAndStart();
     if (!server_) throw std::runtime_error("cannot start the gRPC server");
@@ -108,6 +104,8 @@ class GrpcDoor::Server {
     thread_.join();
     server_.reset();
   }
+
+  void renew(const TlsIdentity& identity) { tls_->renew(identity); }
 
   void adopt(int descriptor) {
     grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters connection;
@@ -156,6 +154,7 @@ class GrpcDoor::Server {
   }
 
   Service& service_;
+  std::shared_ptr<RenewableCredentials> tls_;
   RawService methods_;
   std::unique_ptr<grpc::Service> health_ = health_service();
   std::unique_ptr<GrpcQueue> queue_;
@@ -174,6 +173,8 @@ GrpcDoor::GrpcDoor(Service& service, const std::optional<TlsIdentity>& identity)
     : server_(std::make_unique<Server>(service, identity)) {}
 
 GrpcDoor::~GrpcDoor() = default;
+
+void GrpcDoor::renew(const TlsIdentity& identity) { server_->renew(identity); }
 
 void GrpcDoor::adopt(int descriptor) { server_->adopt(descriptor); }
 

@@ -20,6 +20,9 @@ class GrpcDoor {
   /// Ends every open call, and waits only briefly for their clients.
   ~GrpcDoor();
 
+  /// For the handshakes to come. Only if it was made with one.
+  void renew(const TlsIdentity& identity);
+
   /// Takes over a connected, non-blocking socket.
   void adopt(int descriptor);
 

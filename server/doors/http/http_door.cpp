@@ -65,7 +65,10 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 
   void woken() {
     if (!session_) return;
-    session_->outbox().woken();
+    if (const auto eviction = session_->outbox().woken()) {
+      std::exchange(session_, nullptr)->close();
+      return respond(error_response(*eviction));
+    }
     std::optional<Outgoing> answer = session_->outbox().take();
     if (!answer) return;
     std::exchange(session_, nullptr)->close();
@@ -126,11 +129,11 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     if (beast::websocket::is_upgrade(request) &&
         target_.segments == std::vector<std::string>{"v1", "connect"}) {
       // A browser cannot set this header on a WebSocket, so the token may come in a hello.
-      role_ = authorization.empty() ? v1::ROLE_UNSPECIFIED : service_.access().role_of_header(authorization);
+      grant_ = authorization.empty() ? nullptr : service_.access().grant_for_header(authorization);
       watchdog_.stop();
-      return serve_websocket(std::move(stream_), request, role_, service_, std::move(slot_));
+      return serve_websocket(std::move(stream_), request, grant_, service_, std::move(slot_));
     }
-    role_ = open_to_all(request) ? v1::ROLE_UNSPECIFIED : service_.access().role_of_header(authorization);
+    grant_ = open_to_all(request) ? nullptr : service_.access().grant_for_header(authorization);
     watchdog_.allow(std::chrono::seconds(service_.limits().message_s));
     if (!beast::iequals(request[http::field::expect], "100-continue")) return read_body();
     asio::async_write(stream_, asio::buffer(kContinue), then(&HttpConnection::read_body));
@@ -164,8 +167,8 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     std::optional<RouteMatch> match = find_route(method, target_);
     if (!match) return respond(fixed_response(method, target_));
     content_type_ = content_type_of(match->route);
-    session_ = std::make_shared<Session>(service_, Arrival{address_, route_codec(std::move(*match)),
-                                                           waker(*this, stream_.get_executor()), role_});
+    session_ = service_.open_session(
+        {address_, route_codec(std::move(*match)), waker(*this, stream_.get_executor()), grant_});
     watchdog_.clear();
     session_->receive(request.body());
     woken();
@@ -223,7 +226,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   bool answered_ = false;
   // Of the request in hand.
   bool responding_ = false;
-  v1::Role role_ = v1::ROLE_UNSPECIFIED;
+  GrantPtr grant_;
   std::optional<http::request_parser<GrowingBody>> parser_;
   Target target_;
   std::string origin_;

@@ -33,11 +33,11 @@ constexpr std::size_t kIdleBufferBytes = 16384;
 
 class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnection> {
  public:
-  WebSocketConnection(Stream stream, v1::Role role, Service& service, std::shared_ptr<void> slot)
+  WebSocketConnection(Stream stream, const GrantPtr& grant, Service& service, std::shared_ptr<void> slot)
       : stream_(std::move(stream)),
         watchdog_(*this, stream_.get_executor()),
         address_(stream_.next_layer().peer_address("ws")),
-        role_(role),
+        grant_(grant),
         service_(service),
         limits_(service.limits()),
         slot_(std::move(slot)) {
@@ -47,7 +47,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
                                                        /*keep_alive_pings=*/true});
     stream_.set_option(websocket::stream_base::decorator(
         [](websocket::response_type& response) { response.set(http::field::server, "camrail"); }));
-    const bool stranger = role == v1::ROLE_UNSPECIFIED && service.access().needs_token();
+    const bool stranger = !grant && service.access().needs_token();
     stream_.read_message_max(stranger ? limits_.unauthenticated_bytes : longest_message());
     stream_.auto_fragment(false);
   }
@@ -128,8 +128,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
 
   void open_session() {
     stream_.text(stream_.got_text());
-    session_ = std::make_shared<Session>(
-        service_, Arrival{address_, codec(), waker(*this, stream_.get_executor()), role_});
+    session_ = service_.open_session({address_, codec(), waker(*this, stream_.get_executor()), grant_});
   }
 
   const CodecPtr& codec() const { return stream_.text() ? json_codec() : envelope_codec(); }
@@ -182,7 +181,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   websocket::stream<Stream, /*deflateSupported=*/false> stream_;
   Watchdog<WebSocketConnection> watchdog_;
   std::string address_;
-  v1::Role role_;
+  GrantPtr grant_;
   Service& service_;
   const Limits& limits_;
   std::shared_ptr<void> slot_;
@@ -197,9 +196,9 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
 
 }  // namespace
 
-void serve_websocket(Stream stream, const HttpRequest& request, v1::Role role, Service& service,
+void serve_websocket(Stream stream, const HttpRequest& request, const GrantPtr& grant, Service& service,
                      std::shared_ptr<void> slot) {
-  std::make_shared<WebSocketConnection>(std::move(stream), role, service, std::move(slot))->start(request);
+  std::make_shared<WebSocketConnection>(std::move(stream), grant, service, std::move(slot))->start(request);
 }
 
 }  // namespace camrail

@@ -26,6 +26,9 @@ TlsAcceptor::TlsAcceptor(Service& service, const std::optional<TlsIdentity>& ide
 
 TlsAcceptor::~TlsAcceptor() = default;
 
+// OpenSSL counts a context's users, so those who have the old one keep it.
+void TlsAcceptor::renew(const TlsIdentity& identity) { *context_ = server_context(identity); }
+
 void TlsAcceptor::open(Socket socket, const std::string& door, std::function<void(Stream)> then) {
   if (!context_) return then(Stream(std::move(socket)));
   const auto handshake = std::make_shared<Handshake>(std::move(socket));

@@ -19,6 +19,9 @@ class TlsAcceptor {
   TlsAcceptor(Service& service, const std::optional<TlsIdentity>& identity);
   ~TlsAcceptor();
 
+  /// For the handshakes to come. Only if it was made with one.
+  void renew(const TlsIdentity& identity);
+
   /// `then` is not called if the handshake fails or is too slow.
   void open(Socket socket, const std::string& door, std::function<void(Stream)> then);
 

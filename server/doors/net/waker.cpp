@@ -10,7 +10,7 @@
 namespace camrail {
 namespace {
 
-struct Call {
+struct WakeCall {
   std::weak_ptr<void> target;
   void (*woken)(void*);
 };
@@ -24,7 +24,7 @@ class WakeQueue {
 
   int descriptor() const noexcept { return descriptor_; }
 
-  void add(Call call) {
+  void add(WakeCall call) {
     std::unique_lock lock(mutex_);
     calls_.push_back(std::move(call));
     const bool first = calls_.size() == 1;
@@ -32,7 +32,7 @@ class WakeQueue {
     if (first) ::eventfd_write(descriptor_, 1);
   }
 
-  void swap_calls(std::vector<Call>& empty) {
+  void swap_calls(std::vector<WakeCall>& empty) {
     const std::lock_guard lock(mutex_);
     calls_.swap(empty);
   }
@@ -40,7 +40,7 @@ class WakeQueue {
  private:
   int descriptor_ = ::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
   std::mutex mutex_;
-  std::vector<Call> calls_;
+  std::vector<WakeCall> calls_;
 };
 
 /// The loop's side.
@@ -59,7 +59,7 @@ class WakeService final : public asio::io_context::service {
     bell_.async_read_some(asio::buffer(&rings_, sizeof rings_), [this](ErrorCode error, std::size_t) {
       if (error) return;
       queue_->swap_calls(calls_);
-      for (const Call& call : calls_) {
+      for (const WakeCall& call : calls_) {
         if (const auto target = call.target.lock()) call.woken(target.get());
       }
       calls_.clear();
@@ -72,7 +72,7 @@ class WakeService final : public asio::io_context::service {
   std::shared_ptr<WakeQueue> queue_ = std::make_shared<WakeQueue>();
   asio::posix::stream_descriptor bell_;
   eventfd_t rings_ = 0;
-  std::vector<Call> calls_;
+  std::vector<WakeCall> calls_;
 };
 
 }  // namespace
@@ -82,9 +82,8 @@ void prepare_wakers(asio::io_context& loop) { asio::use_service<WakeService>(loo
 std::function<void()> waker(std::weak_ptr<void> target, void (*woken)(void*),
                             const Socket::executor_type& loop) {
   auto& context = static_cast<asio::io_context&>(asio::query(loop, asio::execution::context));
-  return [queue = asio::use_service<WakeService>(context).queue(), call = Call{std::move(target), woken}] {
-    queue->add(call);
-  };
+  return [queue = asio::use_service<WakeService>(context).queue(),
+          call = WakeCall{std::move(target), woken}] { queue->add(call); };
 }
 
 }  // namespace camrail

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "server/api/service.hpp"
 #include "server/doors/net/waker.hpp"
 
 namespace camrail::osc {
@@ -10,9 +11,8 @@ std::shared_ptr<LocalConnection> LocalConnection::open(asio::io_context& loop, S
                                                        std::string address, Handler on_push) {
   auto link = std::make_shared<LocalConnection>();
   link->on_push_ = std::move(on_push);
-  link->session_ = std::make_shared<Session>(
-      service,
-      Arrival{std::move(address), envelope_codec(), waker(*link, loop.get_executor()), v1::ROLE_CONTROL});
+  link->session_ = service.open_session(
+      {std::move(address), envelope_codec(), waker(*link, loop.get_executor()), open_grant()});
   return link;
 }
 

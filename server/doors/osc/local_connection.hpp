@@ -13,6 +13,10 @@ namespace boost::asio {
 class io_context;
 }
 
+namespace camrail {
+class Service;
+}
+
 namespace camrail::osc {
 
 /// A connection to the service from inside the daemon. For the loop's thread only. Handlers run later, on the

@@ -35,8 +35,7 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
     watchdog_.start(std::chrono::seconds(limits_.greeting_s));
     const std::string address = stream_.peer_address("tcp");
     try {
-      session_ = std::make_shared<Session>(
-          service, Arrival{address, envelope_codec(), waker(*this, socket_.get_executor())});
+      session_ = service.open_session({address, envelope_codec(), waker(*this, socket_.get_executor())});
     } catch (const ApiError& refusal) {
       service.connections().turn_away(address, refusal.error());
       return refuse(refusal.error());

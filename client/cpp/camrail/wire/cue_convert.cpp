@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/time/ticks.hpp"
@@ -50,6 +51,29 @@ Cue to_cue(const v1::Playhead& playhead) {
   Cue cue{.at = place_of(playhead), .start_timecode = playhead.start_timecode()};
   if (playhead.has_frame_rate()) cue.frame_rate = to_frame_rate(playhead.frame_rate(), "frame_rate");
   return cue;
+}
+
+v1::Playhead to_message(const Cue& cue) {
+  v1::Playhead out;
+  if (const auto* place = std::get_if<Playhead>(&cue.at)) {
+    // In the order of `Playhead::Kind`.
+    constexpr std::array kSetters{&v1::Playhead::set_distance_m, &v1::Playhead::set_fraction,
+                                  &v1::Playhead::set_time_s, &v1::Playhead::set_parameter};
+    (out.*kSetters[static_cast<std::size_t>(place->kind)])(place->value);
+  } else if (const auto* frame = std::get_if<std::int64_t>(&cue.at)) {
+    out.set_frame_number(*frame);
+  } else if (const auto* label = std::get_if<std::string>(&cue.at)) {
+    out.set_timecode(*label);
+  } else if (const auto* marker = std::get_if<MarkerCue>(&cue.at)) {
+    out.set_marker(marker->name);
+  } else {
+    const auto& nearest = std::get<NearestCue>(cue.at);
+    write_message(nearest.position, *out.mutable_nearest()->mutable_position());
+    if (nearest.hint_m) out.mutable_nearest()->set_hint_m(*nearest.hint_m);
+  }
+  if (cue.frame_rate) *out.mutable_frame_rate() = to_message(*cue.frame_rate);
+  out.set_start_timecode(cue.start_timecode);
+  return out;
 }
 
 void write_message(const Source& source, const SourcePose& pose, Space space, v1::Frame& out) {

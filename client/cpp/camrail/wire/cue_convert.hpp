@@ -32,6 +32,7 @@ inline std::optional<Playhead> rail_playhead(const v1::Playhead& playhead) noexc
 
 /// A refusal names a field within the playhead.
 Cue to_cue(const v1::Playhead& playhead);
+v1::Playhead to_message(const Cue& cue);
 
 /// Fills the name, the revision, the pose and the shot.
 void write_message(const Source& source, const SourcePose& pose, Space space, v1::Frame& out);

@@ -77,6 +77,26 @@ Configure to_configure(const v1::Command::Configure& configure, const RevisionFi
   return change;
 }
 
+v1::Command::Configure configure_message(const Configure& change) {
+  v1::Command::Configure out;
+  v1::PlaybackSettings& set = *out.mutable_set();
+  if (change.rate) set.set_rate(*change.rate);
+  if (change.in_s) set.set_in_s(*change.in_s);
+  if (change.out_s) *change.out_s ? set.set_out_s(**change.out_s) : out.add_reset("out_s");
+  if (change.loop) set.set_loop(loop_number(*change.loop));
+  if (change.lead_s) set.set_lead_s(*change.lead_s);
+  if (change.frame_rate && *change.frame_rate) *set.mutable_frame_rate() = to_message(**change.frame_rate);
+  if (change.frame_rate && !*change.frame_rate) out.add_reset("frame_rate");
+  if (change.start_timecode) set.set_start_timecode(*change.start_timecode);
+  if (change.pin_playing) set.set_pinned_revision(0);
+  if (change.pinned) {
+    *change.pinned ? set.set_pinned_revision((*change.pinned)->revision()) : out.add_reset("pinned_revision");
+  }
+  return out;
+}
+
+}  // namespace
+
 Command to_command(const v1::Command& command, const RevisionFinder& find) {
   switch (command.command_case()) {
     case v1::Command::kPlay:
@@ -135,7 +155,25 @@ Leg to_leg(const v1::Leg& leg, std::span<const SourcePtr> sources) {
           .source = sources[leg.version()]};
 }
 
-}  // namespace
+v1::Command to_message(const Command& command) {
+  v1::Command out;
+  if (const auto* play = std::get_if<Play>(&command)) {
+    out.mutable_play()->set_from_start(play->from_start);
+    out.mutable_play()->set_pre_roll_s(play->pre_roll_s);
+  } else if (const auto* seek = std::get_if<Seek>(&command)) {
+    *out.mutable_seek() = to_message(seek->to);
+  } else if (const auto* step = std::get_if<Step>(&command)) {
+    out.mutable_step()->set_frames(step->frames);
+    if (step->frame_rate) *out.mutable_step()->mutable_frame_rate() = to_message(*step->frame_rate);
+  } else if (const auto* configure = std::get_if<Configure>(&command)) {
+    *out.mutable_configure() = configure_message(*configure);
+  } else if (std::holds_alternative<Pause>(command)) {
+    out.mutable_pause();
+  } else {
+    out.mutable_stop();
+  }
+  return out;
+}
 
 std::vector<Command> to_commands(const v1::CommandRequest& request, const RevisionFinder& find) {
   check_count(request.commands_size(), Playback::kMaxTogether, "commands");

@@ -18,6 +18,10 @@ using RevisionFinder = std::function<SourcePtr(std::uint64_t revision)>;
 /// `find` is called only to pin a revision that the request names.
 std::vector<Command> to_commands(const v1::CommandRequest& request, const RevisionFinder& find);
 
+/// One of them, and the reverse.
+Command to_command(const v1::Command& command, const RevisionFinder& find);
+v1::Command to_message(const Command& command);
+
 Drive to_drive(const v1::DriveRequest& request);
 
 /// Such as "seek, play".
@@ -30,6 +34,10 @@ PlaybackSettings to_settings(const v1::PlaybackSettings& settings, SourcePtr pin
 
 /// Fills `server_time_ns`, `source`, `mode`, `time_s`, `duration_s`, `timecode` and `settings`.
 void write_summary(const Playback& playback, std::int64_t now_ns, v1::PlaybackState& out);
+
+/// All but its `version`, and the reverse.
+void write_leg(const Leg& leg, v1::Leg& out);
+Leg to_leg(const v1::Leg& leg, std::span<const SourcePtr> sources);
 
 /// Fills `legs` and `versions`.
 void write_legs(std::span<const Leg> legs, v1::PlaybackState& out);

@@ -114,6 +114,7 @@ export interface PlaybackState {
   settings: PlaybackSettings;
   controller?: ClientId;
   driver?: ClientId;
+  save_error: string;
   effective_ns: Int64;
 }
 

@@ -29,6 +29,10 @@ function mountControl({ token, connection, follower, transport }: App): void {
     if (driver) return `${nameOf(driver)} is driving`;
     return token.text.value || connection.barred.value ? "" : "Open to all";
   });
+  bindText("unsaved", () => {
+    const cause = connection.session.value ? follower.state.value?.save_error : "";
+    return cause ? `Playback not saved: ${cause}` : "";
+  });
   const button = onClick("control", () => transport.control(!mine.peek()));
   bindText(button, () => (mine.value ? "Release" : holder.value ? "Take over" : "Take control"));
   effect(() => {

@@ -1,5 +1,4 @@
-#include "server/api/preview_requests.hpp"
-
+// What an editor or a viewer needs besides stored rails: drafts, and the set.
 #include <fmt/format.h>
 
 #include <boost/endian/conversion.hpp>
@@ -9,8 +8,9 @@
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/point_edits.hpp"
 #include "camrail/wire/sampling.hpp"
+#include "server/api/handlers.hpp"
 
-namespace camrail {
+namespace camrail::handlers {
 namespace {
 
 /// So that it fits one message.
@@ -37,64 +37,49 @@ void check_glb(const std::string& glb) {
 
 }  // namespace
 
-bool PreviewRequests::answer(v1::ClientMessage& request, v1::ServerMessage& answer) {
-  if (request.has_preview_rail()) {
-    *answer.mutable_preview_rail() = preview(*request.mutable_preview_rail());
-  } else if (request.has_put_set()) {
-    *answer.mutable_put_set() = put_set(request.put_set().glb());
-  } else if (request.has_get_set()) {
-    *answer.mutable_get_set() = get_set(request.get_set());
-  } else {
-    return false;
-  }
-  return true;
-}
-
-v1::PreviewRailResponse PreviewRequests::preview(v1::PreviewRailRequest& request) const {
+void preview_rail(Service& service, Exchange& exchange) {
+  v1::PreviewRailRequest& request = *exchange.request.mutable_preview_rail();
   v1::Rail draft;
   if (request.has_edit()) {
     // A drag goes on showing the revision that it began on; the conflict comes when it is stored.
-    draft =
-        revisions_.require(request.edit().name(), request.edit().expected_revision(), DocumentKind::kRail)
-            ->rail->source();
+    draft = service.show()
+                .revisions
+                .require(request.edit().name(), request.edit().expected_revision(), DocumentKind::kRail)
+                ->rail->source();
     apply_edits(request.edit(), draft);
   } else if (request.has_rail()) {
     draft = std::move(*request.mutable_rail());
   } else {
     throw InvalidInput("rail", "is missing, and so is edit");
   }
-  BakedRail baked = bake(std::move(draft), limits_);
+  BakedRail baked = bake(std::move(draft), service.limits());
   v1::SampleBatchRequest batch;
   batch.mutable_playheads()->Swap(request.mutable_playheads());
   batch.set_space(request.space());
   v1::SampleBatchResponse frames;
-  sample_batch(baked, batch, limits_, frames);
-  v1::PreviewRailResponse response;
+  camrail::sample_batch(baked, batch, service.limits(), frames);
+  v1::PreviewRailResponse& response = *exchange.answer.mutable_preview_rail();
   *response.mutable_info() = std::move(baked.info);
   response.mutable_frames()->Swap(frames.mutable_frames());
-  return response;
 }
 
-v1::SetInfo PreviewRequests::put_set(const std::string& glb) {
+void put_set(Service& service, Exchange& exchange) {
+  std::string& glb = *exchange.request.mutable_put_set()->mutable_glb();
   if (!glb.empty()) check_glb(glb);
-  v1::SetInfo info;
-  info.set_revision(store_.put_set(glb));
-  info.set_size_bytes(glb.size());
-  v1::Change change;
-  change.set_set_revision(info.revision());
-  changes_.announce(change);
-  return info;
+  service.submit(exchange, PutSet{std::move(glb)}, [](Outcome& made, v1::ServerMessage& out) {
+    *out.mutable_put_set() = std::get<v1::SetInfo>(made);
+  });
 }
 
-v1::GetSetResponse PreviewRequests::get_set(const v1::GetSetRequest& request) const {
+void get_set(Service& service, Exchange& exchange) {
+  const v1::GetSetRequest& request = exchange.request.get_set();
   const std::size_t most = request.whole() ? kLargestSetBytes : kSetPageBytes;
-  SetPart part = store_.read_set(std::min<std::size_t>(request.offset(), kLargestSetBytes),
-                                 request.info_only() ? 0 : most);
-  v1::GetSetResponse response;
+  AssetPart part = service.show().store.read_asset(
+      kSetAsset, std::min<std::size_t>(request.offset(), kLargestSetBytes), request.info_only() ? 0 : most);
+  v1::GetSetResponse& response = *exchange.answer.mutable_get_set();
   response.mutable_info()->set_revision(part.revision);
   response.mutable_info()->set_size_bytes(part.size_bytes);
   response.set_glb(std::move(part.bytes));
-  return response;
 }
 
-}  // namespace camrail
+}  // namespace camrail::handlers

@@ -1,0 +1,72 @@
+// The requests about the daemon itself: its outputs, limits, clock, status and backups.
+#include "camrail/rail/invalid_input.hpp"
+#include "camrail/wire/names.hpp"
+#include "server/api/handlers.hpp"
+
+namespace camrail::handlers {
+
+void add_output(Service& service, Exchange& exchange) {
+  const v1::AddOutputRequest& request = exchange.request.add_output();
+  if (!request.has_output()) throw InvalidInput("output", "is missing");
+  service.submit(exchange, AddOutput{service.show().outputs.open(request.output())},
+                 [](Outcome& made, v1::ServerMessage& out) {
+                   *out.mutable_add_output() = std::get<v1::OutputStatus>(made);
+                 });
+}
+
+void list_outputs(Service& service, Exchange& exchange) {
+  service.show().outputs.list(*exchange.answer.mutable_list_outputs()->mutable_outputs());
+}
+
+void remove_output(Service& service, Exchange& exchange) {
+  service.submit(exchange, RemoveOutput{exchange.request.remove_output().name()},
+                 [](Outcome&, v1::ServerMessage& out) { out.mutable_remove_output(); });
+}
+
+void hello(Service& service, Exchange& exchange) {
+  constexpr std::size_t kLongestClientName = 128;
+  const std::string& name = exchange.request.hello().client_name();
+  Peer& peer = *exchange.peer();
+  check_length(name, kLongestClientName, "client_name");
+  if (!name.empty()) peer.set_name(name);
+  v1::HelloResponse& answer = *exchange.answer.mutable_hello();
+  answer.set_version(CAMRAIL_VERSION);
+  answer.set_clock_id(service.show().clock.id());
+  *answer.mutable_client() = peer.id();
+  answer.set_role(peer.role());
+  const Limits& own = service.limits();
+  v1::Limits& limits = *answer.mutable_limits();
+  limits.set_message_bytes(own.message_bytes);
+  limits.set_points_per_rail(own.points_per_rail);
+  limits.set_rails(own.rails);
+  limits.set_rail_memory_bytes(own.rail_memory_bytes);
+  limits.set_playheads_per_request(own.playheads_per_request);
+  limits.set_connections(own.connections);
+  limits.set_subscriptions_per_connection(own.subscriptions_per_connection);
+  limits.set_outputs(own.outputs);
+  limits.set_json_bytes(own.json_bytes);
+  limits.set_coordinate_m(static_cast<double>(own.coordinate_m));
+  limits.set_rate_hz(own.rate_hz);
+}
+
+void sync_clock(Service& service, Exchange& exchange) {
+  const ServerClock& clock = service.show().clock;
+  const std::int64_t received_ns = clock.now_ns();
+  v1::SyncClockResponse& stamps = *exchange.answer.mutable_sync_clock();
+  stamps.set_client_send_ns(exchange.request.sync_clock().client_send_ns());
+  stamps.set_server_receive_ns(received_ns);
+  stamps.set_clock_id(clock.id());
+  stamps.set_server_send_ns(clock.now_ns());
+}
+
+void get_status(Service& service, Exchange& exchange) {
+  v1::GetStatusResponse& status = *exchange.answer.mutable_get_status() = service.connections().status();
+  service.show().outputs.list(*status.mutable_outputs());
+  service.sequencer().report(status);
+}
+
+void backup(Service& service, Exchange& exchange) {
+  *exchange.answer.mutable_backup() = service.backups().read(*exchange.peer(), exchange.request.backup());
+}
+
+}  // namespace camrail::handlers

@@ -1,0 +1,126 @@
+// The requests that change rails and sequences, or read their history. Each change is prepared here.
+#include <utility>
+
+#include "camrail/rail/invalid_input.hpp"
+#include "camrail/wire/names.hpp"
+#include "camrail/wire/pages.hpp"
+#include "camrail/wire/point_edits.hpp"
+#include "server/api/handlers.hpp"
+
+namespace camrail::handlers {
+namespace {
+
+constexpr std::size_t kRevisionsPerPage = 1000;
+constexpr std::size_t kLongestLabel = 128;
+
+template <typename Edit>
+Expected expected_revision(const Edit& edit) {
+  return edit.has_expected_revision() ? std::optional(edit.expected_revision()) : std::nullopt;
+}
+
+PutRail prepare(BakedRail rail, Expected expected) {
+  std::string body = rail.source().SerializeAsString();
+  return {std::make_shared<BakedRail>(std::move(rail)), std::move(body), expected};
+}
+
+v1::Revision to_revision(const History::Entry& entry) {
+  v1::Revision revision;
+  revision.set_revision(entry.revision);
+  revision.set_stored_unix_ms(entry.stored_unix_ms);
+  revision.set_label(entry.label);
+  revision.set_pinned(entry.pins > 0);
+  revision.set_size_bytes(entry.size_bytes);
+  return revision;
+}
+
+}  // namespace
+
+void put_rail(Service& service, Exchange& exchange) {
+  v1::PutRailRequest& request = *exchange.request.mutable_put_rail();
+  if (!request.has_rail()) throw InvalidInput("rail", "is missing");
+  service.submit(
+      exchange,
+      prepare(bake(std::move(*request.mutable_rail()), service.limits()), expected_revision(request)),
+      [](Outcome& made, v1::ServerMessage& out) {
+        *out.mutable_put_rail()->mutable_info() = std::get<DocumentPtr>(made)->rail->info;
+      });
+}
+
+void edit_rail(Service& service, Exchange& exchange) {
+  const v1::EditRailRequest& request = exchange.request.edit_rail();
+  if (!request.has_expected_revision()) {
+    throw InvalidInput("expected_revision", "is missing; an index means nothing without it");
+  }
+  const DocumentPtr latest = service.show().catalog.require(request.name(), DocumentKind::kRail);
+  check_expected(request.name(), latest, request.expected_revision());
+  v1::Rail rail = latest->rail->source();
+  apply_edits(request, rail);
+  service.submit(exchange, prepare(bake(std::move(rail), service.limits()), request.expected_revision()),
+                 [](Outcome& made, v1::ServerMessage& out) {
+                   *out.mutable_edit_rail()->mutable_info() = std::get<DocumentPtr>(made)->rail->info;
+                 });
+}
+
+void delete_rail(Service& service, Exchange& exchange) {
+  const v1::DeleteRailRequest& request = exchange.request.delete_rail();
+  service.submit(exchange, DeleteDocument{DocumentKind::kRail, request.name(), expected_revision(request)},
+                 [](Outcome&, v1::ServerMessage& out) { out.mutable_delete_rail(); });
+}
+
+void put_sequence(Service& service, Exchange& exchange) {
+  const v1::PutSequenceRequest& request = exchange.request.put_sequence();
+  service.submit(exchange, PutSequence{request.sequence(), expected_revision(request)},
+                 [](Outcome& made, v1::ServerMessage& out) {
+                   const Document& document = *std::get<DocumentPtr>(made);
+                   *out.mutable_put_sequence()->mutable_info() =
+                       describe(*document.sequence, *document.source);
+                 });
+}
+
+void delete_sequence(Service& service, Exchange& exchange) {
+  const v1::DeleteSequenceRequest& request = exchange.request.delete_sequence();
+  service.submit(exchange,
+                 DeleteDocument{DocumentKind::kSequence, request.name(), expected_revision(request)},
+                 [](Outcome&, v1::ServerMessage& out) { out.mutable_delete_sequence(); });
+}
+
+void list_revisions(Service& service, Exchange& exchange) {
+  const v1::ListRevisionsRequest& request = exchange.request.list_revisions();
+  const Show& show = service.show();
+  show.history.require(request.name(), 0);
+  const std::uint64_t newest = PageToken::parse(request.page_token(), 0).revision;
+  std::vector<History::Entry> entries = show.history.list(request.name(), newest, kRevisionsPerPage + 1);
+  v1::ListRevisionsResponse& page = *exchange.answer.mutable_list_revisions();
+  if (entries.size() > kRevisionsPerPage) {
+    page.set_next_page_token(PageToken{entries.back().revision, 0}.text());
+    entries.pop_back();
+  }
+  for (const History::Entry& entry : entries) *page.add_revisions() = to_revision(entry);
+  page.set_deleted(!show.catalog.find(request.name()));
+}
+
+void label_revision(Service& service, Exchange& exchange) {
+  const v1::LabelRevisionRequest& request = exchange.request.label_revision();
+  check_length(request.label(), kLongestLabel, "label");
+  service.submit(exchange, LabelRevision{{request.name(), request.revision()}, request.label()},
+                 [](Outcome& made, v1::ServerMessage& out) {
+                   *out.mutable_label_revision() = to_revision(std::get<History::Entry>(made));
+                 });
+}
+
+void revert(Service& service, Exchange& exchange) {
+  const v1::RevertRequest& request = exchange.request.revert();
+  Show& show = service.show();
+  const DocumentPtr kept = show.revisions.require(
+      request.name(), show.history.require(request.name(), request.revision()).revision);
+  const Expected expected = expected_revision(request);
+  service.submit(
+      exchange,
+      kept->rail ? Mutation(prepare(*kept->rail, expected)) : PutSequence{*kept->sequence, expected},
+      [](Outcome& made, v1::ServerMessage& out) {
+        const DocumentPtr& document = std::get<DocumentPtr>(made);
+        *out.mutable_revert() = to_change(document->name(), document);
+      });
+}
+
+}  // namespace camrail::handlers

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "server/api/service.hpp"
+
+/// What each request does. The table in calls.cpp says who may make it, and where it runs.
+namespace camrail::handlers {
+
+using Handler = void(Service&, Exchange&);
+using Test = bool(const Show&, const v1::ClientMessage&);
+
+// In read_handlers.cpp.
+Handler sample;
+Test is_slow_sample;
+Handler sample_batch;
+Test is_slow_batch;
+Handler get_rail;
+Handler list_rails;
+Handler flatten_rail;
+Handler export_bezier;
+Handler check_rail;
+Handler get_sequence;
+Handler list_sequences;
+Handler watch_rails;
+
+// In edit_handlers.cpp.
+Handler put_rail;
+Handler edit_rail;
+Handler delete_rail;
+Handler put_sequence;
+Handler delete_sequence;
+Handler list_revisions;
+Handler label_revision;
+Handler revert;
+
+// In preview_handlers.cpp.
+Handler preview_rail;
+Handler put_set;
+Handler get_set;
+
+// In playback_handlers.cpp.
+Handler create_playback;
+Handler delete_playback;
+Handler get_playback;
+Handler list_playbacks;
+Handler command;
+Test pins_by_number;
+Handler cancel;
+Handler drive;
+Handler take_control;
+Handler release_control;
+Handler watch_playback;
+Handler watch_frames;
+Handler unsubscribe;
+Handler acknowledge;
+
+// In daemon_handlers.cpp.
+Handler add_output;
+Handler list_outputs;
+Handler remove_output;
+Handler hello;
+Handler sync_clock;
+Handler get_status;
+Handler backup;
+
+}  // namespace camrail::handlers

@@ -1,0 +1,104 @@
+// The requests on playbacks and their subscriptions.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "camrail/wire/api_error.hpp"
+#include "camrail/wire/playback_convert.hpp"
+#include "server/api/handlers.hpp"
+
+namespace camrail::handlers {
+
+void create_playback(Service& service, Exchange& exchange) {
+  const v1::CreatePlaybackRequest& request = exchange.request.create_playback();
+  service.submit(exchange, CreatePlayback{request.name(), request.source()},
+                 [](Outcome& made, v1::ServerMessage& out) {
+                   *out.mutable_create_playback() = std::get<v1::PlaybackState>(made);
+                 });
+}
+
+void delete_playback(Service& service, Exchange& exchange) {
+  service.submit(exchange,
+                 DeletePlayback{exchange.peer()->id(), exchange.request.delete_playback().playback()},
+                 [](Outcome&, v1::ServerMessage& out) { out.mutable_delete_playback(); });
+}
+
+void get_playback(Service& service, Exchange& exchange) {
+  *exchange.answer.mutable_get_playback() =
+      service.show().playbacks.state(exchange.request.get_playback().playback());
+}
+
+void list_playbacks(Service& service, Exchange& exchange) {
+  *exchange.answer.mutable_list_playbacks() =
+      service.show().playbacks.list(exchange.request.list_playbacks().page_token());
+}
+
+bool pins_by_number(const Show& /*show*/, const v1::ClientMessage& request) {
+  return std::ranges::any_of(request.command().commands(), [](const v1::Command& one) {
+    return one.configure().set().pinned_revision() != 0;
+  });
+}
+
+void command(Service& service, Exchange& exchange) {
+  const v1::CommandRequest& request = exchange.request.command();
+  Show& show = service.show();
+  const RevisionFinder find = [&](std::uint64_t revision) {
+    return show.revisions.require(show.playbacks.last_leg(request.playback()).source->name(), revision)
+        ->source;
+  };
+  Order order{exchange.peer()->id(), request.playback(), to_commands(request, find),
+              request.has_at_ns() ? std::optional(request.at_ns()) : std::nullopt};
+  if (pins_by_number(show, exchange.request)) {
+    return service.submit(exchange, Pin{std::move(order)}, [](Outcome& made, v1::ServerMessage& out) {
+      *out.mutable_command() = std::get<v1::CommandResponse>(made);
+    });
+  }
+  *exchange.answer.mutable_command() = show.playbacks.command(std::move(order));
+  service.answer_once_saved(exchange);
+}
+
+void cancel(Service& service, Exchange& exchange) {
+  *exchange.answer.mutable_cancel() =
+      service.show().playbacks.cancel(exchange.peer()->id(), exchange.request.cancel());
+  service.answer_once_saved(exchange);
+}
+
+void drive(Service& service, Exchange& exchange) {
+  service.show().playbacks.drive(exchange.peer()->id(), exchange.request.drive());
+  exchange.answer.mutable_drive();
+}
+
+void take_control(Service& service, Exchange& exchange) {
+  *exchange.answer.mutable_take_control() =
+      service.show().playbacks.take_control(exchange.peer()->id(), exchange.request.take_control());
+}
+
+void release_control(Service& service, Exchange& exchange) {
+  *exchange.answer.mutable_release_control() = service.show().playbacks.release_control(
+      exchange.peer()->id(), exchange.request.release_control().playback());
+}
+
+void watch_playback(Service& service, Exchange& exchange) {
+  service.show().playbacks.watch(exchange.request.watch_playback().playback(), exchange.defer());
+}
+
+void watch_frames(Service& service, Exchange& exchange) {
+  service.show().playbacks.watch_frames(exchange.request.watch_frames(), exchange.defer());
+}
+
+void unsubscribe(Service& service, Exchange& exchange) {
+  const std::uint64_t subscription = exchange.request.unsubscribe().subscription();
+  if (!exchange.peer()->outbox().unsubscribe(subscription)) {
+    throw ApiError(reason::kSubscriptionNotFound,
+                   fmt::format("this connection has no subscription {}", subscription), "subscription");
+  }
+  service.show().playbacks.leave(exchange.peer()->number(), subscription);
+  exchange.answer.mutable_unsubscribe();
+}
+
+void acknowledge(Service& /*service*/, Exchange& exchange) {
+  const v1::Acknowledge& request = exchange.request.acknowledge();
+  exchange.peer()->outbox().acknowledge(request.subscription(), request.tick());
+}
+
+}  // namespace camrail::handlers

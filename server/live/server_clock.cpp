@@ -1,0 +1,61 @@
+#include "server/live/server_clock.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <random>
+
+#include "server/live/stored.pb.h"
+
+namespace camrail {
+namespace {
+
+template <typename StandardClock>
+std::int64_t read_ns() noexcept {
+  return std::chrono::nanoseconds(StandardClock::now().time_since_epoch()).count();
+}
+
+std::uint64_t random_id() {
+  std::random_device source;
+  return std::uniform_int_distribution<std::uint64_t>(1)(source);
+}
+
+}  // namespace
+
+std::int64_t HostClock::unix_ns() const noexcept { return read_ns<std::chrono::system_clock>(); }
+std::int64_t HostClock::steady_ns() const noexcept { return read_ns<std::chrono::steady_clock>(); }
+
+std::string HostClock::boot_id() const {
+  std::string id;
+  std::ifstream("/proc/sys/kernel/random/boot_id") >> id;
+  return id;
+}
+
+ServerClock::ServerClock(const HostClock& host)
+    : host_(host), boot_id_(host.boot_id()), epoch_ns_(host.unix_ns() - host.steady_ns()), id_(random_id()) {}
+
+std::string ServerClock::mark() const {
+  stored::ClockMark mark;
+  mark.set_steady_ns(host_.steady_ns());
+  mark.set_unix_ns(host_.unix_ns());
+  mark.set_server_ns(epoch_ns_ + mark.steady_ns());
+  mark.set_boot_id(boot_id_);
+  return mark.SerializeAsString();
+}
+
+std::optional<std::int64_t> ServerClock::time_of(const std::string& mark) {
+  stored::ClockMark then;
+  return then.ParseFromString(mark) && then.server_ns() != 0 ? std::optional(then.server_ns()) : std::nullopt;
+}
+
+void ServerClock::resume(const std::string& mark, std::uint64_t id) {
+  stored::ClockMark then;
+  then.ParseFromString(mark);
+  const std::int64_t steady_ns = host_.steady_ns();
+  const bool same_boot = !boot_id_.empty() && then.boot_id() == boot_id_;
+  const std::int64_t passed_ns = same_boot ? steady_ns - then.steady_ns() : host_.unix_ns() - then.unix_ns();
+  epoch_ns_ = then.server_ns() + std::max<std::int64_t>(passed_ns, 0) - steady_ns;
+  if (id != 0 && passed_ns >= 0) id_ = id;
+}
+
+}  // namespace camrail

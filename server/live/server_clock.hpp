@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "camrail/time/clock.hpp"
+
+namespace camrail {
+
+/// The machine's clocks. Any thread may read them.
+class HostClock {
+ public:
+  virtual ~HostClock() = default;
+
+  /// It may be set at any time.
+  virtual std::int64_t unix_ns() const noexcept;
+  /// NTP and PTP steer it, but never step it. It counts from the boot that `boot_id` names.
+  virtual std::int64_t steady_ns() const noexcept;
+  /// Empty if the system does not say.
+  virtual std::string boot_id() const;
+};
+
+/// Server time: Unix time as of the start, and from then on the host's steady clock.
+class ServerClock final : public Clock {
+ public:
+  explicit ServerClock(const HostClock& host);
+
+  std::int64_t now_ns() const noexcept override { return epoch_ns_ + host_.steady_ns(); }
+  std::int64_t unix_ms() const noexcept { return host_.unix_ns() / 1'000'000; }
+
+  /// Followers take a new one for another clock, and for other rails under the same numbers.
+  std::uint64_t id() const noexcept { return id_; }
+
+  /// This instant, for the store.
+  std::string mark() const;
+
+  /// The server time of a mark; empty if it does not parse.
+  static std::optional<std::int64_t> time_of(const std::string& mark);
+
+  /// Before any other thread reads it: goes on from an earlier run's mark, by the steady clock or, after a
+  /// reboot, by Unix time. It takes that run's `id`, if there is one, unless Unix time has gone back.
+  void resume(const std::string& mark, std::uint64_t id);
+
+ private:
+  const HostClock& host_;
+  const std::string boot_id_;
+  std::int64_t epoch_ns_;
+  std::uint64_t id_;
+};
+
+}  // namespace camrail

@@ -1,0 +1,148 @@
+// The sequencer's steps for rails, sequences, labels and the set.
+#include <utility>
+
+#include "camrail/wire/api_error.hpp"
+#include "server/sequencer/sequencer.hpp"
+#include "server/telemetry/log.hpp"
+
+namespace camrail {
+namespace {
+
+void check_memory(const Show& show, const BakedRail& rail, const DocumentPtr& old) {
+  const std::size_t freed = old ? old->rail_bytes() : 0;
+  const std::size_t total = show.catalog.rail_bytes() - freed + rail.memory_bytes;
+  if (total > show.limits.rail_memory_bytes && rail.memory_bytes > freed) {
+    throw ApiError(reason::kLimitExceeded,
+                   fmt::format("with {}, baked rails would take {} bytes of memory; the limit is {}",
+                               in_quotes(rail.name()), total, show.limits.rail_memory_bytes));
+  }
+}
+
+}  // namespace
+
+Sequencer::Step Sequencer::validate(PutRail& put) {
+  const std::string& name = put.rail->name();
+  check_memory(show_, *put.rail, check_put(DocumentKind::kRail, name, put.expected));
+  const RevisionRecord record = next_revision(DocumentKind::kRail, name, put.body.size());
+  put.rail->info.set_revision(record.revision);
+  std::vector<DocumentPtr> documents{make_document(put.rail)};
+  const RailFinder find = [&, latest = show_.catalog.rail_finder()](const std::string& rail) {
+    return rail == name ? named(documents[0]->rail) : latest(rail);
+  };
+  for (const DocumentPtr& user : show_.catalog.sequences_using(name)) {
+    documents.push_back(make_document(*user->sequence, user->revision(), find));
+  }
+  return {{writes::AddRevision{name, record, put.body}},
+          [this, record, documents = std::move(documents)] { return publish(record, documents); }};
+}
+
+Sequencer::Step Sequencer::validate(PutSequence& put) {
+  const std::string& name = put.sequence.name();
+  check_sequence(put.sequence, show_.catalog.rail_finder());
+  check_put(DocumentKind::kSequence, name, put.expected);
+  const auto body = std::make_shared<const std::string>(put.sequence.SerializeAsString());
+  const RevisionRecord record = next_revision(DocumentKind::kSequence, name, body->size());
+  const DocumentPtr document = make_document(put.sequence, record.revision, show_.catalog.rail_finder());
+  return {{writes::AddRevision{name, record, *body}},
+          [this, record, document, body] { return publish(record, {document}); }};
+}
+
+Sequencer::Step Sequencer::validate(DeleteDocument& removal) {
+  const std::string& name = removal.name;
+  check_expected(name, show_.catalog.require(name, removal.kind), removal.expected);
+  if (const auto users = show_.catalog.sequences_using(name); !users.empty()) {
+    throw ApiError(reason::kRailInUse, fmt::format("{} cannot be deleted while the sequence {} uses it",
+                                                   in_quotes(name), in_quotes(users.front()->name())));
+  }
+  std::vector<std::string> playbacks = show_.playbacks.names_on(name);
+  // Its own may yet be made, until it is out of the catalog.
+  playbacks.push_back(name);
+  std::vector<Write> writes{writes::MarkDeleted{name}};
+  for (const std::string& playback : playbacks) {
+    show_.outputs.check_unsent(playback, name);
+    writes.emplace_back(writes::Drop{{Table::kPlaybacks, playback}});
+  }
+  return {std::move(writes), [this, name, playbacks = std::move(playbacks)] {
+            show_.catalog.publish(name, nullptr);
+            show_.history.set_latest(name, 0);
+            for (const std::string& playback : playbacks) remove_playback(playback, name);
+            show_.changes.announce(to_change(name, nullptr));
+            log_info("deleted {}", in_quotes(name));
+            return Outcome{};
+          }};
+}
+
+Sequencer::Step Sequencer::validate(LabelRevision& label) {
+  const RevisionId id{label.id.name, show_.history.require(label.id.name, label.id.revision).revision};
+  return {{writes::SetLabel{id, label.label}}, [this, id, text = label.label] {
+            show_.history.set_label(id, text);
+            return Outcome{show_.history.require(id.name, id.revision)};
+          }};
+}
+
+Sequencer::Step Sequencer::validate(PutSet& put) {
+  v1::SetInfo info;
+  info.set_revision(store_.last_revision(Table::kAssets, kSetAsset) + 1);
+  info.set_size_bytes(put.glb.size());
+  Step step{{}, [this, info] {
+              v1::Change change;
+              change.set_set_revision(info.revision());
+              show_.changes.announce(change);
+              return Outcome{info};
+            }};
+  step.writes.emplace_back(Row{Table::kAssets, kSetAsset, std::move(put.glb), "", info.revision()});
+  return step;
+}
+
+/// Returns the revision that the put will replace.
+DocumentPtr Sequencer::check_put(DocumentKind kind, const std::string& name, Expected expected) const {
+  DocumentPtr old = show_.catalog.find(name);
+  if (!old || old->kind() != kind) check_name_free(name);
+  check_expected(name, old, expected);
+  if (old) return old;
+  const bool rail = kind == DocumentKind::kRail;
+  check_room(show_.catalog.count(kind), rail ? show_.limits.rails : show_.limits.sequences,
+             rail ? "rails" : "sequences");
+  return nullptr;
+}
+
+void Sequencer::check_name_free(const std::string& name) const {
+  const DocumentPtr document = show_.catalog.find(name);
+  if (!document && !show_.playbacks.contains(name)) return;
+  const char* owner = !document ? "playback" : (document->rail ? "rail" : "sequence");
+  throw ApiError(reason::kNameTaken,
+                 fmt::format("{} is already a {}; rails, sequences and playbacks share one set of names",
+                             in_quotes(name), owner),
+                 "name");
+}
+
+/// A name's numbers never repeat, even after a delete.
+RevisionRecord Sequencer::next_revision(DocumentKind kind, const std::string& name,
+                                        std::size_t size_bytes) const {
+  return {store_.last_revision(Table::kRevisions, name) + 1, kind, show_.clock.unix_ms(), size_bytes};
+}
+
+/// The first document is the new revision, and the rest are the sequences that use it.
+Outcome Sequencer::publish(const RevisionRecord& record, const std::vector<DocumentPtr>& documents) {
+  const DocumentPtr& put = documents.front();
+  if (put->rail) show_.revisions.share(put->rail);
+  show_.history.add(put->name(), record);
+  show_.history.set_latest(put->name(), record.revision);
+  log_info("stored the {} {} as revision {}", put->rail ? "rail" : "sequence", in_quotes(put->name()),
+           record.revision);
+  for (const DocumentPtr& document : documents) {
+    show_.catalog.publish(document->name(), document);
+    show_.playbacks.follow(document->source);
+    show_.changes.announce(to_change(document->name(), document));
+  }
+  // A playback comes by a revision only from the catalog or through here. So none can now come by one that
+  // it does not already hold.
+  collect_playbacks();
+  for (RevisionId& id : show_.history.prune(put->name())) {
+    owed_.emplace_back(writes::Drop{{Table::kRevisions, std::move(id.name), id.revision}});
+  }
+  if (!owed_.empty()) show_.playbacks.save_soon();
+  return put;
+}
+
+}  // namespace camrail

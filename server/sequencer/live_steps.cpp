@@ -1,0 +1,87 @@
+// The sequencer's steps for playbacks and outputs.
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "camrail/rail/invalid_input.hpp"
+#include "camrail/wire/api_error.hpp"
+#include "camrail/wire/names.hpp"
+#include "server/live/stored_playback.hpp"
+#include "server/sequencer/sequencer.hpp"
+
+namespace camrail {
+
+Sequencer::Step Sequencer::validate(CreatePlayback& creation) {
+  check_name(creation.name, "name");
+  check_name_free(creation.name);
+  const DocumentPtr document = show_.catalog.find(creation.source);
+  if (!document) {
+    throw ApiError(reason::kRailNotFound,
+                   fmt::format("there is no rail or sequence named {}", in_quotes(creation.source)),
+                   "source");
+  }
+  check_room(show_.playbacks.created_count(), show_.limits.playbacks, "created playbacks");
+  const PlaybackRecord record{creation.name, Playback(document->source, {}, show_.clock.now_ns()).snapshot()};
+  const StoredPlayback stored = to_stored(record);
+  return {{stored.row}, [this, record, stored] {
+            holds_.set(record.name, stored.holds);
+            return Outcome{show_.playbacks.add(record, /*saved=*/true)};
+          }};
+}
+
+Sequencer::Step Sequencer::validate(DeletePlayback& removal) {
+  const std::string& name = removal.name;
+  if (show_.catalog.find(name)) {
+    throw InvalidInput("playback",
+                       in_quotes(name) + " belongs to the rail or sequence of that name, and goes with it");
+  }
+  show_.playbacks.check_control(removal.actor, name);
+  show_.outputs.check_unsent(name, name);
+  return {{writes::Drop{{Table::kPlaybacks, name}}}, [this, name] {
+            remove_playback(name, name);
+            return Outcome{};
+          }};
+}
+
+void Sequencer::remove_playback(const std::string& name, const std::string& deleted) {
+  show_.playbacks.remove(name, deleted);
+  holds_.set(name, {});
+  resumed_.erase(name);
+}
+
+/// Like any command, it is in force before it is saved.
+Sequencer::Step Sequencer::validate(Pin& pin) {
+  const std::string source = show_.playbacks.last_leg(pin.order.playback).source->name();
+  for (const Command& command : pin.order.commands) {
+    const SourcePtr pinned = pinned_by(command);
+    if (!pinned) continue;
+    if (pinned->name() != source) {
+      throw ApiError(reason::kRevisionConflict, fmt::format("{} now plays {}, not {}; nothing was changed",
+                                                            in_quotes(pin.order.playback), in_quotes(source),
+                                                            in_quotes(pinned->name())));
+    }
+    for (const RevisionId& id : revisions_of(*pinned)) show_.history.require(id.name, id.revision);
+  }
+  return {{}, [this, &pin] { return Outcome{show_.playbacks.command(std::move(pin.order))}; }};
+}
+
+Sequencer::Step Sequencer::validate(AddOutput& addition) {
+  v1::Output& settings = addition.output.settings;
+  show_.outputs.check_new(settings);
+  // This also refuses a playback that has been deleted since the request came.
+  const v1::OutputStatus status = show_.outputs.status_of(addition.output);
+  return {{Row{Table::kOutputs, settings.name(), settings.SerializeAsString()}}, [this, &addition, status] {
+            show_.outputs.start(addition.output);
+            return Outcome{status};
+          }};
+}
+
+Sequencer::Step Sequencer::validate(RemoveOutput& removal) {
+  show_.outputs.check_exists(removal.name);
+  return {{writes::Drop{{Table::kOutputs, removal.name}}}, [this, &removal] {
+            show_.outputs.remove(removal.name);
+            return Outcome{};
+          }};
+}
+
+}  // namespace camrail

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "server/documents/history.hpp"
+#include "server/live/outputs.hpp"
+
+namespace camrail {
+
+// Every durable change, as a value. What is slow in it, such as a bake, is done before it is made.
+
+/// The revision that must be the latest, if any; 0 for none.
+using Expected = std::optional<std::uint64_t>;
+
+struct PutRail {
+  /// It is given its revision, so nothing else may have it yet.
+  std::shared_ptr<BakedRail> rail;
+  /// Its source, encoded.
+  std::string body;
+  Expected expected{};
+};
+
+struct PutSequence {
+  v1::Sequence sequence;
+  Expected expected{};
+};
+
+/// Its playbacks go with it.
+struct DeleteDocument {
+  DocumentKind kind = DocumentKind::kRail;
+  std::string name;
+  Expected expected{};
+};
+
+struct LabelRevision {
+  /// Revision 0 is the newest.
+  RevisionId id;
+  std::string label;
+};
+
+struct PutSet {
+  std::string glb;
+};
+
+struct CreatePlayback {
+  std::string name;
+  std::string source;
+};
+
+struct DeletePlayback {
+  v1::ClientId actor;
+  std::string name;
+};
+
+/// Commands that pin a revision by number. It must still be kept, and still be of the playback's source.
+struct Pin {
+  Order order;
+};
+
+struct AddOutput {
+  OpenedOutput output;
+};
+
+struct RemoveOutput {
+  std::string name;
+};
+
+using Mutation = std::variant<PutRail, PutSequence, DeleteDocument, LabelRevision, PutSet, CreatePlayback,
+                              DeletePlayback, Pin, AddOutput, RemoveOutput>;
+
+/// What a mutation made.
+using Outcome = std::variant<std::monostate, DocumentPtr, History::Entry, v1::SetInfo, v1::PlaybackState,
+                             v1::CommandResponse, v1::OutputStatus>;
+
+}  // namespace camrail
