@@ -6,6 +6,6 @@ if(CAMRAIL_INSTALL)
 endif()
 
 # Never built: it gives clang-tidy the outside project's sources.
-add_library(consumer_sources OBJECT EXCLUDE_FROM_ALL consumer/use_client.cpp consumer/use_rail.cpp)
+add_library(consumer_sources OBJECT EXCLUDE_FROM_ALL consumer/use_client.cpp consumer/use_playback.cpp consumer/use_rail.cpp)
 camrail_compile_rules(consumer_sources)
 target_link_libraries(consumer_sources PRIVATE camrail::client)

@@ -28,14 +28,15 @@ class FetchContent(unittest.TestCase):
         succeed(*configure_command(folder, url, *NO_DAEMON_PACKAGES, *options))
         return folder
 
-    def test_the_rail_library_builds_and_installs_with_no_protobuf(self):
+    def test_the_core_builds_and_installs_with_no_protobuf(self):
         folder = self.configure("-DCAMRAIL_BUILD_CLIENT=OFF", "-DCAMRAIL_INSTALL=ON", *NO_CLIENT_PACKAGES)
         build(folder, "all")
         self.assertEqual(succeed(folder / "use_rail"), RAIL_OUTPUT)
 
         succeed("cmake", "--install", folder, "--prefix", folder / "prefix")
         succeed(*configure_command(folder / "again", f"-Dcamrail_ROOT={folder}/prefix", *NO_CLIENT_PACKAGES))
-        build(folder / "again", "use_rail")
+        build(folder / "again", "all")
+        self.assertEqual(succeed(folder / "again/use_playback"), "x 2\n")
 
     def test_the_client_library_needs_nothing_of_the_daemon(self):
         folder = self.configure()

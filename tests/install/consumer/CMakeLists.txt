@@ -13,6 +13,9 @@ endif()
 add_executable(use_rail use_rail.cpp)
 target_link_libraries(use_rail PRIVATE camrail::rail)
 
+add_executable(use_playback use_playback.cpp)
+target_link_libraries(use_playback PRIVATE camrail::playback)
+
 if(TARGET camrail::client)
   add_executable(use_client use_client.cpp)
   target_link_libraries(use_client PRIVATE camrail::client)

@@ -64,7 +64,8 @@ struct FollowerStatus {
   bool loading = false;
   /// Why a leg that is in force or to come cannot be played here; empty if all can.
   std::string fallback_cause;
-  /// How often the daemon has restarted. Treat a change as a cut: server time and `cut` start afresh.
+  /// How often the daemon has restarted without resuming. Treat a change as a cut: server time and `cut`
+  /// start afresh.
   std::uint64_t restarts = 0;
   /// The grid of ticks, once known.
   std::optional<FrameRate> rate;
