@@ -19,7 +19,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_UNITY_BUILD ${CAMRAIL_UNITY})
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
 
 include(cmake/dependencies.cmake)
 include(cmake/sanitizers.cmake)

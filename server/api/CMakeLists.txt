@@ -1,5 +1,5 @@
 camrail_library(api
-  SOURCES backups.cpp calls.cpp daemon_handlers.cpp edit_handlers.cpp playback_handlers.cpp playhead_fast_path.cpp
+  SOURCES backups.cpp calls.cpp daemon_handlers.cpp edit_handlers.cpp playback_handlers.cpp
           preview_handlers.cpp read_handlers.cpp service.cpp
   PUBLIC camrail::sequencer
   PRIVATE Boost::headers)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "server/sessions/connections.hpp"
@@ -39,7 +40,20 @@ void Backups::copy_for(Peer& peer) {
                    fmt::format("client {} is taking a backup; try again when it is done", holder_.load()));
   }
   drop();
-  copy_ = store_.copy();
+  std::exception_ptr stopped;
+  try {
+    copy_ = store_.copy([&] {
+      // No exception may pass through SQLite.
+      try {
+        checkpoint();
+      } catch (const ApiError&) {
+        stopped = std::current_exception();
+      }
+      return !stopped;
+    });
+  } catch (const StoreError&) {
+    std::rethrow_exception(stopped ? stopped : std::current_exception());
+  }
   size_bytes_ = static_cast<std::uint64_t>(copy_.seekg(0, std::ios::end).tellg());
   holder_ = peer.number();
   // A client that left meanwhile held nothing to release.

@@ -1,4 +1,5 @@
 // The requests about the daemon itself: its outputs, limits, clock, status and backups.
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/names.hpp"
 #include "server/api/handlers.hpp"
@@ -8,10 +9,13 @@ namespace camrail::handlers {
 void add_output(Service& service, Exchange& exchange) {
   const v1::AddOutputRequest& request = exchange.request.add_output();
   if (!request.has_output()) throw InvalidInput("output", "is missing");
-  service.submit(exchange, AddOutput{service.show().outputs.open(request.output())},
-                 [](Outcome& made, v1::ServerMessage& out) {
-                   *out.mutable_add_output() = std::get<v1::OutputStatus>(made);
-                 });
+  const Outputs& outputs = service.show().outputs;
+  OpenedOutput opened = outputs.open(request.output());
+  // It looks along the whole move, and remembers, which spares the sequencer that.
+  outputs.status_of(opened);
+  service.submit(exchange, AddOutput{std::move(opened)}, [](Outcome& made, v1::ServerMessage& out) {
+    *out.mutable_add_output() = std::get<v1::OutputStatus>(made);
+  });
 }
 
 void list_outputs(Service& service, Exchange& exchange) {
@@ -60,6 +64,8 @@ void sync_clock(Service& service, Exchange& exchange) {
 }
 
 void get_status(Service& service, Exchange& exchange) {
+  constexpr std::size_t kBytesPerClient = 512;
+  checkpoint(service.connections().count() * kBytesPerClient);
   v1::GetStatusResponse& status = *exchange.answer.mutable_get_status() = service.connections().status();
   service.show().outputs.list(*status.mutable_outputs());
   service.sequencer().report(status);

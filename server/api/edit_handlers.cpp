@@ -1,6 +1,7 @@
 // The requests that change rails and sequences, or read their history. Each change is prepared here.
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/names.hpp"
 #include "camrail/wire/pages.hpp"
@@ -18,9 +19,18 @@ Expected expected_revision(const Edit& edit) {
   return edit.has_expected_revision() ? std::optional(edit.expected_revision()) : std::nullopt;
 }
 
-PutRail prepare(BakedRail rail, Expected expected) {
-  std::string body = rail.source().SerializeAsString();
-  return {std::make_shared<BakedRail>(std::move(rail)), std::move(body), expected};
+PutRail prepare(std::shared_ptr<BakedRail> rail, Expected expected) {
+  std::string body = rail->source().SerializeAsString();
+  return {std::move(rail), std::move(body), expected};
+}
+
+PutRail prepare(Service& service, v1::Rail source, Expected expected) {
+  // No point takes less, even one that repeats the last.
+  constexpr std::size_t kLeastBytesPerPoint = 128;
+  check_name(source.name(), "name");
+  service.sequencer().check_put(DocumentKind::kRail, source.name(), expected,
+                                source.points_size() * kLeastBytesPerPoint);
+  return prepare(bake(std::move(source), service.limits(), service.show().account), expected);
 }
 
 v1::Revision to_revision(const History::Entry& entry) {
@@ -38,12 +48,10 @@ v1::Revision to_revision(const History::Entry& entry) {
 void put_rail(Service& service, Exchange& exchange) {
   v1::PutRailRequest& request = *exchange.request.mutable_put_rail();
   if (!request.has_rail()) throw InvalidInput("rail", "is missing");
-  service.submit(
-      exchange,
-      prepare(bake(std::move(*request.mutable_rail()), service.limits()), expected_revision(request)),
-      [](Outcome& made, v1::ServerMessage& out) {
-        *out.mutable_put_rail()->mutable_info() = std::get<DocumentPtr>(made)->rail->info;
-      });
+  service.submit(exchange, prepare(service, std::move(*request.mutable_rail()), expected_revision(request)),
+                 [](Outcome& made, v1::ServerMessage& out) {
+                   *out.mutable_put_rail()->mutable_info() = std::get<DocumentPtr>(made)->rail->info;
+                 });
 }
 
 void edit_rail(Service& service, Exchange& exchange) {
@@ -55,7 +63,7 @@ void edit_rail(Service& service, Exchange& exchange) {
   check_expected(request.name(), latest, request.expected_revision());
   v1::Rail rail = latest->rail->source();
   apply_edits(request, rail);
-  service.submit(exchange, prepare(bake(std::move(rail), service.limits()), request.expected_revision()),
+  service.submit(exchange, prepare(service, std::move(rail), request.expected_revision()),
                  [](Outcome& made, v1::ServerMessage& out) {
                    *out.mutable_edit_rail()->mutable_info() = std::get<DocumentPtr>(made)->rail->info;
                  });
@@ -68,8 +76,8 @@ void delete_rail(Service& service, Exchange& exchange) {
 }
 
 void put_sequence(Service& service, Exchange& exchange) {
-  const v1::PutSequenceRequest& request = exchange.request.put_sequence();
-  service.submit(exchange, PutSequence{request.sequence(), expected_revision(request)},
+  v1::PutSequenceRequest& request = *exchange.request.mutable_put_sequence();
+  service.submit(exchange, PutSequence{std::move(*request.mutable_sequence()), expected_revision(request)},
                  [](Outcome& made, v1::ServerMessage& out) {
                    const Document& document = *std::get<DocumentPtr>(made);
                    *out.mutable_put_sequence()->mutable_info() =
@@ -114,13 +122,14 @@ void revert(Service& service, Exchange& exchange) {
   const DocumentPtr kept = show.revisions.require(
       request.name(), show.history.require(request.name(), request.revision()).revision);
   const Expected expected = expected_revision(request);
-  service.submit(
-      exchange,
-      kept->rail ? Mutation(prepare(*kept->rail, expected)) : PutSequence{*kept->sequence, expected},
-      [](Outcome& made, v1::ServerMessage& out) {
-        const DocumentPtr& document = std::get<DocumentPtr>(made);
-        *out.mutable_revert() = to_change(document->name(), document);
-      });
+  checkpoint(kept->memory_bytes());
+  service.submit(exchange,
+                 kept->rail ? Mutation(prepare(keep(*kept->rail, show.account), expected))
+                            : PutSequence{*kept->sequence, expected},
+                 [](Outcome& made, v1::ServerMessage& out) {
+                   const DocumentPtr& document = std::get<DocumentPtr>(made);
+                   *out.mutable_revert() = to_change(document->name(), document);
+                 });
 }
 
 }  // namespace camrail::handlers

@@ -6,19 +6,23 @@
 namespace camrail::handlers {
 
 using Handler = void(Service&, Exchange&);
-using Test = bool(const Show&, const v1::ClientMessage&);
+using Costlier = std::optional<ThreadKind>(const Show&, const Exchange&);
 
 // In read_handlers.cpp.
 Handler sample;
-Test is_slow_sample;
+Costlier place_of_sample;
 Handler sample_batch;
-Test is_slow_batch;
+Costlier place_of_batch;
 Handler get_rail;
+Costlier place_of_get;
 Handler list_rails;
 Handler flatten_rail;
+Costlier place_of_flatten;
 Handler export_bezier;
+Costlier place_of_bezier;
 Handler check_rail;
 Handler get_sequence;
+Costlier place_of_sequence;
 Handler list_sequences;
 Handler watch_rails;
 
@@ -43,7 +47,7 @@ Handler delete_playback;
 Handler get_playback;
 Handler list_playbacks;
 Handler command;
-Test pins_by_number;
+Costlier place_of_command;
 Handler cancel;
 Handler drive;
 Handler take_control;

@@ -33,27 +33,30 @@ void list_playbacks(Service& service, Exchange& exchange) {
       service.show().playbacks.list(exchange.request.list_playbacks().page_token());
 }
 
-bool pins_by_number(const Show& /*show*/, const v1::ClientMessage& request) {
-  return std::ranges::any_of(request.command().commands(), [](const v1::Command& one) {
-    return one.configure().set().pinned_revision() != 0;
-  });
+/// A pin by number may have to bake, and must go through the sequencer.
+std::optional<ThreadKind> place_of_command(const Show& /*show*/, const Exchange& exchange) {
+  const auto pins = [](const v1::Command& one) { return one.configure().set().pinned_revision() != 0; };
+  return std::ranges::any_of(exchange.request.command().commands(), pins) ? std::optional(ThreadKind::kEditor)
+                                                                          : std::nullopt;
 }
 
 void command(Service& service, Exchange& exchange) {
   const v1::CommandRequest& request = exchange.request.command();
   Show& show = service.show();
   const RevisionFinder find = [&](std::uint64_t revision) {
+    // So that no bake is wasted.
+    show.playbacks.check_control(exchange.peer()->id(), request.playback());
     return show.revisions.require(show.playbacks.last_leg(request.playback()).source->name(), revision)
         ->source;
   };
   Order order{exchange.peer()->id(), request.playback(), to_commands(request, find),
               request.has_at_ns() ? std::optional(request.at_ns()) : std::nullopt};
-  if (pins_by_number(show, exchange.request)) {
+  if (place_of_command(show, exchange)) {
     return service.submit(exchange, Pin{std::move(order)}, [](Outcome& made, v1::ServerMessage& out) {
       *out.mutable_command() = std::get<v1::CommandResponse>(made);
     });
   }
-  *exchange.answer.mutable_command() = show.playbacks.command(std::move(order));
+  *exchange.answer.mutable_command() = show.playbacks.command(order);
   service.answer_once_saved(exchange);
 }
 

@@ -4,6 +4,7 @@
 #include <boost/endian/conversion.hpp>
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/point_edits.hpp"
@@ -74,8 +75,10 @@ void put_set(Service& service, Exchange& exchange) {
 void get_set(Service& service, Exchange& exchange) {
   const v1::GetSetRequest& request = exchange.request.get_set();
   const std::size_t most = request.whole() ? kLargestSetBytes : kSetPageBytes;
-  AssetPart part = service.show().store.read_asset(
-      kSetAsset, std::min<std::size_t>(request.offset(), kLargestSetBytes), request.info_only() ? 0 : most);
+  const Store& store = service.show().store;
+  if (!request.info_only()) checkpoint(std::min(most, store.read_asset(kSetAsset, 0, 0).size_bytes));
+  AssetPart part = store.read_asset(kSetAsset, std::min<std::size_t>(request.offset(), kLargestSetBytes),
+                                    request.info_only() ? 0 : most);
   v1::GetSetResponse& response = *exchange.answer.mutable_get_set();
   response.mutable_info()->set_revision(part.revision);
   response.mutable_info()->set_size_bytes(part.size_bytes);

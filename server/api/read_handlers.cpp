@@ -1,4 +1,7 @@
 // The requests that only read rails and sequences.
+#include <algorithm>
+
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/wire/check.hpp"
 #include "camrail/wire/pages.hpp"
 #include "camrail/wire/sampling.hpp"
@@ -7,16 +10,33 @@
 namespace camrail::handlers {
 namespace {
 
-/// A larger batch is sampled and encoded by a worker.
-constexpr int kLargeBatch = 256;
+/// A door takes about 0.2 ms over this many playheads, or over a tenth as many as text.
+constexpr int kLargeBatch = 96;
 /// With its warnings, a rail's description stays under 30 KB.
 constexpr std::size_t kDocumentsPerPage = 100;
 
-/// Whether it names a revision that may have to be baked.
+/// A revision that is not the latest may have to be baked.
+std::optional<ThreadKind> long_if_earlier(const Show& show, const std::string& name, std::uint64_t revision) {
+  const DocumentPtr latest = revision != 0 ? show.catalog.find(name) : nullptr;
+  const bool earlier = revision != 0 && (!latest || latest->revision() != revision);
+  return earlier ? std::optional(ThreadKind::kLong) : std::nullopt;
+}
+
 template <typename Request>
-bool may_bake(const Show& show, const Request& request) {
-  const DocumentPtr latest = request.revision() != 0 ? show.catalog.find(request.rail()) : nullptr;
-  return request.revision() != 0 && (!latest || latest->revision() != request.revision());
+std::optional<ThreadKind> place_of_page(const Show& show, const std::string& name, const Request& request) {
+  return long_if_earlier(show, name, PageToken::parse(request.page_token(), request.revision()).revision);
+}
+
+/// The nearest point can take milliseconds, and a sequence's marker tens of microseconds.
+bool searches(const v1::Playhead& playhead) { return playhead.has_nearest() || playhead.has_marker(); }
+
+/// On a door's thread it must not bake, even if an edit has just made its revision an earlier one.
+DocumentPtr to_sample(Service& service, Exchange& exchange, const std::string& name, std::uint64_t revision) {
+  if (Supervisor::current() != nullptr) return service.show().revisions.require(name, revision);
+  DocumentPtr latest = service.show().revisions.require(name, 0);
+  if (revision == 0 || revision == latest->revision()) return latest;
+  service.send_to(ThreadKind::kLong, exchange);
+  return nullptr;
 }
 
 /// The documents of one page of a list; it also sets the page's token.
@@ -38,25 +58,53 @@ auto page_of_rail(Service& service, const std::string& name, const Request& requ
 
 }  // namespace
 
-bool is_slow_sample(const Show& show, const v1::ClientMessage& request) {
-  return may_bake(show, request.sample());
+std::optional<ThreadKind> place_of_sample(const Show& show, const Exchange& exchange) {
+  const v1::SampleRequest& request = exchange.request.sample();
+  if (long_if_earlier(show, request.rail(), request.revision())) return ThreadKind::kLong;
+  return searches(request.playhead()) ? std::optional(ThreadKind::kReader) : std::nullopt;
 }
 
-bool is_slow_batch(const Show& show, const v1::ClientMessage& request) {
-  return may_bake(show, request.sample_batch()) || request.sample_batch().playheads_size() > kLargeBatch;
+std::optional<ThreadKind> place_of_batch(const Show& show, const Exchange& exchange) {
+  constexpr int kFewSearches = 8;
+  const v1::SampleBatchRequest& request = exchange.request.sample_batch();
+  const auto searched = std::ranges::count_if(request.playheads(), searches);
+  if (searched > kFewSearches || long_if_earlier(show, request.rail(), request.revision()))
+    return ThreadKind::kLong;
+  const int weight = request.playheads_size() * (exchange.peer()->outbox().codec().is_text() ? 10 : 1);
+  return searched > 0 || weight > kLargeBatch ? std::optional(ThreadKind::kReader) : std::nullopt;
+}
+
+std::optional<ThreadKind> place_of_get(const Show& show, const Exchange& exchange) {
+  return place_of_page(show, exchange.request.get_rail().name(), exchange.request.get_rail());
+}
+
+std::optional<ThreadKind> place_of_flatten(const Show& show, const Exchange& exchange) {
+  return place_of_page(show, exchange.request.flatten_rail().rail(), exchange.request.flatten_rail());
+}
+
+std::optional<ThreadKind> place_of_bezier(const Show& show, const Exchange& exchange) {
+  return place_of_page(show, exchange.request.export_bezier().rail(), exchange.request.export_bezier());
+}
+
+std::optional<ThreadKind> place_of_sequence(const Show& show, const Exchange& exchange) {
+  return long_if_earlier(show, exchange.request.get_sequence().name(),
+                         exchange.request.get_sequence().revision());
 }
 
 void sample(Service& service, Exchange& exchange) {
   const v1::SampleRequest& request = exchange.request.sample();
-  const DocumentPtr document = service.show().revisions.require(request.rail(), request.revision());
-  camrail::sample(*document->source, request.playhead(), request.space(), *exchange.answer.mutable_sample());
+  if (const DocumentPtr document = to_sample(service, exchange, request.rail(), request.revision())) {
+    camrail::sample(*document->source, request.playhead(), request.space(),
+                    *exchange.answer.mutable_sample());
+  }
 }
 
 void sample_batch(Service& service, Exchange& exchange) {
   const v1::SampleBatchRequest& request = exchange.request.sample_batch();
-  const DocumentPtr document = service.show().revisions.require(request.rail(), request.revision());
-  camrail::sample_batch(*document->source, request, service.limits(),
-                        *exchange.answer.mutable_sample_batch());
+  if (const DocumentPtr document = to_sample(service, exchange, request.rail(), request.revision())) {
+    camrail::sample_batch(*document->source, request, service.limits(),
+                          *exchange.answer.mutable_sample_batch());
+  }
 }
 
 void get_rail(Service& service, Exchange& exchange) {

@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "camrail/wire/api_error.hpp"
-#include "server/api/playhead_fast_path.hpp"
+#include "camrail/wire/convert.hpp"
+#include "camrail/wire/frame_bytes.hpp"
 
 namespace camrail {
 namespace {
@@ -23,13 +24,34 @@ const Call& allowed_call(const Exchange& exchange) {
                              v1::ClientMessage::descriptor()->FindFieldByNumber(call->request)->name()));
 }
 
+Limits from_flags(Limits limits) {
+  limits.from_flags = true;
+  return limits;
+}
+
+/// Memory that passes from one job to the next, and is charged while it waits.
+std::shared_ptr<Charge> charge_in_passing(MemoryAccount& account, Use use, std::size_t bytes) {
+  auto charge = std::make_shared<Charge>(account, use);
+  charge->force(bytes);
+  return charge;
+}
+
+/// Of a mutation's, apart from any bake.
+std::size_t bytes_of(const Mutation& mutation) {
+  if (const auto* rail = std::get_if<PutRail>(&mutation)) return rail->body.size();
+  if (const auto* set = std::get_if<PutSet>(&mutation)) return set->glb.size();
+  const auto* sequence = std::get_if<PutSequence>(&mutation);
+  return sequence != nullptr ? sequence->sequence.SpaceUsedLong() : 0;
+}
+
 }  // namespace
 
 Service::Service(Store& store, const HostClock& host, const Executors& executors, OpenOutput open_output,
                  const ServiceOptions& options)
     : executors_(executors),
       access_(options.tokens),
-      show_(store, host, options.limits, options.retention, std::move(open_output)),
+      show_(store, host, from_flags(options.limits), options.retention, options.loops,
+            std::move(open_output)),
       sequencer_(store, show_, options.resume),
       backups_(store) {
   show_.connections.note_start();
@@ -39,7 +61,7 @@ void Service::preload(BakedRail rail) {
   std::string body = rail.source().SerializeAsString();
   const DocumentPtr stored = show_.catalog.find(rail.name());
   if (stored && stored->rail && stored->rail->source().SerializeAsString() == body) return;
-  sequencer_.run(PutRail{std::make_shared<BakedRail>(std::move(rail)), std::move(body)});
+  sequencer_.run(PutRail{keep(std::move(rail), show_.account), std::move(body)});
 }
 
 void Service::preload(const v1::Sequence& sequence) {
@@ -60,11 +82,15 @@ void Service::start(Playbacks::Alarm alarm) {
   sequencer_.save(/*mark_time=*/true);
   show_.playbacks.start(std::move(alarm), [this] {
     if (save_waits_.exchange(true)) return;
-    executors_.sequencer.post([this] {
+    executors_.sequencer.post({[this] {
       save_waits_ = false;
       sequencer_.save(/*mark_time=*/true);
-    });
+    }});
   });
+}
+
+void Service::attend() {
+  executors_.transport.post({[this] { show_.playbacks.tick(); }});
 }
 
 void Service::stop() {
@@ -82,97 +108,167 @@ void Service::replace_tokens(const Tokens& tokens) {
 }
 
 std::string Service::metrics_text() {
-  show_.metrics.set_rails(show_.catalog.count(DocumentKind::kRail), show_.catalog.rail_bytes());
-  return show_.metrics.text();
+  const MemoryAccount& account = show_.account;
+  Metrics& metrics = show_.metrics;
+  metrics.set_rails(show_.catalog.count(DocumentKind::kRail), account.bytes(Use::kRails));
+  metrics.set_memory("rails", account.bytes(Use::kRails));
+  metrics.set_memory("show", account.bytes(Use::kShow));
+  metrics.set_memory("messages", account.bytes(Use::kMessages) + account.bytes(Use::kViewersMessages));
+  metrics.set_memory("work", account.bytes(Use::kWork) + account.bytes(Use::kViewersWork));
+  metrics.set_memory_limit(account.most_bytes());
+  metrics.set_subscribed_frames(show_.connections.distinct_frames().taken(),
+                                show_.connections.sent_frames().taken());
+  return metrics.text();
 }
 
-Place Service::place_of(const Call& call, const v1::ClientMessage& request) const {
-  return call.is_slow != nullptr && call.is_slow(show_, request) ? Place::kWorker : call.place;
+bool Service::reclaim(bool for_viewer) {
+  const bool collected = show_.account.collect();
+  const bool dropped = show_.revisions.drop_recent();
+  return (!for_viewer && show_.playbacks.cut_histories_short()) || dropped || collected;
+}
+
+ThreadKind Service::place_of(const Call& call, const Exchange& exchange) const {
+  return call.costlier != nullptr ? call.costlier(show_, exchange).value_or(call.place) : call.place;
+}
+
+Executor& Service::executor_of(ThreadKind place) const {
+  switch (place) {
+    case ThreadKind::kTransport:
+      return executors_.transport;
+    case ThreadKind::kEditor:
+      return executors_.editors;
+    case ThreadKind::kLong:
+      return executors_.long_work;
+    default:
+      return executors_.readers;
+  }
 }
 
 void Service::dispatch(Exchange& exchange) {
   const Call& call = allowed_call(exchange);
-  const Place place = place_of(call, exchange.request);
-  if (place != Place::kAhead) exchange.peer()->set_in_transport(place == Place::kTransport);
-  if (place == Place::kAhead || place == Place::kDoor) return call.handler(*this, exchange);
-  send_to(place, call, exchange);
+  const ThreadKind place = place_of(call, exchange);
+  if (place == ThreadKind::kDoor) exchange.peer()->set_executor(nullptr);
+  place == ThreadKind::kAhead || place == ThreadKind::kDoor ? call.handler(*this, exchange)
+                                                            : send_to(place, exchange);
 }
 
+/// What it asks is not known yet. It may be an edit, unless it is a viewer's.
 void Service::dispatch_large(const Reply& reply, Decode decode) {
-  reply.peer()->set_in_transport(false);
-  executors_.workers.post([this, reply, decode = std::move(decode)] {
+  Peer& peer = *reply.peer();
+  const bool viewer = peer.is_viewer();
+  Executor& executor = viewer ? executors_.readers : executors_.editors;
+  peer.set_executor(&executor);
+  const auto run = [this, reply, viewer, decode = std::move(decode), asked_ns = show_.clock.now_ns()] {
+    const Work work(rules_, viewer, viewer ? reply.peer().get() : nullptr, asked_ns);
     v1::ClientMessage request;
     reply.serve(request, [&](Exchange& exchange) {
       decode(request);
       const Call& call = allowed_call(exchange);
-      if (place_of(call, request) != Place::kTransport) return call.handler(*this, exchange);
-      exchange.peer()->set_in_transport(true);
-      send_to(Place::kTransport, call, exchange);
+      const ThreadKind place = place_of(call, exchange);
+      if (place != (viewer ? ThreadKind::kReader : ThreadKind::kEditor)) return send_to(place, exchange);
+      checkpoint(call.kib * 1024);
+      call.handler(*this, exchange);
     });
-  });
+  };
+  executor.post({run, viewer, viewer ? peer.number() : 0});
 }
 
-void Service::send_to(Place place, const Call& call, Exchange& exchange) {
+void Service::send_to(ThreadKind place, Exchange& exchange) {
+  const Call& call = *find_call(exchange.request);
+  const PeerPtr& peer = exchange.peer();
+  const bool viewer = peer->is_viewer();
+  const bool finishes = place == ThreadKind::kEditor || (place == ThreadKind::kTransport && !viewer);
+  Executor& executor = executor_of(place);
+  peer->set_executor(&executor);
+  if (place == ThreadKind::kTransport) peer->set_used_transport();
+  const auto charge = charge_in_passing(show_.account, peer->message_use(), exchange.request.SpaceUsedLong());
   const Reply reply = exchange.defer();
-  const bool transport = place == Place::kTransport;
-  (transport ? executors_.transport : executors_.workers)
-      .post([this, &call, reply, transport, request = std::move(exchange.request)]() mutable {
-        reply.serve(request, [&](Exchange& later) { call.handler(*this, later); });
-        // The client may have left before this gave it a part in a playback.
-        if (transport && reply.peer()->outbox().closed()) disconnect(reply.peer(), {});
-      });
+  const auto request = std::make_shared<v1::ClientMessage>(std::move(exchange.request));
+  const auto run = [=, this, &call, asked_ns = show_.clock.now_ns()] {
+    std::optional<Work> work;
+    if (place != ThreadKind::kTransport)
+      work.emplace(rules_, viewer, finishes ? nullptr : reply.peer().get(), asked_ns);
+    reply.serve(*request, [&](Exchange& later) {
+      checkpoint(call.kib * 1024);
+      call.handler(*this, later);
+    });
+    charge->force(0);
+    // The client may have left before this gave it a part in a playback.
+    if (!work && reply.peer()->outbox().closed()) show_.playbacks.leave(reply.peer()->number(), 0);
+  };
+  executor.post({run, viewer, finishes ? 0 : peer->number()});
+}
+
+void Service::offload(const PeerPtr& peer, std::function<void()> job) {
+  executors_.readers.post({std::move(job), peer->is_viewer(), peer->number()});
 }
 
 bool Service::goes_ahead(const v1::ClientMessage& request) const {
   const Call* call = find_call(request);
-  return call != nullptr && call->place == Place::kAhead;
+  return call != nullptr && call->place == ThreadKind::kAhead;
 }
 
-const v1::ServerMessage* Service::answer_playhead(std::string_view envelope) {
-  static thread_local PlayheadFastPath fast_path;
-  return fast_path.answer(show_.catalog, envelope);
+std::string_view Service::answer_playhead(std::string_view envelope) {
+  const std::optional<PlainSample> asked = read_plain_sample(envelope);
+  const DocumentPtr document = asked ? show_.catalog.find(asked->rail) : nullptr;
+  if (!document || !document->rail) return {};
+  const BakedRail& baked = *document->rail;
+  if (asked->revision != 0 && asked->revision != baked.revision()) return {};
+  static thread_local SampleWriter writer;
+  return writer.write(asked->id, baked.name(), baked.revision(), baked.rail.sample(asked->playhead),
+                      to_space(asked->space, baked.rail.space()));
 }
 
 void Service::disconnect(const PeerPtr& peer, std::vector<std::pair<Reply, Decode>> left) {
   show_.connections.leave(*peer);
-  if (backups_.held_by(*peer)) executors_.workers.post([this, peer] { backups_.release(*peer); });
+  if (backups_.held_by(*peer)) executors_.readers.post({[this, peer] { backups_.release(*peer); }});
+  Executor* const executor = peer->executor();
+  if (executor != nullptr) executor->drop(peer->number());
   if (!peer->used_transport()) return;
   // A desk may send several commands and hang up. Those that waited only for one another still count.
-  if (!peer->in_transport()) left.clear();
-  executors_.transport.post([this, peer, left = std::move(left)] {
-    bool going = true;
-    for (const auto& waiting : left) {
-      if (!std::exchange(going, false)) break;
-      v1::ClientMessage request;
-      waiting.first.serve(request, [&](Exchange& exchange) {
-        waiting.second(request);
-        const Call& call = allowed_call(exchange);
-        going = call.role == v1::ROLE_CONTROL && place_of(call, request) == Place::kTransport;
-        if (going) call.handler(*this, exchange);
-      });
-    }
-    show_.playbacks.leave(peer->number(), 0);
-  });
+  if (executor != &executors_.transport || peer->is_viewer()) left.clear();
+  executors_.transport.post({[this, peer, left = std::move(left)] {
+                               bool going = true;
+                               for (const auto& waiting : left) {
+                                 if (!std::exchange(going, false)) break;
+                                 v1::ClientMessage request;
+                                 waiting.first.serve(request, [&](Exchange& exchange) {
+                                   waiting.second(request);
+                                   const Call& call = allowed_call(exchange);
+                                   going = call.role == v1::ROLE_CONTROL &&
+                                           place_of(call, exchange) == ThreadKind::kTransport;
+                                   if (going) call.handler(*this, exchange);
+                                 });
+                               }
+                               show_.playbacks.leave(peer->number(), 0);
+                             },
+                             peer->is_viewer()});
 }
 
 void Service::submit(Exchange& exchange, Mutation mutation, Describe describe) {
+  // SQLite copies what it is given.
+  const auto charge = charge_in_passing(show_.account, Use::kMessages, 2 * bytes_of(mutation));
   executors_.sequencer.post(
-      [this, reply = exchange.defer(), mutation = std::move(mutation), describe]() mutable {
+      {[this, reply = exchange.defer(), mutation = std::move(mutation), describe, charge]() mutable {
         v1::ServerMessage answer;
         try {
+          std::optional<Work> work(std::in_place, rules_, false, nullptr, show_.clock.now_ns());
           Outcome outcome = sequencer_.run(std::move(mutation));
+          // It has happened, so its answer must not be refused.
+          work.reset();
           describe(outcome, answer);
         } catch (const std::exception& failure) {
           return reply.fail(failure);
         }
+        charge->force(0);
         answer.has_command() ? send_once_saved(reply, std::move(answer)) : reply.send(std::move(answer));
-      });
+      }});
 }
 
 void Service::answer_once_saved(Exchange& exchange) {
-  executors_.sequencer.post([this, reply = exchange.defer().release(), answer = std::move(exchange.answer)] {
-    send_once_saved(reply, answer);
-  });
+  const auto charge = charge_in_passing(show_.account, Use::kMessages, exchange.answer.SpaceUsedLong());
+  executors_.sequencer.post({[this, reply = exchange.defer().release(), answer = std::move(exchange.answer),
+                              charge] { send_once_saved(reply, answer); }});
 }
 
 /// On the sequencer's thread. Commands that pile up there are saved by the first one's commit.

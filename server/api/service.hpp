@@ -9,6 +9,7 @@
 #include "server/sequencer/sequencer.hpp"
 #include "server/sessions/executor.hpp"
 #include "server/sessions/session.hpp"
+#include "server/sessions/work.hpp"
 
 namespace camrail {
 
@@ -18,6 +19,8 @@ struct ServiceOptions {
   Tokens tokens{};
   /// As for `Sequencer`.
   bool resume = false;
+  /// How many event loops have subscribers.
+  std::size_t loops = 1;
 };
 
 /// Where the service's work runs. They must be stopped before it is.
@@ -25,7 +28,10 @@ struct Executors {
   /// Each of these two runs one job at a time, in order.
   Executor& transport;
   Executor& sequencer;
-  Executor& workers;
+  /// As for `ThreadKind`.
+  Executor& readers;
+  Executor& editors;
+  Executor& long_work;
 };
 
 /// The API, for every door. It sends each request to its place. Any thread may call it.
@@ -42,8 +48,12 @@ class Service final : Dispatcher {
   /// Sets a playback looping, as if a client had, unless it was resumed. Throws if there is none.
   void play_on_loop(const std::string& name);
 
-  /// Until then no frame is sent.
+  /// `alarm` must have `attend` called at that server time.
   void start(Playbacks::Alarm alarm);
+  /// Has the playbacks announce and save what is due. It does not block.
+  void attend();
+  /// Ends all work at its next checkpoint.
+  void halt() noexcept { rules_.halted = true; }
   /// Saves the playbacks as they are now.
   void stop();
 
@@ -63,6 +73,9 @@ class Service final : Dispatcher {
 
   // For the handlers.
 
+  /// Serves the request again from its start, in that place.
+  void send_to(ThreadKind place, Exchange& exchange);
+
   /// Has the sequencer run `mutation`; `describe` then makes the answer of its outcome.
   using Describe = void (*)(Outcome&, v1::ServerMessage&);
   void submit(Exchange& exchange, Mutation mutation, Describe describe);
@@ -78,11 +91,13 @@ class Service final : Dispatcher {
   void dispatch(Exchange& exchange) override;
   void dispatch_large(const Reply& reply, Decode decode) override;
   bool goes_ahead(const v1::ClientMessage& request) const override;
-  const v1::ServerMessage* answer_playhead(std::string_view envelope) override;
+  void offload(const PeerPtr& peer, std::function<void()> job) override;
+  std::string_view answer_playhead(std::string_view envelope) override;
   void disconnect(const PeerPtr& peer, std::vector<std::pair<Reply, Decode>> left) override;
 
-  Place place_of(const Call& call, const v1::ClientMessage& request) const;
-  void send_to(Place place, const Call& call, Exchange& exchange);
+  ThreadKind place_of(const Call& call, const Exchange& exchange) const;
+  Executor& executor_of(ThreadKind place) const;
+  bool reclaim(bool for_viewer);
   void send_once_saved(const Reply& reply, v1::ServerMessage answer);
 
   Executors executors_;
@@ -90,7 +105,9 @@ class Service final : Dispatcher {
   Show show_;
   Sequencer sequencer_;
   Backups backups_;
-  SessionHost host_{show_.limits, access_, show_.metrics, show_.connections, *this};
+  SessionHost host_{show_.limits, access_, show_.metrics, show_.account, show_.connections, *this};
+  WorkRules rules_{show_.limits, show_.clock, show_.account,
+                   [this](bool for_viewer) { return reclaim(for_viewer); }};
   /// Set while a save that the playbacks asked for waits its turn, so that a slow disk gathers no more.
   std::atomic<bool> save_waits_ = false;
 };

@@ -35,7 +35,7 @@ constexpr std::array kLimitOptions{
                 1,
                 Limits{}.coordinate_m},
     LimitOption{{"--max-rails", "N", "Default 10000"}, &Limits::rails, 0, kPlenty},
-    LimitOption{{"--max-rail-memory-bytes", "N", "For all baked rails; default 2 GiB"},
+    LimitOption{{"--max-rail-memory-bytes", "N", "For rails and all else that clients bring; default 2 GiB"},
                 &Limits::rail_memory_bytes,
                 0,
                 1024 * kGiB},
@@ -55,6 +55,14 @@ constexpr std::array kLimitOptions{
                 &Limits::rate_hz,
                 1,
                 Limits{}.rate_hz},
+    LimitOption{{"--max-distinct-frames", "N", "A second, worked out for all subscriptions; default 72000"},
+                &Limits::distinct_frames,
+                0,
+                1000 * kPlenty},
+    LimitOption{{"--max-sent-frames", "N", "A second, sent to all subscriptions; default 240000"},
+                &Limits::sent_frames,
+                0,
+                1000 * kPlenty},
     LimitOption{{"--max-unsent-bytes", "N", "Stop reading a client with this much unsent; default 1 MiB"},
                 &Limits::unsent_bytes,
                 1024,
@@ -75,6 +83,8 @@ constexpr std::array kLimitOptions{
                 &Limits::stuck_s,
                 1,
                 kHour},
+    LimitOption{
+        {"--work-timeout-s", "N", "For a request to be served; default 120"}, &Limits::work_s, 1, kHour},
 };
 
 }  // namespace

@@ -1,7 +1,9 @@
 #include "server/daemon/daemon.hpp"
 
+#include <malloc.h>
 #include <sys/resource.h>
 
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -12,16 +14,15 @@
 #include "camrail/wire/api_error.hpp"
 #include "server/api/service.hpp"
 #include "server/daemon/start_files.hpp"
+#include "server/daemon/threads.hpp"
 #include "server/doors/grpc/grpc_door.hpp"
 #include "server/doors/http/http_door.hpp"
 #include "server/doors/net/listener.hpp"
 #include "server/doors/net/loop_alarm.hpp"
 #include "server/doors/net/tls_acceptor.hpp"
-#include "server/doors/net/waker.hpp"
 #include "server/doors/osc/osc_door.hpp"
 #include "server/doors/tcp/tcp_connection.hpp"
 #include "server/outputs/udp_output.hpp"
-#include "server/sessions/worker_pool.hpp"
 #include "server/store/sqlite_store.hpp"
 #include "server/telemetry/log.hpp"
 #include "server/web/assets.hpp"
@@ -72,27 +73,22 @@ void check_exposure(const DaemonOptions& options, bool has_tokens) {
 
 /// Takes all the descriptors that the process may have, and returns how many connections they allow.
 std::size_t raise_descriptor_limit() {
-  constexpr rlim_t kForOtherUses = 48;
+  // Each event loop takes five.
+  const rlim_t for_other_uses = 48 + 5 * core_count();
   rlimit limit{};
   ::getrlimit(RLIMIT_NOFILE, &limit);
   const rlimit raised{limit.rlim_max, limit.rlim_max};
   if (::setrlimit(RLIMIT_NOFILE, &raised) == 0) limit = raised;
-  return std::max(limit.rlim_cur, kForOtherUses + 1) - kForOtherUses;
+  return std::max(limit.rlim_cur, for_other_uses + 1) - for_other_uses;
 }
 
-/// The threads behind the doors.
-struct Threads {
-  Executors executors() { return {transport, sequencer, workers}; }
-
-  /// Waits for the work that has begun, and drops the rest unanswered.
-  void stop() {
-    for (WorkerPool* pool : {&workers, &transport, &sequencer}) pool->stop();
-  }
-
-  WorkerPool transport{1, 0};
-  WorkerPool sequencer{1, 0};
-  WorkerPool workers{std::clamp(std::thread::hardware_concurrency(), 3U, 8U), 5};
-};
+/// Once the show is saved, nothing is worth waiting for: not a host's look-up, nor freeing gigabytes.
+void exit_by(std::chrono::steady_clock::time_point deadline) {
+  std::thread([deadline] {
+    std::this_thread::sleep_until(deadline);
+    std::_Exit(0);
+  }).detach();
+}
 
 /// Runs `reload`; whatever goes wrong in it, the daemon carries on with what it had.
 void reload_or_keep(const char* what, const std::function<void()>& reload) {
@@ -119,6 +115,8 @@ void run_daemon(const DaemonOptions& options) {
   limits.connections = std::min(limits.connections, raise_descriptor_limit());
   StartFiles files(options.files, options.read_file, limits);
 
+  // The allocator would otherwise raise this as it goes, and then keep large blocks that are freed.
+  ::mallopt(M_MMAP_THRESHOLD, 1 << 20);
   // A closed socket, or a file at its size limit, must fail a call and not end the show.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -131,21 +129,23 @@ void run_daemon(const DaemonOptions& options) {
   const fs::path data = options.data.empty() ? default_data_folder() : options.data;
   SqliteStore store(data);
   const HostClock host;
-  Threads threads;
-  Service service(store, host, threads.executors(), open_udp_output,
-                  {limits, options.retention, tokens, options.resume});
+  Workers workers;
+  Service service(store, host, workers.executors(), open_udp_output,
+                  {limits, options.retention, tokens, options.resume, core_count()});
   GrpcDoor grpc_door(service, identity);
   HttpDoor http_door(service, std::move(sites));
-  TlsAcceptor acceptor(service, identity);
 
-  asio::io_context loop(1);
-  prepare_wakers(loop);
-  Listener tcp(loop, {address, options.tcp_port}, "--tcp-port", limits, [&](Socket socket) {
+  FrameThreads threads(service.show());
+  EventLoop& loop = threads.first_loop();
+  TlsAcceptor acceptor(service, threads.handshakes(), identity);
+  const auto first_loop = [&]() -> asio::io_context& { return loop; };
+  const auto next_loop = [&]() -> asio::io_context& { return threads.next_loop(); };
+  Listener tcp(loop, {address, options.tcp_port}, "--tcp-port", limits, next_loop, [&](Socket socket) {
     acceptor.open(std::move(socket), "tcp", [&](Stream stream) { serve_tcp(std::move(stream), service); });
   });
-  Listener grpc(loop, {address, options.grpc_port}, "--grpc-port", limits,
+  Listener grpc(loop, {address, options.grpc_port}, "--grpc-port", limits, first_loop,
                 [&](Socket socket) { grpc_door.adopt(socket.release()); });
-  Listener http(loop, {address, options.http_port}, "--http-port", limits, [&](Socket socket) {
+  Listener http(loop, {address, options.http_port}, "--http-port", limits, next_loop, [&](Socket socket) {
     acceptor.open(std::move(socket), "http", [&](Stream stream) { http_door.adopt(std::move(stream)); });
   });
   std::optional<OscDoor> osc_door;
@@ -153,7 +153,7 @@ void run_daemon(const DaemonOptions& options) {
     osc_door.emplace(loop, service, osc::Udp::endpoint(address, *options.osc_port), std::move(senders),
                      options.osc_feedback);
   }
-  LoopAlarm alarm(loop, service.show().clock, [&] { service.show().playbacks.tick(); });
+  LoopAlarm alarm(loop, service.show().clock, [&] { service.attend(); });
   asio::signal_set signals(loop, SIGINT, SIGTERM);
   signals.async_wait([&](ErrorCode, int) { loop.stop(); });
   asio::signal_set hang_ups(loop, SIGHUP);
@@ -182,10 +182,15 @@ void run_daemon(const DaemonOptions& options) {
              http.address(), osc_door ? fmt::format(R"(,"osc":"{}")", osc_door->address()) : "",
              identity ? R"(,"tls":true)" : "");
   std::fflush(stdout);
-  loop.run();
+  threads.run();
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(750);
   log_info("stopping");
-  threads.stop();
+  service.halt();
+  workers.transport.stop();
+  workers.sequencer.stop();
   service.stop();
+  exit_by(deadline);
+  for (WorkerPool* pool : {&workers.editors, &workers.readers, &workers.long_work}) pool->stop();
 }
 
 }  // namespace camrail

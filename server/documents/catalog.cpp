@@ -49,19 +49,20 @@ std::size_t Catalog::count(DocumentKind kind) const {
   return documents(kind).size();
 }
 
-std::size_t Catalog::rail_bytes() const {
+std::size_t Catalog::memory_bytes() const {
   const std::shared_lock lock(mutex_);
-  return rail_bytes_;
+  return memory_bytes_;
 }
 
 void Catalog::publish(const std::string& name, DocumentPtr document) {
-  Documents::node_type old;  // Freed after the lock, as a large rail takes milliseconds.
+  // Freed after the lock, as a large rail takes milliseconds.
+  const DocumentPtr old = find(name);
+  const std::size_t more_bytes = (document ? document->memory_bytes() : 0) - (old ? old->memory_bytes() : 0);
   const std::lock_guard lock(mutex_);
-  old = rails_.extract(name);
-  if (!old) old = sequences_.extract(name);
-  if (old) rail_bytes_ -= old.mapped()->rail_bytes();
+  rails_.erase(name);
+  sequences_.erase(name);
+  memory_bytes_ += more_bytes;
   if (!document) return;
-  rail_bytes_ += document->rail_bytes();
   Documents& home = document->rail ? rails_ : sequences_;
   home.emplace(name, std::move(document));
 }

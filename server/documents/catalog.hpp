@@ -32,9 +32,9 @@ class Catalog {
   std::vector<DocumentPtr> sequences_using(std::string_view rail) const;
 
   std::size_t count(DocumentKind kind) const;
-  std::size_t rail_bytes() const;
+  std::size_t memory_bytes() const;
 
-  /// Replaces the document of that name; null removes it.
+  /// Replaces the document of that name; null removes it. For the sequencer.
   void publish(const std::string& name, DocumentPtr document);
 
  private:
@@ -47,7 +47,7 @@ class Catalog {
   mutable std::shared_mutex mutex_;
   Documents rails_;
   Documents sequences_;
-  std::size_t rail_bytes_ = 0;
+  std::size_t memory_bytes_ = 0;
 };
 
 }  // namespace camrail

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/wire/api_error.hpp"
 
 namespace camrail {
@@ -14,22 +15,33 @@ v1::RailInfo Document::rail_summary() const {
   return info;
 }
 
-v1::SequenceInfo Document::sequence_summary() const {
-  v1::SequenceInfo info = describe(*sequence, *source);
-  info.clear_shot_starts_s();
-  info.clear_markers();
-  return info;
-}
+v1::SequenceInfo Document::sequence_summary() const { return summarise(*sequence, *source); }
 
 NamedRail named(const BakedRailPtr& rail) { return {rail->name(), rail->revision(), rail->rail, rail}; }
+
+std::shared_ptr<BakedRail> bake(v1::Rail source, const Limits& limits, MemoryAccount& account) {
+  const Scratch scratch;
+  return keep(bake(std::move(source), limits), account);
+}
+
+std::shared_ptr<BakedRail> keep(BakedRail rail, MemoryAccount& account) {
+  const std::size_t bytes = rail.memory_bytes;
+  return account.keep(std::move(rail), Use::kRails, bytes);
+}
 
 DocumentPtr make_document(BakedRailPtr rail) {
   auto source = std::make_shared<const Source>(named(rail));
   return std::make_shared<const Document>(Document{std::move(source), std::move(rail), std::nullopt});
 }
 
-DocumentPtr make_document(v1::Sequence sequence, std::uint64_t revision, const RailFinder& find) {
-  SourcePtr source = to_source(sequence, revision, find);
+DocumentPtr make_document(v1::Sequence sequence, std::uint64_t revision, const RailFinder& find,
+                          MemoryAccount& account) {
+  constexpr std::size_t kBytesPerShot = 1000;
+  const Scratch scratch;
+  checkpoint(sequence.shots_size() * kBytesPerShot);
+  const SourcePtr made = to_source(sequence, revision, find);
+  SourcePtr source =
+      account.keep(Source(*made), Use::kRails, made->memory_bytes() + sequence.SpaceUsedLong());
   return std::make_shared<const Document>(Document{std::move(source), nullptr, std::move(sequence)});
 }
 

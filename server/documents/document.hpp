@@ -9,6 +9,7 @@
 
 #include "camrail/wire/baked_rail.hpp"
 #include "camrail/wire/source_convert.hpp"
+#include "server/memory/account.hpp"
 #include "server/store/store.hpp"
 
 namespace camrail {
@@ -25,7 +26,7 @@ struct Document {
   DocumentKind kind() const noexcept { return rail ? DocumentKind::kRail : DocumentKind::kSequence; }
   const std::string& name() const noexcept { return source->name(); }
   std::uint64_t revision() const noexcept { return source->revision(); }
-  std::size_t rail_bytes() const noexcept { return rail ? rail->memory_bytes : 0; }
+  std::size_t memory_bytes() const noexcept { return rail ? rail->memory_bytes : source->memory_bytes(); }
 
   /// Its description without the long lists.
   v1::RailInfo rail_summary() const;
@@ -37,9 +38,14 @@ using DocumentPtr = std::shared_ptr<const Document>;
 /// Whatever plays the result keeps `rail` alive.
 NamedRail named(const BakedRailPtr& rail);
 
+/// Bakes, and charges the result to `account` for as long as it lives.
+std::shared_ptr<BakedRail> bake(v1::Rail source, const Limits& limits, MemoryAccount& account);
+std::shared_ptr<BakedRail> keep(BakedRail rail, MemoryAccount& account);
+
 /// `rail` has its revision.
 DocumentPtr make_document(BakedRailPtr rail);
-DocumentPtr make_document(v1::Sequence sequence, std::uint64_t revision, const RailFinder& find);
+DocumentPtr make_document(v1::Sequence sequence, std::uint64_t revision, const RailFinder& find,
+                          MemoryAccount& account);
 
 /// Throws the `ApiError` for a name that is not there, or not of `kind`, unless `document` is of that kind.
 void require_kind(const DocumentPtr& document, std::string_view name, DocumentKind kind);

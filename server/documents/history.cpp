@@ -10,6 +10,9 @@
 namespace camrail {
 namespace {
 
+/// With a label, and a share of its name's.
+constexpr std::size_t kEntryBytes = 320;
+
 /// With what the database adds to each: its name, time, checksum and index entry.
 std::int64_t bytes_of(const RevisionRecord& record) {
   constexpr std::int64_t kRowBytes = 128;
@@ -53,6 +56,7 @@ void History::add(std::string_view name, RevisionRecord record) {
   const auto owner = names_.try_emplace(std::string(name)).first;
   const std::uint64_t revision = record.revision;
   bytes_ += bytes_of(record);
+  charge_.force(charge_.bytes() + kEntryBytes);
   owner->second.revisions.emplace(revision, Entry{std::move(record)});
   review(owner, revision);
 }
@@ -92,6 +96,7 @@ void History::remove(const RevisionId& id) {
   if (const auto node = owner->second.revisions.extract(id.revision)) {
     set_spare(owner, node.mapped(), false);
     bytes_ -= bytes_of(node.mapped());
+    charge_.force(charge_.bytes() - kEntryBytes);
   }
   if (owner->second.revisions.empty()) names_.erase(owner);
 }

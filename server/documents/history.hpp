@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "server/memory/account.hpp"
 #include "server/store/store.hpp"
 
 namespace camrail {
@@ -32,7 +33,8 @@ class History {
     std::int32_t pins = 0;
   };
 
-  explicit History(Retention retention) : retention_(retention) {}
+  History(Retention retention, MemoryAccount& account)
+      : retention_(retention), charge_(account, Use::kShow) {}
 
   /// Up to `count` of a name's revisions, from `newest` down; 0 starts at the top.
   std::vector<Entry> list(std::string_view name, std::uint64_t newest, std::size_t count) const;
@@ -72,6 +74,7 @@ class History {
   bool over_budget() const;
 
   const Retention retention_;
+  Charge charge_;
   mutable std::shared_mutex mutex_;
   Names names_;
   /// The names that have anything spare, by its size.

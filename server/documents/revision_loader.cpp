@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <limits>
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/api_error.hpp"
 
@@ -63,7 +65,7 @@ SourcePtr RevisionLoader::require(const RevisionId& id, std::span<const std::uin
 
 DocumentPtr RevisionLoader::load(const RevisionId& id, const RailFinder& find) {
   if (history_.require(id.name, id.revision).kind == DocumentKind::kRail) return make_document(rail(id));
-  return make_document(read<v1::Sequence>(id), id.revision, find);
+  return make_document(read<v1::Sequence>(id), id.revision, find, account_);
 }
 
 void RevisionLoader::share(const BakedRailPtr& rail) {
@@ -74,14 +76,34 @@ void RevisionLoader::share(const BakedRailPtr& rail) {
   sweep_at_ = 2 * baked_.size();
 }
 
+bool RevisionLoader::drop_recent() {
+  std::deque<BakedRailPtr> freed_after_unlock;
+  const std::lock_guard lock(mutex_);
+  freed_after_unlock.swap(recent_);
+  return !freed_after_unlock.empty();
+}
+
 BakedRailPtr RevisionLoader::rail(const RevisionId& id) {
-  {
-    const std::lock_guard lock(mutex_);
+  for (;; checkpoint()) {
+    std::unique_lock lock(mutex_);
     const auto found = baked_.find(id);
     if (BakedRailPtr alive = found == baked_.end() ? nullptr : found->second.lock()) return alive;
+    if (baking_.insert(id).second) break;
+    baking_ended_.wait_for(lock, std::chrono::milliseconds(20));
   }
+  const auto end_baking = [&](const RevisionId*) {
+    const std::lock_guard lock(mutex_);
+    baking_.erase(id);
+    baking_ended_.notify_all();
+  };
+  const std::unique_ptr<const RevisionId, decltype(end_baking)> however_it_ends(&id, end_baking);
+  return bake_anew(id);
+}
+
+BakedRailPtr RevisionLoader::bake_anew(const RevisionId& id) {
   const Limits unlimited{.points_per_rail = std::numeric_limits<std::size_t>::max()};
-  auto baked = std::make_shared<BakedRail>(bake(read<v1::Rail>(id), unlimited));
+  const Scratch scratch;
+  const std::shared_ptr<BakedRail> baked = bake(read<v1::Rail>(id), unlimited, account_);
   baked->info.set_revision(id.revision);
   share(baked);
   BakedRailPtr freed_after_unlock;
@@ -107,6 +129,9 @@ NamedRail RevisionLoader::last_rail(const std::string& name) {
 
 template <typename Message>
 Message RevisionLoader::read(const RevisionId& id) const {
+  // A point takes 11 bytes or more, and as objects 15 times that.
+  constexpr std::size_t kGrowth = 16;
+  checkpoint(kGrowth * history_.require(id.name, id.revision).size_bytes);
   const std::optional<std::string> body = store_.read(id);
   // It may have been pruned a moment ago.
   if (!body) history_.require(id.name, id.revision);

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <condition_variable>
 #include <cstdint>
 #include <deque>
 #include <map>
 #include <mutex>
+#include <set>
 #include <span>
 #include <string>
 
@@ -17,8 +19,8 @@ namespace camrail {
 /// Refusals throw `ApiError`.
 class RevisionLoader {
  public:
-  RevisionLoader(const Store& store, const History& history, const Catalog& catalog)
-      : store_(store), history_(history), catalog_(catalog) {}
+  RevisionLoader(const Store& store, const History& history, const Catalog& catalog, MemoryAccount& account)
+      : store_(store), history_(history), catalog_(catalog), account_(account) {}
 
   /// A rail or a sequence; `revision` 0 is the latest. An earlier sequence is on today's rails.
   DocumentPtr require(const std::string& name, std::uint64_t revision);
@@ -34,7 +36,12 @@ class RevisionLoader {
   /// Lets others have a rail that was baked elsewhere.
   void share(const BakedRailPtr& rail);
 
+  /// Lets go of the rails that it keeps only in case they are asked for again. Returns whether there were
+  /// any.
+  bool drop_recent();
+
  private:
+  BakedRailPtr bake_anew(const RevisionId& id);
   BakedRailPtr rail(const RevisionId& id);
   NamedRail last_rail(const std::string& name);
   template <typename Message>
@@ -43,7 +50,10 @@ class RevisionLoader {
   const Store& store_;
   const History& history_;
   const Catalog& catalog_;
+  MemoryAccount& account_;
   std::mutex mutex_;
+  std::set<RevisionId> baking_;
+  std::condition_variable baking_ended_;
   std::map<RevisionId, std::weak_ptr<const BakedRail>> baked_;
   std::size_t sweep_at_ = 0;
   /// The rails that were loaded last, so that paging through one bakes it once.

@@ -20,14 +20,15 @@ v1::Change to_change(const std::string& name, const DocumentPtr& document) {
 void ChangeFeed::subscribe(const v1::WatchRailsRequest& request, const Reply& reply) {
   if (!request.name().empty()) check_name(request.name(), "name");
   const std::lock_guard lock(mutex_);
-  forget_the_departed();
-  watchers_.push_back({connections_.subscribe(reply, 0), request.name()});
+  // Only as the list doubles, so that each subscription costs the same.
+  if (watchers_.size() == watchers_.capacity()) forget_the_departed();
+  watchers_.push_back({connections_.subscribe(reply), request.name()});
 }
 
 void ChangeFeed::announce(const v1::Change& change) {
   v1::ServerMessage message;
   *message.mutable_change() = change;
-  const auto push = std::make_shared<const Push>(message);
+  const PushPtr push = connections_.make_push(message);
   const std::lock_guard lock(mutex_);
   forget_the_departed();
   for (const Watcher& watcher : watchers_) {

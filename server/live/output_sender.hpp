@@ -15,8 +15,8 @@ class OutputSender {
  public:
   virtual ~OutputSender() = default;
 
-  /// Called at each tick, by one thread at a time. It must not block. `frame` is in Blender's space, and its
-  /// timecode counts at `label_rate`.
+  /// Called at each tick, by the outputs' thread. It must not block or take a lock. `frame` is in Blender's
+  /// space, and its timecode counts at `label_rate`.
   virtual void send(const v1::Frame& frame, FrameRate label_rate) = 0;
 
   /// Fills in the counts, and the warnings for playing `source`. Any thread; it may take milliseconds.

@@ -30,8 +30,9 @@ void Outputs::list(google::protobuf::RepeatedPtrField<v1::OutputStatus>& statuse
   for (const auto& entry : running) {
     try {
       statuses.Add(status_of(entry.second));
-    } catch (const ApiError&) {
-      continue;  // It has been removed meanwhile, and its playback deleted.
+    } catch (const ApiError& failure) {
+      // It may have been removed meanwhile, and its playback deleted.
+      if (!failure.is(reason::kPlaybackNotFound)) throw;
     }
   }
 }
@@ -57,7 +58,8 @@ v1::OutputStatus Outputs::status_of(const OpenedOutput& output) const {
 
 void Outputs::start(const OpenedOutput& output) {
   const v1::Output& settings = output.settings;
-  playbacks_.attach(settings.playback(), output.view, {settings.name(), output.sender});
+  const OutputSenderPtr handle(std::make_shared<OutputSenderPtr>(output.sender), output.sender.get());
+  playbacks_.attach(settings.playback(), output.view, handles_[settings.name()] = handle);
   log_info("the output {} sends {} to {}", in_quotes(settings.name()), in_quotes(settings.playback()),
            settings.destination());
   const std::lock_guard lock(mutex_);
@@ -81,7 +83,7 @@ void Outputs::check_unsent(const std::string& playback, const std::string& delet
 
 void Outputs::remove(const std::string& name) {
   const auto found = running_.find(name);
-  playbacks_.detach(found->second.settings.playback(), name);
+  handles_.erase(name);
   log_info("removed the output {}", in_quotes(name));
   const std::lock_guard lock(mutex_);
   running_.erase(found);
@@ -106,7 +108,8 @@ void Outputs::check_new(v1::Output& settings) const {
   }
   if (running_.size() >= limits_.outputs) {
     throw ApiError(reason::kLimitExceeded,
-                   fmt::format("the daemon has its limit of {} outputs; remove one first", limits_.outputs));
+                   fmt::format("the daemon has its limit of {} outputs (--max-outputs); remove one first",
+                               limits_.outputs));
   }
 }
 

@@ -48,6 +48,8 @@ class Outputs {
   /// Only the sequencer changes `running_`, so it alone reads without this.
   mutable std::mutex mutex_;
   std::map<std::string, OpenedOutput> running_;
+  /// Each is sent for as long as its handle here lives, whoever else still has the sender.
+  std::map<std::string, OutputSenderPtr> handles_;
 };
 
 }  // namespace camrail

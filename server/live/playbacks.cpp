@@ -8,12 +8,18 @@
 #include "camrail/wire/api_error.hpp"
 
 namespace camrail {
+namespace {
+
+/// Of a playback, apart from its legs and its queue.
+constexpr std::size_t kEntryBytes = 2048;
+
+}  // namespace
 
 Playbacks::Entry& Playbacks::emplace(PlaybackRecord record) {
   const std::string name = record.name;
   const bool listed = record.listed;
-  Entry made{SharedPlayback(std::move(record), connections_, clock_.now_ns()),
-             FrameFeeds(connections_, limits_, metrics_), listed};
+  Entry made{SharedPlayback(std::move(record), connections_, clock_), Charge(account_, Use::kShow), listed};
+  made.charge.force(kEntryBytes);
   Entry& entry = entries_.emplace(name, std::move(made)).first->second;
   by_source_[entry.shared.source_name()].insert(name);
   if (name != entry.shared.source_name()) ++created_count_;
@@ -52,9 +58,9 @@ void Playbacks::plan_save() {
 
 void Playbacks::reschedule(Entry& entry) {
   if (entry.due_ns) agenda_.erase({*entry.due_ns, &entry});
-  const auto change_ns = entry.shared.due_ns();
-  const auto frame_ns = entry.feeds.due_ns();
-  entry.due_ns = change_ns && (!frame_ns || change_ns < frame_ns) ? change_ns : frame_ns;
+  entry.due_ns = entry.shared.due_ns();
+  // The tickers have a copy of its legs, and the sequencer for a moment one of its queue.
+  entry.charge.force(kEntryBytes + 2 * entry.shared.playback().memory_bytes());
   if (entry.due_ns) agenda_.emplace(*entry.due_ns, &entry);
   // A restart pauses it where it was at the last save, so saves must go on for as long as it moves.
   if (leg_at(entry.shared.playback().legs(), clock_.now_ns()).mode == PlaybackMode::kPaused) {
@@ -82,9 +88,7 @@ void Playbacks::tick() {
   alarm_ns_ = 0;
   while (!agenda_.empty() && agenda_.begin()->first <= now_ns) {
     Entry& entry = *agenda_.begin()->second;
-    entry.feeds.tick(entry.shared.playback().legs(), now_ns);
-    const auto due_ns = entry.shared.due_ns();
-    due_ns&&* due_ns <= now_ns&& entry.shared.attend(now_ns) ? changed(entry) : reschedule(entry);
+    entry.shared.attend(now_ns) ? changed(entry) : reschedule(entry);
   }
   if (save_ns_ && *save_ns_ <= now_ns) {
     save_ns_.reset();
@@ -153,7 +157,7 @@ void Playbacks::remove(const std::string& name, const std::string& deleted) {
   Entry& entry = freed_after_unlock.mapped();
   const ApiError cause(reason::kDeleted, in_quotes(deleted) + " was deleted");
   entry.shared.end_watchers(cause.error());
-  entry.feeds.end_all(cause.error());
+  for (const auto& [index, tap] : entry.taps) tickers_[index].end(tap.lock(), cause.error());
   if (entry.due_ns) agenda_.erase({*entry.due_ns, &entry});
   unsaved_.erase(&entry);
   moving_.erase(&entry);
@@ -172,19 +176,18 @@ void Playbacks::follow(const SourcePtr& latest) {
   }
 }
 
-void Playbacks::attach(const std::string& name, const View& view, AttachedOutput output) {
+void Playbacks::attach(const std::string& name, const View& view, const OutputSenderPtr& sender) {
   const std::lock_guard lock(mutex_);
   Entry& entry = require(name);
-  entry.feeds.add(view, std::move(output), clock_.now_ns());
+  tickers_[0].add(entry.shared.tap(0, -view.offset_ns), view, sender);
   entry.listed = true;
-  reschedule(entry);
 }
 
-void Playbacks::detach(const std::string& name, const std::string& output) {
+bool Playbacks::cut_histories_short() {
+  bool any = false;
   const std::lock_guard lock(mutex_);
-  Entry& entry = entries_.at(name);
-  entry.feeds.remove_output(output);
-  reschedule(entry);
+  for (auto& entry : entries_) any = entry.second.shared.cut_history_short(clock_.now_ns()) || any;
+  return any;
 }
 
 std::vector<PlaybackRecord> Playbacks::take_unsaved() {

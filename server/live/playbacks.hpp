@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -13,8 +14,8 @@
 #include <vector>
 
 #include "server/documents/catalog.hpp"
-#include "server/live/frame_feeds.hpp"
 #include "server/live/shared_playback.hpp"
+#include "server/live/ticker.hpp"
 
 namespace camrail {
 
@@ -26,12 +27,11 @@ struct Order {
   std::optional<std::int64_t> at_ns{};
 };
 
-/// Every playback, with its subscribers and the one timer that they share. It knows no store: the sequencer
-/// takes the records that have changed.
+/// Every playback, with its watchers and the one timer that they share. It sends no frame, but hands its legs
+/// to the tickers. It knows no store: the sequencer takes the records that have changed.
 ///
-/// Any thread may call it. One mutex orders changes and ticks, and the clock is read under it, so a change
-/// never alters a frame that has been sent. Nothing under it waits for a disk, a socket or a bake. A refusal
-/// throws and changes nothing.
+/// Any thread may call it, but none that sends frames does: one mutex orders the changes. Nothing under that
+/// waits for a disk, a socket or a bake. A refusal throws and changes nothing.
 class Playbacks {
  public:
   /// Asks for one call of `tick` at that server time, in place of any asked for before. It must not block.
@@ -40,14 +40,20 @@ class Playbacks {
   /// While any playback moves or is unsaved, a save is asked for this often.
   static constexpr std::int64_t kSaveIntervalNs = kNanosPerSecond / 2;
 
-  Playbacks(const Catalog& catalog, Connections& connections, const Clock& clock, const Limits& limits,
-            Metrics& metrics)
-      : catalog_(catalog), connections_(connections), clock_(clock), limits_(limits), metrics_(metrics) {}
+  /// The first of `tickers` is for outputs, and the rest are the event loops'.
+  Playbacks(const Catalog& catalog, Connections& connections, std::deque<Ticker>& tickers, const Clock& clock,
+            const Limits& limits, MemoryAccount& account)
+      : catalog_(catalog),
+        connections_(connections),
+        tickers_(tickers),
+        clock_(clock),
+        limits_(limits),
+        account_(account) {}
 
-  /// Until then nothing is sent. `ask_for_save` must not block or call back.
+  /// Until then nothing is announced. `ask_for_save` must not block or call back.
   void start(Alarm alarm, std::function<void()> ask_for_save);
 
-  /// Sends the frames and the changes that are due.
+  /// Announces the changes that are due.
   void tick();
 
   /// From then on it tells nobody anything.
@@ -57,7 +63,7 @@ class Playbacks {
   v1::PlaybackState state(const std::string& name);
   v1::ListPlaybacksResponse list(const std::string& after);
   /// Only the sequencer may give one that pins a revision by number.
-  v1::CommandResponse command(Order order);
+  v1::CommandResponse command(const Order& order);
   v1::PlaybackState cancel(const v1::ClientId& actor, const v1::CancelRequest& request);
   void drive(const v1::ClientId& actor, const v1::DriveRequest& request);
   v1::PlaybackState take_control(const v1::ClientId& actor, const v1::TakeControlRequest& request);
@@ -69,6 +75,9 @@ class Playbacks {
 
   /// The last leg that is planned, which has the source and the frame rate.
   Leg last_leg(const std::string& name);
+
+  /// Lets go of replaced revisions that only history holds. Returns whether there were any.
+  bool cut_histories_short();
 
   // The rest are for the sequencer.
 
@@ -83,8 +92,8 @@ class Playbacks {
   /// Its subscribers are told that `deleted` was deleted.
   void remove(const std::string& name, const std::string& deleted);
   void follow(const SourcePtr& latest);
-  void attach(const std::string& name, const View& view, AttachedOutput output);
-  void detach(const std::string& name, const std::string& output);
+  /// It is sent for as long as the sender lives.
+  void attach(const std::string& name, const View& view, const OutputSenderPtr& sender);
 
   /// The records that have changed since the last call.
   std::vector<PlaybackRecord> take_unsaved();
@@ -96,8 +105,11 @@ class Playbacks {
  private:
   struct Entry {
     SharedPlayback shared;
-    FrameFeeds feeds;
+    Charge charge;
     bool listed = false;
+    /// What its subscribers' views take of the budget, and the tickers that have them.
+    std::map<ViewKey, std::weak_ptr<const void>> views{};
+    std::map<std::size_t, std::weak_ptr<LegTap>> taps{};
     /// Its key in `agenda_`.
     std::optional<std::int64_t> due_ns{};
   };
@@ -112,9 +124,10 @@ class Playbacks {
 
   const Catalog& catalog_;
   Connections& connections_;
+  std::deque<Ticker>& tickers_;
   const Clock& clock_;
   const Limits& limits_;
-  Metrics& metrics_;
+  MemoryAccount& account_;
 
   mutable std::mutex mutex_;
   std::map<std::string, Entry> entries_;

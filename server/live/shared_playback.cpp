@@ -19,14 +19,14 @@ constexpr std::int64_t kDriverHoldNs = kNanosPerSecond;
 constexpr std::int64_t kMarkerGapNs = 1'000'000;
 constexpr std::size_t kMostCrossings = 2000;
 
-PushPtr to_push(const Crossing& crossing) {
+v1::ServerMessage to_push(const Crossing& crossing) {
   v1::ServerMessage message;
   v1::MarkerCrossing& out = *message.mutable_marker();
   out.set_marker(crossing.marker->name);
   out.set_time_s(crossing.marker->time_s);
   out.set_server_time_ns(crossing.server_ns);
   out.set_reverse(crossing.reverse);
-  return std::make_shared<const Push>(message);
+  return message;
 }
 
 void bring_forward(std::optional<std::int64_t>& due_ns, std::optional<std::int64_t> other_ns) {
@@ -39,15 +39,51 @@ bool is_client(const std::optional<v1::ClientId>& holder, std::uint64_t client) 
 
 }  // namespace
 
-SharedPlayback::SharedPlayback(PlaybackRecord record, Connections& connections, std::int64_t now_ns)
+SharedPlayback::SharedPlayback(PlaybackRecord record, Connections& connections, const Clock& clock)
     : name_(std::move(record.name)),
       latest_(latest_in(record.snapshot)),
       playback_(std::move(record.snapshot)),
       connections_(connections),
+      clock_(clock),
       authors_(std::move(record.authors)),
       change_(record.change),
-      effective_ns_(now_ns) {
-  plan(now_ns);
+      effective_ns_(clock.now_ns()) {
+  plan(effective_ns_);
+}
+
+/// Runs `change` on the playback and the time, and has it take effect only if no frame that it alters has
+/// been sent. It returns the first time that it alters.
+template <typename Change>
+auto SharedPlayback::alter(std::int64_t now_ns, const Change& change) {
+  if (!channel_.tapped()) return change(playback_, now_ns);
+  for (std::int64_t as_of_ns = now_ns;;) {
+    Playback next = playback_;
+    const std::int64_t from_ns = change(next, as_of_ns);
+    if (channel_.publish(next.legs(), from_ns)) {
+      playback_ = std::move(next);
+      return from_ns;
+    }
+    // A tick got in first. The next try allows for the time that all so far have taken.
+    const std::int64_t later_ns = clock_.now_ns();
+    as_of_ns = std::max(as_of_ns, later_ns) + (later_ns - now_ns) + 1;
+  }
+}
+
+std::shared_ptr<LegTap> SharedPlayback::tap(std::size_t thread, std::int64_t delay_ns) {
+  longest_delay_ns_ = std::max(channel_.tapped() ? longest_delay_ns_ : 0, delay_ns);
+  return channel_.tap(thread, playback_.legs());
+}
+
+bool SharedPlayback::cut_history_short(std::int64_t now_ns) {
+  constexpr std::int64_t kLatestTickNs = kNanosPerSecond / 20;
+  announce_markers(now_ns);
+  playback_.advance(now_ns);
+  const bool tapped = channel_.tapped();
+  const Source* oldest = playback_.legs().front().source.get();
+  if (oldest == leg_at(playback_.legs(), now_ns).source.get()) return false;
+  playback_.forget_before(tapped ? now_ns - longest_delay_ns_ - kLatestTickNs : now_ns);
+  if (tapped) channel_.publish(playback_.legs());
+  return true;
 }
 
 PlaybackRecord SharedPlayback::record(std::int64_t now_ns) {
@@ -79,10 +115,14 @@ v1::PlaybackState SharedPlayback::state(std::int64_t now_ns) {
   return state;
 }
 
-QueuedCommand SharedPlayback::command(const v1::ClientId& actor, std::vector<Command> commands,
+QueuedCommand SharedPlayback::command(const v1::ClientId& actor, const std::vector<Command>& commands,
                                       std::optional<std::int64_t> at_ns, std::int64_t now_ns) {
   check_control(actor);
-  QueuedCommand queued = playback_.command(std::move(commands), at_ns, now_ns);
+  QueuedCommand queued;
+  alter(now_ns, [&](Playback& playback, std::int64_t as_of_ns) {
+    queued = playback.command(commands, at_ns, as_of_ns);
+    return queued.effective_ns;
+  });
   std::map<std::uint64_t, v1::ClientId> authors;
   for (const QueuedCommand& waiting : playback_.queue()) authors.insert(authors_.extract(waiting.id));
   authors[queued.id] = actor;
@@ -93,7 +133,12 @@ QueuedCommand SharedPlayback::command(const v1::ClientId& actor, std::vector<Com
 
 void SharedPlayback::cancel(const v1::ClientId& actor, std::uint64_t id, std::int64_t now_ns) {
   check_control(actor);
-  if (playback_.cancel(id, now_ns)) return changed(now_ns, now_ns);
+  bool dropped = false;
+  alter(now_ns, [&](Playback& playback, std::int64_t as_of_ns) {
+    dropped = playback.cancel(id, as_of_ns);
+    return as_of_ns + 1;
+  });
+  if (dropped) return changed(now_ns, now_ns);
   if (id == 0) return;
   throw ApiError(
       reason::kCommandNotFound,
@@ -110,7 +155,10 @@ bool SharedPlayback::drive(const v1::ClientId& actor, const Drive& update, std::
   // Each call on one gRPC channel or HTTP socket is a client of its own, and yet they are one driver.
   if (actor.address() != last_driver_.address() || actor.name() != last_driver_.name())
     playback_.change_driver();
-  const std::int64_t effective_ns = playback_.drive(update, now_ns);
+  const std::int64_t effective_ns = alter(now_ns, [&](Playback& playback, std::int64_t as_of_ns) {
+    // An update that is ignored gives the time of the last one, and alters nothing.
+    return std::max(playback.drive(update, as_of_ns), as_of_ns + 1);
+  });
   const bool begins = now_ns > driver_until_ns_;
   driver_ = last_driver_ = actor;
   driver_until_ns_ = now_ns + kDriverHoldNs;
@@ -121,7 +169,9 @@ bool SharedPlayback::drive(const v1::ClientId& actor, const Drive& update, std::
 bool SharedPlayback::follow(SourcePtr latest, std::int64_t now_ns) {
   if (latest->same_version(*latest_)) return false;
   latest_ = std::move(latest);
-  changed(playback_.follow(latest_, now_ns), now_ns);
+  changed(alter(now_ns, [&](Playback& playback,
+                            std::int64_t as_of_ns) { return playback.follow(latest_, as_of_ns); }),
+          now_ns);
   return true;
 }
 
@@ -174,7 +224,10 @@ bool SharedPlayback::attend(std::int64_t now_ns) {
   const bool driver_left = driver_ && driver_until_ns_ <= now_ns;
   const bool moved_on = announce_ns_ && *announce_ns_ <= now_ns;
   if (driver_left) driver_.reset();
-  if (tidy_ns_ && *tidy_ns_ <= now_ns) tidy_ns_.reset();
+  if (tidy_ns_ && *tidy_ns_ <= now_ns) {
+    tidy_ns_.reset();
+    if (channel_.tapped()) channel_.publish(playback_.legs());
+  }
   if (driver_left || moved_on) changed(moved_on ? *announce_ns_ : now_ns, now_ns);
   plan(now_ns);
   return driver_left || moved_on;
@@ -202,7 +255,7 @@ std::optional<std::int64_t> SharedPlayback::announce_markers(std::int64_t now_ns
     return std::nullopt;
   }
   for (const Crossing& crossing : crossed) {
-    const PushPtr push = to_push(crossing);
+    const PushPtr push = connections_.make_push(to_push(crossing));
     for (const Subscriber& watcher : watchers_) connections_.push(watcher, push);
   }
   const auto next = crossings(playback_.legs(), now_ns, std::numeric_limits<std::int64_t>::max(), 1);
@@ -215,7 +268,9 @@ void SharedPlayback::plan(std::int64_t now_ns) {
   playback_.advance(now_ns);
   announce_ns_ = playback_.next_change_ns();
   const std::span<const Leg> legs = playback_.legs();
-  if (!tidy_ns_ && legs.front().source != leg_at(legs, now_ns).source) {
+  constexpr std::ptrdiff_t kFewLegs = 64;
+  const Leg& current = leg_at(legs, now_ns);
+  if (!tidy_ns_ && (legs.front().source != current.source || &current - legs.data() > kFewLegs)) {
     tidy_ns_ = now_ns + Playback::kHistoryNs + kNanosPerSecond;
   }
   due_ns_ = announce_ns_;
@@ -227,10 +282,10 @@ void SharedPlayback::plan(std::int64_t now_ns) {
 PushPtr SharedPlayback::state_push(bool with_history, std::int64_t now_ns) {
   v1::ServerMessage message;
   *message.mutable_state() = state(now_ns);
-  std::span<const Leg> legs = playback_.legs();
+  std::span<const Leg> legs = legs_that_fit(playback_.legs(), now_ns);
   if (!with_history) legs = legs.subspan(&leg_at(legs, now_ns) - legs.data());
   write_legs(legs, *message.mutable_state());
-  return std::make_shared<const Push>(message);
+  return connections_.make_push(message);
 }
 
 }  // namespace camrail

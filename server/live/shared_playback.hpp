@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "server/live/leg_channel.hpp"
 #include "server/live/playback_record.hpp"
 #include "server/sessions/connections.hpp"
 
@@ -15,7 +16,7 @@ namespace camrail {
 /// it is an id, and needs no connection. For one thread at a time. A refusal throws and changes nothing.
 class SharedPlayback {
  public:
-  SharedPlayback(PlaybackRecord record, Connections& connections, std::int64_t now_ns);
+  SharedPlayback(PlaybackRecord record, Connections& connections, const Clock& clock);
 
   const std::string& name() const noexcept { return name_; }
   const std::string& source_name() const noexcept { return latest_->name(); }
@@ -26,11 +27,16 @@ class SharedPlayback {
     return playback_.settings().frame_rate;
   }
 
+  /// The legs for one thread that ticks, which looks that far back.
+  std::shared_ptr<LegTap> tap(std::size_t thread, std::int64_t delay_ns);
+  /// Lets go of the history that no frame needs. Returns whether that held a replaced revision.
+  bool cut_history_short(std::int64_t now_ns);
+
   /// Without legs.
   v1::PlaybackState state(std::int64_t now_ns);
   PlaybackRecord record(std::int64_t now_ns);
 
-  QueuedCommand command(const v1::ClientId& actor, std::vector<Command> commands,
+  QueuedCommand command(const v1::ClientId& actor, const std::vector<Command>& commands,
                         std::optional<std::int64_t> at_ns, std::int64_t now_ns);
   void cancel(const v1::ClientId& actor, std::uint64_t id, std::int64_t now_ns);
   /// Returns whether `actor` has only now begun to drive.
@@ -60,6 +66,8 @@ class SharedPlayback {
   bool attend(std::int64_t now_ns);
 
  private:
+  template <typename Change>
+  auto alter(std::int64_t now_ns, const Change& change);
   void changed(std::int64_t effective_ns, std::int64_t now_ns);
   std::optional<std::int64_t> announce_markers(std::int64_t now_ns);
   void plan(std::int64_t now_ns);
@@ -69,6 +77,9 @@ class SharedPlayback {
   SourcePtr latest_;
   Playback playback_;
   Connections& connections_;
+  const Clock& clock_;
+  LegChannel channel_;
+  std::int64_t longest_delay_ns_ = 0;
   std::vector<Subscriber> watchers_;
   /// The watchers know of every marker crossed up to this time.
   std::int64_t markers_until_ns_ = 0;
@@ -83,7 +94,7 @@ class SharedPlayback {
   std::string save_error_;
   /// When the playback will next change by itself.
   std::optional<std::int64_t> announce_ns_;
-  /// When to let go of replaced revisions.
+  /// When to let go of old legs and replaced revisions.
   std::optional<std::int64_t> tidy_ns_;
   std::optional<std::int64_t> due_ns_;
 };

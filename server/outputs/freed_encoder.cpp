@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/playback/checks.hpp"
 #include "camrail/wire/convert.hpp"
 #include "server/formats/tracking/freed.hpp"
@@ -51,6 +52,7 @@ class FreedEncoder final : public PacketEncoder {
     const int steps =
         static_cast<int>(std::clamp(std::ceil(source.duration_s() * kLooksPerSecond), 1.0, kMostLooks));
     for (int step = 0; step <= steps; ++step) {
+      checkpoint();
       const double time_s = source.duration_s() * step / steps;
       const Pose pose = source.sample(time_s).pose;
       const Vec3 position = placer_.position(pose.position);

@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <utility>
 // Boost 1.74's Asio needs <utility> first.
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/udp.hpp>
 #include <mutex>
+#include <system_error>
 
 #include "camrail/playback/checks.hpp"
 #include "camrail/rail/validate.hpp"
@@ -41,20 +43,19 @@ class UdpOutput final : public OutputSender {
     const PacketEncoder::Datagram datagram = encoder_->next(frame, label_rate);
     const error_code error = transmit(datagram.bytes);
     const std::int64_t due = std::exchange(next_tick_, frame.tick() + 1).value_or(frame.tick());
-    const std::lock_guard lock(counts_mutex_);
     missed_ += frame.tick() - due;
     ++(error ? missed_ : sent_);
     if (!error && datagram.clamped) ++clamped_;
-    error_ = error;
+    error_ = error.value();
   }
 
   void report(const SourcePtr& source, v1::OutputStatus& status) override {
     for (std::string& warning : beyond_reach(source)) status.add_warnings(std::move(warning));
-    const std::lock_guard lock(counts_mutex_);
     status.set_sent_frames(sent_);
     status.set_missed_frames(missed_);
     status.set_clamped_frames(clamped_);
-    if (error_) status.add_warnings("sending fails: " + error_.message());
+    if (const int error = error_)
+      status.add_warnings("sending fails: " + std::system_category().message(error));
   }
 
  private:
@@ -71,10 +72,14 @@ class UdpOutput final : public OutputSender {
   }
 
   std::vector<std::string> beyond_reach(const SourcePtr& source) {
-    const std::lock_guard lock(reach_mutex_);
-    if (checked_.lock() != source) beyond_reach_ = encoder_->beyond_reach(*source);
+    std::unique_lock lock(reach_mutex_);
+    if (checked_.lock() == source) return beyond_reach_;
+    // It takes milliseconds, for which no one of higher priority must wait.
+    lock.unlock();
+    std::vector<std::string> warnings = encoder_->beyond_reach(*source);
+    lock.lock();
     checked_ = source;
-    return beyond_reach_;
+    return beyond_reach_ = std::move(warnings);
   }
 
   udp::endpoint destination_;
@@ -82,12 +87,11 @@ class UdpOutput final : public OutputSender {
   udp::socket socket_{context()};
   std::optional<std::int64_t> next_tick_;
 
-  std::mutex counts_mutex_;
-  std::uint64_t sent_ = 0;
-  std::uint64_t missed_ = 0;
-  std::uint64_t clamped_ = 0;
-  /// Of the last send.
-  error_code error_;
+  std::atomic<std::uint64_t> sent_ = 0;
+  std::atomic<std::uint64_t> missed_ = 0;
+  std::atomic<std::uint64_t> clamped_ = 0;
+  /// The last send's `errno`.
+  std::atomic<int> error_ = 0;
 
   std::mutex reach_mutex_;
   std::weak_ptr<const Source> checked_;

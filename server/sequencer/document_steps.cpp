@@ -6,23 +6,10 @@
 #include "server/telemetry/log.hpp"
 
 namespace camrail {
-namespace {
-
-void check_memory(const Show& show, const BakedRail& rail, const DocumentPtr& old) {
-  const std::size_t freed = old ? old->rail_bytes() : 0;
-  const std::size_t total = show.catalog.rail_bytes() - freed + rail.memory_bytes;
-  if (total > show.limits.rail_memory_bytes && rail.memory_bytes > freed) {
-    throw ApiError(reason::kLimitExceeded,
-                   fmt::format("with {}, baked rails would take {} bytes of memory; the limit is {}",
-                               in_quotes(rail.name()), total, show.limits.rail_memory_bytes));
-  }
-}
-
-}  // namespace
 
 Sequencer::Step Sequencer::validate(PutRail& put) {
   const std::string& name = put.rail->name();
-  check_memory(show_, *put.rail, check_put(DocumentKind::kRail, name, put.expected));
+  check_put(DocumentKind::kRail, name, put.expected, put.rail->memory_bytes);
   const RevisionRecord record = next_revision(DocumentKind::kRail, name, put.body.size());
   put.rail->info.set_revision(record.revision);
   std::vector<DocumentPtr> documents{make_document(put.rail)};
@@ -30,7 +17,7 @@ Sequencer::Step Sequencer::validate(PutRail& put) {
     return rail == name ? named(documents[0]->rail) : latest(rail);
   };
   for (const DocumentPtr& user : show_.catalog.sequences_using(name)) {
-    documents.push_back(make_document(*user->sequence, user->revision(), find));
+    documents.push_back(make_document(*user->sequence, user->revision(), find, show_.account));
   }
   return {{writes::AddRevision{name, record, put.body}},
           [this, record, documents = std::move(documents)] { return publish(record, documents); }};
@@ -39,10 +26,12 @@ Sequencer::Step Sequencer::validate(PutRail& put) {
 Sequencer::Step Sequencer::validate(PutSequence& put) {
   const std::string& name = put.sequence.name();
   check_sequence(put.sequence, show_.catalog.rail_finder());
-  check_put(DocumentKind::kSequence, name, put.expected);
+  check_put(DocumentKind::kSequence, name, put.expected, 0);
   const auto body = std::make_shared<const std::string>(put.sequence.SerializeAsString());
   const RevisionRecord record = next_revision(DocumentKind::kSequence, name, body->size());
-  const DocumentPtr document = make_document(put.sequence, record.revision, show_.catalog.rail_finder());
+  const DocumentPtr document =
+      make_document(put.sequence, record.revision, show_.catalog.rail_finder(), show_.account);
+  check_put(DocumentKind::kSequence, name, put.expected, document->memory_bytes());
   return {{writes::AddRevision{name, record, *body}},
           [this, record, document, body] { return publish(record, {document}); }};
 }
@@ -94,16 +83,29 @@ Sequencer::Step Sequencer::validate(PutSet& put) {
   return step;
 }
 
-/// Returns the revision that the put will replace.
-DocumentPtr Sequencer::check_put(DocumentKind kind, const std::string& name, Expected expected) const {
-  DocumentPtr old = show_.catalog.find(name);
+void Sequencer::check_put(DocumentKind kind, const std::string& name, Expected expected,
+                          std::size_t least_bytes) const {
+  const DocumentPtr old = show_.catalog.find(name);
   if (!old || old->kind() != kind) check_name_free(name);
   check_expected(name, old, expected);
-  if (old) return old;
+  const Limits& limits = show_.limits;
   const bool rail = kind == DocumentKind::kRail;
-  check_room(show_.catalog.count(kind), rail ? show_.limits.rails : show_.limits.sequences,
-             rail ? "rails" : "sequences");
-  return nullptr;
+  if (!old)
+    check_room(show_.catalog.count(kind), rail ? limits.rails : limits.sequences,
+               rail ? "rails" : "sequences");
+  // The latest revisions stay within the limit, and leave the reserve to whatever passes.
+  const std::size_t freed = old ? old->memory_bytes() : 0;
+  const std::size_t total = show_.catalog.memory_bytes() + least_bytes - freed;
+  if (least_bytes > freed && total > limits.rail_memory_bytes) {
+    throw ApiError(
+        reason::kLimitExceeded,
+        fmt::format("with {}, rails and sequences would take at least {} bytes of memory; the limit is {} "
+                    "(--max-rail-memory-bytes)",
+                    in_quotes(name), total, limits.rail_memory_bytes));
+  }
+  // Small puts pass every other check, and their index alone could fill the reserve.
+  if (show_.account.bytes(Use::kShow) + total > show_.account.most_bytes())
+    show_.account.refuse(Use::kShow, least_bytes);
 }
 
 void Sequencer::check_name_free(const std::string& name) const {

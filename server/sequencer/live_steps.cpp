@@ -20,7 +20,7 @@ Sequencer::Step Sequencer::validate(CreatePlayback& creation) {
                    fmt::format("there is no rail or sequence named {}", in_quotes(creation.source)),
                    "source");
   }
-  check_room(show_.playbacks.created_count(), show_.limits.playbacks, "created playbacks");
+  check_room(show_.playbacks.created_count(), show_.limits.playbacks, "playbacks");
   const PlaybackRecord record{creation.name, Playback(document->source, {}, show_.clock.now_ns()).snapshot()};
   const StoredPlayback stored = to_stored(record);
   return {{stored.row}, [this, record, stored] {
@@ -62,7 +62,7 @@ Sequencer::Step Sequencer::validate(Pin& pin) {
     }
     for (const RevisionId& id : revisions_of(*pinned)) show_.history.require(id.name, id.revision);
   }
-  return {{}, [this, &pin] { return Outcome{show_.playbacks.command(std::move(pin.order))}; }};
+  return {{}, [this, &pin] { return Outcome{show_.playbacks.command(pin.order)}; }};
 }
 
 Sequencer::Step Sequencer::validate(AddOutput& addition) {

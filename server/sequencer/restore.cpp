@@ -90,6 +90,8 @@ Sequencer::Sequencer(Store& store, Show& show, bool resume) : store_(store), sho
     if (fault) set_aside({Table::kOutputs, row.name}, *fault);
   }
   collect_playbacks();
+  show.revisions.drop_recent();
+  show.account.allow_what_is_held();
 }
 
 /// A name whose latest revision cannot be restored counts as deleted: an earlier one would be another shot.

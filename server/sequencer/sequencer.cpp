@@ -3,20 +3,23 @@
 #include <iterator>
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "server/live/stored_playback.hpp"
 #include "server/telemetry/log.hpp"
 
 namespace camrail {
 
-void check_room(std::size_t count, std::size_t limit, const char* things) {
+void check_room(std::size_t count, std::size_t limit, std::string_view things) {
   if (count < limit) return;
-  throw ApiError(reason::kLimitExceeded,
-                 fmt::format("the daemon holds its limit of {} {}; delete one first", limit, things));
+  throw ApiError(
+      reason::kLimitExceeded,
+      fmt::format("the daemon holds its limit of {0} {1} (--max-{1}); delete one first", limit, things));
 }
 
 Outcome Sequencer::run(Mutation mutation) {
   Step step = std::visit([this](auto& each) { return validate(each); }, mutation);
+  const Unsupervised past_refusing;
   if (!step.writes.empty()) commit(std::move(step.writes));
   return step.apply();
 }

@@ -28,6 +28,10 @@ class Sequencer {
   /// changed.
   Outcome run(Mutation mutation);
 
+  /// Refuses as `run` would a put that may take `least_bytes`, so that no bake is wasted. Any thread.
+  void check_put(DocumentKind kind, const std::string& name, Expected expected,
+                 std::size_t least_bytes) const;
+
   /// Commits what is owed. `mark_time` does so even if nothing is, to note that the daemon is alive now.
   /// Returns why it failed, or nothing; after a failure it has another save asked for.
   std::string save(bool mark_time);
@@ -52,7 +56,6 @@ class Sequencer {
   Step validate(DeleteDocument& removal);
   Step validate(LabelRevision& label);
   Step validate(PutSet& put);
-  DocumentPtr check_put(DocumentKind kind, const std::string& name, Expected expected) const;
   void check_name_free(const std::string& name) const;
   RevisionRecord next_revision(DocumentKind kind, const std::string& name, std::size_t size_bytes) const;
   Outcome publish(const RevisionRecord& record, const std::vector<DocumentPtr>& documents);
@@ -86,8 +89,8 @@ class Sequencer {
   std::string save_error_;
 };
 
-/// Throws `ApiError` unless there is room for one more of these things.
-void check_room(std::size_t count, std::size_t limit, const char* things);
+/// Throws `ApiError` unless there is room for one more of these things, whose limit is `--max-THINGS`.
+void check_room(std::size_t count, std::size_t limit, std::string_view things);
 
 /// The asset with the last `ServerClock::mark`.
 inline constexpr const char* kClockAsset = "clock";

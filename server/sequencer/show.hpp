@@ -13,23 +13,29 @@ namespace camrail {
 /// All that a daemon holds in memory. Only the sequencer changes what is durable in it, but for a playback's
 /// own state, which is in force at once and saved behind.
 struct Show {
-  Show(const Store& kept, const HostClock& host, const Limits& bounds, Retention retention, OpenOutput open)
+  Show(const Store& kept, const HostClock& host, const Limits& bounds, Retention retention, std::size_t loops,
+       OpenOutput open)
       : store(kept),
         limits(bounds),
         clock(host),
-        history(retention),
-        outputs(playbacks, limits, std::move(open)) {}
+        history(retention, account),
+        outputs(playbacks, limits, std::move(open)) {
+    for (std::size_t i = 0; i <= loops; ++i) tickers.emplace_back(connections, clock, limits, metrics);
+  }
 
   const Store& store;
   const Limits limits;
+  MemoryAccount account{limits.rail_memory_bytes};
   ServerClock clock;
   Metrics metrics;
-  Connections connections{clock, limits, metrics};
+  Connections connections{clock, limits, metrics, account};
   History history;
   Catalog catalog;
-  RevisionLoader revisions{store, history, catalog};
+  RevisionLoader revisions{store, history, catalog, account};
   ChangeFeed changes{connections};
-  Playbacks playbacks{catalog, connections, clock, limits, metrics};
+  /// That of the outputs, and then one for each event loop.
+  std::deque<Ticker> tickers;
+  Playbacks playbacks{catalog, connections, tickers, clock, limits, account};
   Outputs outputs;
 };
 

@@ -29,9 +29,13 @@ void end_subscription(const Subscriber& subscriber, const v1::Error& cause) {
 
 PeerPtr Connections::admit(Arrival arrival) {
   const std::lock_guard lock(mutex_);
-  if (peers_.size() >= limits_.connections) throw too_many_connections(limits_);
+  constexpr std::size_t kMostDeparted = 4096;
+  if (peers_.size() >= limits_.connections ||
+      std::cmp_greater(count_.use_count(), peers_.size() + kMostDeparted)) {
+    throw too_many_connections(limits_);
+  }
   metrics_.count_clients(door_of(arrival.address), 1);
-  auto peer = std::make_shared<Peer>(std::move(arrival), ++last_number_, clock_.now_ns());
+  auto peer = std::make_shared<Peer>(std::move(arrival), ++last_number_, clock_.now_ns(), count_);
   peers_.emplace(peer->number(), peer);
   log_debug("{} came", describe(peer->id()));
   return peer;
@@ -53,13 +57,15 @@ void Connections::turn_away(const std::string& address, const v1::Error& cause) 
   record(client, cause);
 }
 
-Subscriber Connections::subscribe(const Reply& reply, std::size_t window) const {
+Subscriber Connections::subscribe(const Reply& reply, std::size_t window, std::size_t rate_hz, Ticket view) {
   Outbox& outbox = reply.peer()->outbox();
   if (outbox.subscriptions() >= limits_.subscriptions_per_connection) {
-    throw ApiError(reason::kLimitExceeded, fmt::format("this connection has its limit of {} subscriptions",
-                                                       limits_.subscriptions_per_connection));
+    throw ApiError(reason::kLimitExceeded,
+                   fmt::format("this connection has its limit of {} subscriptions (--max-subscriptions)",
+                               limits_.subscriptions_per_connection));
   }
-  Subscriber subscriber{reply.peer(), outbox.subscribe(window)};
+  Ticket sent = sent_frames_.take(rate_hz, reply.peer()->is_viewer());
+  Subscriber subscriber{reply.peer(), outbox.subscribe({window, {std::move(sent), std::move(view)}})};
   v1::ServerMessage answer;
   answer.mutable_subscribed();
   answer.set_subscription(subscriber.subscription);
@@ -70,9 +76,17 @@ Subscriber Connections::subscribe(const Reply& reply, std::size_t window) const 
 void Connections::push(const Subscriber& subscriber, const PushPtr& message) {
   Outbox& outbox = subscriber.peer->outbox();
   outbox.push(subscriber.subscription, message);
-  if (outbox.unsent_bytes() <= limits_.backlog_bytes) return;
-  const ApiError cause(reason::kSlowClient,
-                       fmt::format("it left over {} bytes of changes unread", limits_.backlog_bytes));
+  const std::size_t unsent = outbox.unsent_bytes();
+  // When memory is short, those who are behind make room. The newest state alone does not count as that.
+  const bool short_of_memory = unsent > message->bytes().size() + MemoryAccount::kSmallBytes &&
+                               !account_.has_room(subscriber.peer->message_use(), 0);
+  if (unsent <= limits_.backlog_bytes && !short_of_memory) return;
+  const ApiError cause(
+      reason::kSlowClient,
+      short_of_memory
+          ? fmt::format("it left {} bytes unread while memory was short (--max-rail-memory-bytes)", unsent)
+          : fmt::format("it left over {} bytes of changes unread (--max-backlog-bytes)",
+                        limits_.backlog_bytes));
   evict(*subscriber.peer, cause.error());
 }
 
@@ -92,6 +106,11 @@ void Connections::check_token(Peer& peer) {
 
 void Connections::check_tokens() {
   for (const PeerPtr& peer : all()) check_token(*peer);
+}
+
+std::size_t Connections::count() const {
+  const std::lock_guard lock(mutex_);
+  return peers_.size();
 }
 
 std::vector<PeerPtr> Connections::all() const {

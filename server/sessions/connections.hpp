@@ -22,8 +22,8 @@ void end_subscription(const Subscriber& subscriber, const v1::Error& cause);
 /// Who is connected, and who was dropped and why. Any thread may call it.
 class Connections {
  public:
-  Connections(const Clock& clock, const Limits& limits, Metrics& metrics)
-      : clock_(clock), limits_(limits), metrics_(metrics) {}
+  Connections(const Clock& clock, const Limits& limits, Metrics& metrics, MemoryAccount& account)
+      : clock_(clock), limits_(limits), metrics_(metrics), account_(account) {}
 
   /// Once the clock is set.
   void note_start() { started_ns_ = clock_.now_ns(); }
@@ -37,7 +37,14 @@ class Connections {
 
   /// Opens a subscription and sends the answer that says so. Past the limit it throws, and leaves `reply`
   /// unused.
-  Subscriber subscribe(const Reply& reply, std::size_t window) const;
+  Subscriber subscribe(const Reply& reply, std::size_t window = 0, std::size_t rate_hz = 0, Ticket view = {});
+
+  FrameBudget& distinct_frames() noexcept { return distinct_frames_; }
+  const FrameBudget& sent_frames() const noexcept { return sent_frames_; }
+
+  PushPtr make_push(const v1::ServerMessage& message) const {
+    return std::make_shared<const Push>(message, account_);
+  }
 
   /// Sends what must not be dropped. A client that has left too much unread is evicted instead.
   void push(const Subscriber& subscriber, const PushPtr& message);
@@ -50,6 +57,7 @@ class Connections {
   void check_token(Peer& peer);
   void check_tokens();
 
+  std::size_t count() const;
   v1::GetStatusResponse status() const;
 
  private:
@@ -59,6 +67,11 @@ class Connections {
   const Clock& clock_;
   const Limits& limits_;
   Metrics& metrics_;
+  MemoryAccount& account_;
+  FrameBudget distinct_frames_{limits_.distinct_frames, "distinct", "--max-distinct-frames"};
+  FrameBudget sent_frames_{limits_.sent_frames, "sent", "--max-sent-frames"};
+  /// Every peer holds a copy, even one that has left an edit behind.
+  std::shared_ptr<void> count_ = std::make_shared<char>();
   std::int64_t started_ns_ = 0;
   mutable std::mutex mutex_;
   std::uint64_t last_number_ = 0;

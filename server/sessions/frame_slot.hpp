@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "server/sessions/codec.hpp"
+#include "server/sessions/frame_budget.hpp"
 
 namespace camrail {
 
@@ -18,8 +20,16 @@ class FrameSlot {
     std::uint64_t missed = 0;
   };
 
-  /// A `window` of 0 needs no acknowledgements.
-  explicit FrameSlot(std::size_t window) : window_(window) {}
+  /// A `window` of 0 needs no acknowledgements. The tickets last as long as the subscription.
+  FrameSlot(std::size_t window, std::array<Ticket, 2> tickets)
+      : window_(window), tickets_(std::move(tickets)) {}
+
+  /// Counts a frame as sent without its waiting here. False if it has to wait, or to tell of missed ones.
+  bool pass(std::int64_t tick) noexcept {
+    if (window_ != 0 || frame_ || next_tick_.value_or(tick) != tick) return false;
+    next_tick_ = tick + 1;
+    return true;
+  }
 
   /// Ticks must rise. Returns how long a frame has now been waiting here.
   std::int64_t offer(PushPtr frame, std::int64_t tick, std::int64_t now_ns) {
@@ -47,6 +57,7 @@ class FrameSlot {
 
  private:
   std::size_t window_;
+  std::array<Ticket, 2> tickets_;
   std::vector<std::int64_t> unacknowledged_;
   PushPtr frame_;
   std::int64_t tick_ = 0;

@@ -4,11 +4,10 @@
 
 namespace camrail {
 
-void Outbox::add(const v1::ServerMessage& answer) {
-  Outgoing encoded = codec_->encode(answer);
-  if (encoded.kind == Outgoing::Kind::kNothing) return;
+void Outbox::add(Outgoing answer) {
+  if (answer.kind == Outgoing::Kind::kNothing) return;
   const std::lock_guard lock(mutex_);
-  queue({.answer = std::move(encoded)});
+  queue({.answer = std::move(answer)});
 }
 
 void Outbox::push(std::uint64_t subscription, PushPtr message) {
@@ -24,9 +23,10 @@ void Outbox::queue(Entry entry) {
   entries_.push_back(std::move(entry));
 }
 
-std::uint64_t Outbox::subscribe(std::size_t window) {
+std::uint64_t Outbox::subscribe(FrameSlot slot) {
   const std::lock_guard lock(mutex_);
-  slots_.emplace(++last_subscription_, FrameSlot(window));
+  ++last_subscription_;
+  if (!closed_) slots_.emplace(last_subscription_, std::move(slot));
   return last_subscription_;
 }
 
@@ -45,7 +45,7 @@ Outbox::Delay Outbox::offer_frame(std::uint64_t subscription, PushPtr frame, std
                                   std::int64_t now_ns) {
   Lock lock(mutex_);
   const auto found = slots_.find(subscription);
-  if (found == slots_.end()) return {};
+  if (found == slots_.end()) return {.ended = true};
   FrameSlot& slot = found->second;
   const bool was_ready = slot.ready();
   const bool replaced = slot.has_frame();
@@ -55,6 +55,15 @@ Outbox::Delay Outbox::offer_frame(std::uint64_t subscription, PushPtr frame, std
     wake(lock);
   }
   return delay;
+}
+
+bool Outbox::pass_frame(std::uint64_t subscription, std::int64_t tick) {
+  // With more, one write for all of a tick's frames is quicker.
+  constexpr std::size_t kFewSubscriptions = 3;
+  const std::lock_guard lock(mutex_);
+  if (unsent_bytes_ != 0 || slots_.size() > kFewSubscriptions) return false;
+  const auto found = slots_.find(subscription);
+  return found != slots_.end() && found->second.pass(tick);
 }
 
 void Outbox::acknowledge(std::uint64_t subscription, std::int64_t tick) {
@@ -73,6 +82,16 @@ void Outbox::acknowledge(std::uint64_t subscription, std::int64_t tick) {
 std::optional<Outgoing> Outbox::take() {
   Lock lock(mutex_);
   if (!entries_.empty()) {
+    constexpr std::size_t kLongPushBytes = 2048;
+    if (const PushPtr& push = entries_.front().push;
+        push && push->bytes().size() > kLongPushBytes && codec_->is_text() && !push->has_text()) {
+      if (std::exchange(awaited_, push.get()) == push.get()) return std::nullopt;
+      PushPtr wanted = push;
+      lock.unlock();
+      make_text_(std::move(wanted));
+      return std::nullopt;
+    }
+    awaited_ = nullptr;
     unsent_bytes_ -= entries_.front().footprint();
     Entry entry = std::move(entries_.front());
     entries_.pop_front();
@@ -107,25 +126,27 @@ std::optional<v1::Error> Outbox::woken() {
 }
 
 bool Outbox::evict(const v1::Error& cause) {
+  std::deque<Entry> freed_after_unlock;
   const std::lock_guard lock(mutex_);
   if (closed_) return false;
   eviction_ = cause;
-  clear();
+  freed_after_unlock = clear();
   if (!std::exchange(waking_, true)) wake_();
   return true;
 }
 
 void Outbox::close() {
+  std::deque<Entry> freed_after_unlock;
   const std::lock_guard lock(mutex_);
-  clear();
+  freed_after_unlock = clear();
 }
 
-void Outbox::clear() {
+std::deque<Outbox::Entry> Outbox::clear() {
   closed_ = true;
-  entries_.clear();
   unsent_bytes_ = 0;
   ready_.clear();
   slots_.clear();
+  return std::exchange(entries_, {});
 }
 
 std::size_t Outbox::subscriptions() const {
@@ -146,11 +167,6 @@ std::uint64_t Outbox::missed_frames() const {
 bool Outbox::evicted() const {
   const std::lock_guard lock(mutex_);
   return eviction_.has_value();
-}
-
-bool Outbox::closed() const {
-  const std::lock_guard lock(mutex_);
-  return closed_;
 }
 
 }  // namespace camrail

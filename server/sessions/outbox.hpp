@@ -24,20 +24,27 @@ class Outbox {
     bool by_window = false;
     /// Whether the new frame took the place of one that was never sent.
     bool replaced = false;
+    /// The subscription is over.
+    bool ended = false;
   };
 
   /// `wake` asks the door to look at this connection soon, on its own thread. It must not block or call back,
   /// and must be safe to call just after the connection has gone.
   Outbox(CodecPtr codec, std::function<void()> wake) : codec_(std::move(codec)), wake_(std::move(wake)) {}
 
+  const Codec& codec() const noexcept { return *codec_; }
+
+  /// Before any subscription: how to have a worker make the text of a long push, and then call `wake`.
+  void set_text_maker(std::function<void(PushPtr)> make_text) { make_text_ = std::move(make_text); }
+
   /// Queues an answer, without waking the door.
-  void add(const v1::ServerMessage& answer);
+  void add(Outgoing answer);
 
   /// Wakes the door, unless it has yet to answer the last time.
   void wake();
 
-  /// Returns the new subscription's number. `window` is as for `FrameSlot`.
-  std::uint64_t subscribe(std::size_t window);
+  /// Returns the new subscription's number.
+  std::uint64_t subscribe(FrameSlot slot);
   /// Drops its unsent frame, and sends `farewell` if there is one. False if there is no such subscription.
   bool unsubscribe(std::uint64_t subscription, const v1::ServerMessage* farewell = nullptr);
 
@@ -45,6 +52,9 @@ class Outbox {
   void push(std::uint64_t subscription, PushPtr message);
   Delay offer_frame(std::uint64_t subscription, PushPtr frame, std::int64_t tick, std::int64_t now_ns);
   void acknowledge(std::uint64_t subscription, std::int64_t tick);
+
+  /// Whether the door may write that tick's frame itself, as nothing else waits. It then counts as sent.
+  bool pass_frame(std::uint64_t subscription, std::int64_t tick);
 
   /// Drops what is queued, and asks the door to end the connection. False if it is already ending.
   bool evict(const v1::Error& cause);
@@ -60,7 +70,7 @@ class Outbox {
   std::size_t subscriptions() const;
   bool has_subscription(std::uint64_t subscription) const;
   std::uint64_t missed_frames() const;
-  bool closed() const;
+  bool closed() const noexcept { return closed_; }
   bool evicted() const;
 
   /// The client is gone: drops what is queued, and takes nothing more.
@@ -81,12 +91,15 @@ class Outbox {
   void queue(Entry entry);
   /// Ends by unlocking, if it does wake.
   void wake(Lock& lock);
-  void clear();
+  std::deque<Entry> clear();
 
   const CodecPtr codec_;
   const std::function<void()> wake_;
+  std::function<void(PushPtr)> make_text_;
   mutable std::mutex mutex_;
-  bool closed_ = false;
+  std::atomic<bool> closed_ = false;
+  /// The push whose text a worker has been asked for.
+  const Push* awaited_ = nullptr;
   bool waking_ = false;
   std::optional<v1::Error> eviction_;
   std::deque<Entry> entries_;

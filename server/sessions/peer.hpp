@@ -9,9 +9,22 @@
 #include <utility>
 
 #include "server/sessions/access.hpp"
+#include "server/sessions/executor.hpp"
 #include "server/sessions/outbox.hpp"
 
 namespace camrail {
+
+/// A door's short way for a frame, which only its own thread may take.
+class FrameLane {
+ public:
+  /// Whether all that it was given has been written.
+  virtual bool is_idle() const noexcept = 0;
+  /// It must not end the session before it returns.
+  virtual void write_frame(const Push& frame, std::uint64_t subscription) = 0;
+
+ protected:
+  ~FrameLane() = default;
+};
 
 /// What a door tells the service about a new connection.
 struct Arrival {
@@ -22,15 +35,21 @@ struct Arrival {
   std::function<void()> wake;
   /// What a token in its headers allows. Null leaves that to its first message.
   GrantPtr grant{};
+  /// The event loop that is to tick its frames, from 0. With a `writer`, it must be the door's own.
+  std::size_t loop = 0;
+  FrameLane* writer = nullptr;
 };
 
 /// A connected client: who it is, and the way to it. Any thread may use it.
 class Peer {
  public:
-  Peer(Arrival arrival, std::uint64_t number, std::int64_t connected_ns)
-      : outbox_(std::move(arrival.codec), std::move(arrival.wake)),
+  Peer(Arrival arrival, std::uint64_t number, std::int64_t connected_ns, std::shared_ptr<void> count)
+      : writer_(arrival.writer),
+        outbox_(std::move(arrival.codec), std::move(arrival.wake)),
         number_(number),
-        connected_ns_(connected_ns) {
+        connected_ns_(connected_ns),
+        loop_(arrival.loop),
+        count_(std::move(count)) {
     id_.set_number(number);
     id_.set_address(std::move(arrival.address));
   }
@@ -38,6 +57,14 @@ class Peer {
   Outbox& outbox() noexcept { return outbox_; }
   std::uint64_t number() const noexcept { return number_; }
   std::int64_t connected_ns() const noexcept { return connected_ns_; }
+
+  std::size_t loop() const noexcept { return loop_; }
+
+  /// For its loop's thread. Null if it has none, and once it has closed.
+  FrameLane* writer() const noexcept { return outbox_.closed() ? nullptr : writer_; }
+
+  bool is_viewer() const noexcept { return role_ != v1::ROLE_CONTROL; }
+  Use message_use() const noexcept { return is_viewer() ? Use::kViewersMessages : Use::kMessages; }
 
   /// Unspecified until it has shown a token.
   v1::Role role() const noexcept { return role_; }
@@ -53,13 +80,13 @@ class Peer {
     return grant_ && grant_->withdrawn;
   }
 
-  /// Whether its latest request went to the playbacks' thread, and whether any has.
-  bool in_transport() const noexcept { return in_transport_; }
+  /// Where its latest request went, if it left the door's thread.
+  Executor* executor() const noexcept { return executor_; }
+  void set_executor(Executor* executor) noexcept { executor_.store(executor, std::memory_order_release); }
+
+  /// Whether it has had anything to do with playbacks.
   bool used_transport() const noexcept { return used_transport_; }
-  void set_in_transport(bool there) noexcept {
-    in_transport_.store(there, std::memory_order_relaxed);
-    if (there) used_transport_ = true;
-  }
+  void set_used_transport() noexcept { used_transport_ = true; }
 
   v1::ClientId id() const {
     const std::lock_guard lock(mutex_);
@@ -72,11 +99,14 @@ class Peer {
   }
 
  private:
+  FrameLane* writer_;
   Outbox outbox_;
   std::uint64_t number_;
   std::int64_t connected_ns_;
+  std::size_t loop_;
+  std::shared_ptr<void> count_;
   std::atomic<v1::Role> role_ = v1::ROLE_UNSPECIFIED;
-  std::atomic<bool> in_transport_ = false;
+  std::atomic<Executor*> executor_ = nullptr;
   std::atomic<bool> used_transport_ = false;
   mutable std::mutex mutex_;
   GrantPtr grant_;

@@ -11,16 +11,18 @@ namespace camrail {
 
 inline ApiError too_many_connections(const Limits& limits) {
   return {reason::kTooManyConnections,
-          fmt::format("the daemon has its limit of {} connections", limits.connections)};
+          fmt::format("the daemon has its limit of {} connections (--max-connections)", limits.connections)};
 }
 
 inline ApiError no_greeting(const Limits& limits) {
   return {reason::kSilentClient,
-          fmt::format("no message came within {} s of connecting; start with a hello", limits.greeting_s)};
+          fmt::format("no message came within {} s of connecting (--greeting-timeout-s); start with a hello",
+                      limits.greeting_s)};
 }
 
 inline ApiError unfinished_message(const Limits& limits) {
-  return {reason::kSilentClient, fmt::format("a message did not come whole within {} s", limits.message_s)};
+  return {reason::kSilentClient,
+          fmt::format("a message did not come whole within {} s (--message-timeout-s)", limits.message_s)};
 }
 
 }  // namespace camrail

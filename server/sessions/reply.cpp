@@ -1,5 +1,6 @@
 #include "server/sessions/reply.hpp"
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "server/sessions/session.hpp"
 #include "server/store/store.hpp"
@@ -11,7 +12,24 @@ const PeerPtr& Reply::peer() const noexcept { return session_->peer_; }
 
 void Reply::send(v1::ServerMessage answer) const {
   answer.set_id(id_);
-  if (answer.answer_case() != v1::ServerMessage::ANSWER_NOT_SET) session_->outbox().add(answer);
+  // About a fifth of a millisecond's work.
+  constexpr std::size_t kLongTextBytes = 4096;
+  const bool on_worker = Supervisor::current() != nullptr;
+  if (on_worker || !session_->outbox().codec().is_text() || answer.ByteSizeLong() <= kLongTextBytes) {
+    return finish(answer);
+  }
+  session_->host_.dispatcher.offload(peer(),
+                                     [reply = *this, answer = std::move(answer)] { reply.finish(answer); });
+}
+
+void Reply::finish(const v1::ServerMessage& answer) const {
+  try {
+    if (answer.answer_case() != v1::ServerMessage::ANSWER_NOT_SET) {
+      session_->queue(answer, /*refusable=*/Supervisor::current() != nullptr);
+    }
+  } catch (const std::exception& failure) {
+    return fail(failure);
+  }
   if (released_) {
     --session_->answers_owed_;
   } else {
@@ -40,7 +58,10 @@ void Reply::fail(const std::exception& failure) const {
             .error();
   }
   if (answer.error().code() == v1::CODE_INTERNAL) log_error("{}", answer.error().message());
-  send(std::move(answer));
+  // No checkpoint may refuse the refusal.
+  const Unsupervised unsupervised;
+  answer.set_id(id_);
+  finish(answer);
 }
 
 void Reply::serve(v1::ClientMessage& request, const std::function<void(Exchange&)>& handler) const {

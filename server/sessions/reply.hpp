@@ -21,7 +21,7 @@ class Reply {
 
   const PeerPtr& peer() const noexcept;
 
-  /// An empty `answer` only lets the later requests go on.
+  /// An empty `answer` only lets the later requests go on. Under a `Work` it may be refused instead.
   void send(v1::ServerMessage answer) const;
   void fail(const std::exception& failure) const;
 
@@ -32,6 +32,8 @@ class Reply {
   Reply release() const;
 
  private:
+  void finish(const v1::ServerMessage& answer) const;
+
   std::shared_ptr<Session> session_;
   std::uint64_t id_;
   bool released_ = false;

@@ -2,6 +2,7 @@
 
 #include <google/protobuf/arena.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -13,13 +14,14 @@ namespace {
 
 using google::protobuf::Arena;
 
-/// A longer request is parsed by a worker.
-constexpr std::size_t kLargeRequestBytes = 32768;
 constexpr std::size_t kMostHeldBytes = 65536;
 constexpr std::size_t kLongestUrgentBytes = 256;
 constexpr int kMostAnswersOwed = 64;
 
-std::size_t footprint(const std::string& request) { return sizeof(std::string) + request.size(); }
+/// Those that one look at a connection starts, so that others get their turn.
+constexpr int kMostResumed = 32;
+
+std::size_t footprint(const Incoming& request) { return 2 * sizeof(MessageBuffer) + request.size(); }
 
 }  // namespace
 
@@ -27,6 +29,14 @@ Session::Session(const SessionHost& host, Arrival arrival) : host_(host), codec_
   GrantPtr grant = host.access.needs_token() ? std::move(arrival.grant) : open_grant();
   peer_ = host.connections.admit(std::move(arrival));
   if (grant) take_grant(std::move(grant));
+  peer_->outbox().set_text_maker(
+      [&dispatcher = host.dispatcher, weak = std::weak_ptr(peer_)](const PushPtr& push) {
+        const PeerPtr peer = weak.lock();
+        dispatcher.offload(peer, [peer, push] {
+          peer->outbox().codec().address(*push, 0, 0);
+          peer->outbox().wake();
+        });
+      });
 }
 
 void Session::take_grant(GrantPtr grant) {
@@ -38,12 +48,25 @@ void Session::take_grant(GrantPtr grant) {
 void Session::receive(std::string_view bytes) {
   if (!admitted() && !admit(bytes)) return;
   if (outbox().closed()) return;
-  if (held_.empty() && may_start()) return start(bytes);
-  if (!answer_out_of_turn(bytes)) held_bytes_ += footprint(held_.emplace_back(bytes));
+  if (bytes.size() <= kLongRequestBytes && held_.empty() && may_start()) return start(bytes);
+  if (answer_out_of_turn(bytes)) return;
+  // No door lends more than a small charge.
+  Charge charge = new_charge();
+  charge.force(bytes.size());
+  const auto copy = std::make_shared<MessageBuffer>(std::move(charge));
+  copy->append(bytes);
+  receive(copy);
 }
 
-const v1::ServerMessage* Session::answer_at_once(std::string_view envelope) const {
-  if (!admitted() || busy_ || !held_.empty() || outbox().unsent_bytes() != 0) return nullptr;
+void Session::receive(IncomingPtr message) {
+  if (!admitted() && !admit(message->bytes())) return;
+  if (outbox().closed()) return;
+  if (held_.empty() && may_start()) return start(std::move(message));
+  held_bytes_ += footprint(*held_.emplace_back(std::move(message)));
+}
+
+std::string_view Session::answer_at_once(std::string_view envelope) const {
+  if (!admitted() || busy_ || !held_.empty() || outbox().unsent_bytes() != 0 || outbox().closed()) return {};
   return host_.dispatcher.answer_playhead(envelope);
 }
 
@@ -85,21 +108,25 @@ bool Session::answer_out_of_turn(std::string_view bytes) {
 }
 
 void Session::resume() {
-  while (can_resume()) {
-    const std::string bytes = std::move(held_.front());
+  for (int started = 0; can_resume(); ++started) {
+    if (started == kMostResumed) return outbox().wake();
+    IncomingPtr message = std::move(held_.front());
     held_.pop_front();
-    held_bytes_ -= footprint(bytes);
-    start(bytes);
+    held_bytes_ -= footprint(*message);
+    start(std::move(message));
   }
 }
 
-bool Session::may_start() const {
-  return !busy_ && answers_owed_ < kMostAnswersOwed && outbox().unsent_bytes() < host_.limits.unsent_bytes;
+/// When memory is short, a client must read each answer before it gets another.
+bool Session::may_queue_more() const {
+  const std::size_t unsent = outbox().unsent_bytes();
+  return unsent == 0 ||
+         (unsent < host_.limits.unsent_bytes && host_.account.has_room(peer_->message_use(), 0));
 }
 
-bool Session::wants_input() const {
-  return held_bytes_ < kMostHeldBytes && outbox().unsent_bytes() < host_.limits.unsent_bytes;
-}
+bool Session::may_start() const { return !busy_ && answers_owed_ < kMostAnswersOwed && may_queue_more(); }
+
+bool Session::wants_input() const { return held_bytes_ < kMostHeldBytes && may_queue_more(); }
 
 bool Session::settled() const {
   return !busy_ && answers_owed_ == 0 && held_.empty() && outbox().unsent_bytes() == 0;
@@ -108,9 +135,11 @@ bool Session::settled() const {
 void Session::close() {
   outbox().close();
   std::vector<std::pair<Reply, Dispatcher::Decode>> left;
+  const auto is_long = [](const IncomingPtr& message) { return message->size() > kLongRequestBytes; };
+  held_.erase(std::ranges::find_if(held_, is_long), held_.end());
   if (!outbox().evicted()) {
-    for (std::string& bytes : held_)
-      left.emplace_back(Reply(shared_from_this(), 0), decoder(std::move(bytes)));
+    for (IncomingPtr& message : held_)
+      left.emplace_back(Reply(shared_from_this(), 0), decoder(std::move(message)));
   }
   held_.clear();
   host_.dispatcher.disconnect(peer_, std::move(left));
@@ -121,11 +150,13 @@ void Session::close(const v1::Error& cause) {
   close();
 }
 
+void Session::start(IncomingPtr message) {
+  if (message->size() <= kLongRequestBytes) return start(message->bytes());
+  busy_ = true;
+  host_.dispatcher.dispatch_large({shared_from_this(), 0}, decoder(std::move(message)));
+}
+
 void Session::start(std::string_view bytes) {
-  if (bytes.size() > kLargeRequestBytes) {
-    busy_ = true;
-    return host_.dispatcher.dispatch_large({shared_from_this(), 0}, decoder(std::string(bytes)));
-  }
   // A playhead and its frame fit in this, and so cost no allocation.
   alignas(std::max_align_t) std::array<char, 2048> block;
   Arena arena(block.data(), block.size());
@@ -148,12 +179,20 @@ void Session::serve(Exchange& exchange) {
   }
   if (exchange.deferred() || exchange.answer.answer_case() == v1::ServerMessage::ANSWER_NOT_SET) return;
   exchange.answer.set_id(exchange.request.id());
-  outbox().add(exchange.answer);
+  queue(exchange.answer, /*refusable=*/false);
 }
 
-Dispatcher::Decode Session::decoder(std::string bytes) const {
-  return [codec = codec_, &limits = host_.limits, bytes = std::move(bytes)](v1::ClientMessage& request) {
-    codec->decode(bytes, limits, request);
+void Session::queue(const v1::ServerMessage& answer, bool refusable) const {
+  Outgoing encoded = codec_->encode(answer);
+  encoded.charge = new_charge();
+  refusable ? encoded.charge.resize(encoded.bytes.size()) : encoded.charge.force(encoded.bytes.size());
+  outbox().add(std::move(encoded));
+}
+
+Dispatcher::Decode Session::decoder(IncomingPtr message) const {
+  return [codec = codec_, &limits = host_.limits,
+          message = std::move(message)](v1::ClientMessage& request) mutable {
+    codec->decode(std::exchange(message, nullptr)->bytes(), limits, request);
   };
 }
 

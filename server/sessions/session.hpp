@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "server/memory/message_buffer.hpp"
 #include "server/sessions/connections.hpp"
 #include "server/sessions/dispatcher.hpp"
 
@@ -18,6 +19,7 @@ struct SessionHost {
   const Limits& limits;
   const Access& access;
   Metrics& metrics;
+  MemoryAccount& account;
   Connections& connections;
   Dispatcher& dispatcher;
 };
@@ -29,17 +31,25 @@ struct SessionHost {
 /// Only the door's thread may call a session.
 class Session : public std::enable_shared_from_this<Session> {
  public:
+  /// A longer request is read by a worker, so a door should hand it over and not lend it.
+  static constexpr std::size_t kLongRequestBytes = 4096;
+
   /// Must be owned by a `shared_ptr`. Throws `ApiError` past the limit on connections.
   Session(const SessionHost& host, Arrival arrival);
 
   /// Takes one encoded request. Whatever is wrong with it is answered through the outbox.
   void receive(std::string_view bytes);
+  void receive(IncomingPtr message);
 
-  /// For a door that carries plain envelopes and can write at once: the answer to a playhead that has nothing
-  /// to wait for, until this thread's next call. If null, the request must be given to `receive`.
-  const v1::ServerMessage* answer_at_once(std::string_view envelope) const;
+  /// An empty charge for a request of this client's.
+  Charge new_charge() const { return {host_.account, peer_->message_use()}; }
 
-  /// Goes on with requests that were held back. The door calls it whenever it looks at the connection.
+  /// For a door that carries plain envelopes and can write at once: the encoded answer to a playhead that has
+  /// nothing to wait for, until this thread's next call. If empty, the request must be given to `receive`.
+  std::string_view answer_at_once(std::string_view envelope) const;
+
+  /// Goes on with some of the requests that were held back, and has the door woken for more. The door calls
+  /// it whenever it looks at the connection.
   void resume();
 
   /// Whether `resume` has something to do, as it may once the outbox has drained.
@@ -48,10 +58,14 @@ class Session : public std::enable_shared_from_this<Session> {
   /// False while too much is held back or unsent. The door then stops reading, which bounds memory.
   bool wants_input() const;
 
+  /// Whether a request is on another thread.
+  bool busy() const noexcept { return busy_; }
+
   /// Whether the door has taken the answer to every request.
   bool settled() const;
 
-  /// The client is gone: its subscriptions and its control end. An edit that has begun still commits.
+  /// The client is gone: its subscriptions and its control end. So does its work, but an edit that has
+  /// come whole still commits.
   void close();
 
   /// The same, when the door ends the connection for `cause`.
@@ -72,7 +86,10 @@ class Session : public std::enable_shared_from_this<Session> {
   bool answer_out_of_turn(std::string_view bytes);
   void start(std::string_view bytes);
   void serve(Exchange& exchange);
-  Dispatcher::Decode decoder(std::string bytes) const;
+  void start(IncomingPtr message);
+  void queue(const v1::ServerMessage& answer, bool refusable) const;
+  Dispatcher::Decode decoder(IncomingPtr message) const;
+  bool may_queue_more() const;
   bool may_start() const;
 
   const SessionHost& host_;
@@ -82,7 +99,7 @@ class Session : public std::enable_shared_from_this<Session> {
   std::atomic<bool> busy_ = false;
   /// Requests that have had their effect, and whose answers are still to come.
   std::atomic<int> answers_owed_ = 0;
-  std::deque<std::string> held_;
+  std::deque<IncomingPtr> held_;
   std::size_t held_bytes_ = 0;
 };
 

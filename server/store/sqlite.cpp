@@ -58,6 +58,24 @@ Database::Database(const std::filesystem::path& file) : database_(nullptr, sqlit
   check(database, status);
 }
 
+std::string Database::read_body(const char* table, std::int64_t row_id, std::size_t offset,
+                                std::size_t count) const {
+  std::string bytes(count, '\0');
+  sqlite3_blob* opened = nullptr;
+  check(database_.get(), sqlite3_blob_open(database_.get(), "main", table, "body", row_id, 0, &opened));
+  const std::unique_ptr<sqlite3_blob, int (*)(sqlite3_blob*)> blob(opened, sqlite3_blob_close);
+  check(database_.get(),
+        sqlite3_blob_read(opened, bytes.data(), static_cast<int>(count), static_cast<int>(offset)));
+  return bytes;
+}
+
+void Database::ask_while_running(std::function<bool()>& go_on) {
+  constexpr int kStepsBetween = 100;
+  sqlite3_progress_handler(
+      database_.get(), kStepsBetween,
+      [](void* asked) { return (*static_cast<std::function<bool()>*>(asked))() ? 0 : 1; }, &go_on);
+}
+
 void Database::run_script(const std::string& sql) {
   check(database_.get(), sqlite3_exec(database_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -63,6 +64,12 @@ class Database {
   void run(std::string_view sql, const Values&... values) {
     query(sql, values...).step();
   }
+
+  /// A stretch of the blob in the column `body`, read with no copy of the rest.
+  std::string read_body(const char* table, std::int64_t row_id, std::size_t offset, std::size_t count) const;
+
+  /// Statements fail soon after `go_on` returns false. It must outlive them.
+  void ask_while_running(std::function<bool()>& go_on);
 
   /// Runs several statements.
   void run_script(const std::string& sql);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdlib>
@@ -144,28 +145,32 @@ std::vector<RowKey> SqliteStore::damaged() const {
 
 std::optional<std::string> SqliteStore::read(const RevisionId& id) const {
   const std::lock_guard lock(reader_mutex_);
-  Statement row = reader_.query("SELECT body " + from_row(Table::kRevisions), id.name, number(id.revision));
-  return row.step() ? std::optional(std::string(row.bytes(0))) : std::nullopt;
+  Statement row = reader_.query("SELECT rowid, length(body) " + from_row(Table::kRevisions), id.name,
+                                number(id.revision));
+  if (!row.step()) return std::nullopt;
+  return reader_.read_body("revisions", row.integer(0), 0, row.integer(1));
 }
 
 AssetPart SqliteStore::read_asset(std::string_view name, std::size_t offset, std::size_t most_bytes) const {
   const std::lock_guard lock(reader_mutex_);
-  Statement row = reader_.query(
-      "SELECT revision, length(body), iif(?2 = 0, X'', substr(body, ?1, ?2)) FROM assets WHERE name = ?3",
-      number(offset + 1), number(most_bytes), name);
+  Statement row = reader_.query("SELECT rowid, revision, length(body) FROM assets WHERE name = ?", name);
   if (!row.step()) return {};
-  return {static_cast<std::uint64_t>(row.integer(0)), static_cast<std::size_t>(row.integer(1)),
-          std::string(row.bytes(2))};
+  const auto size = static_cast<std::size_t>(row.integer(2));
+  offset = std::min(offset, size);
+  return {static_cast<std::uint64_t>(row.integer(1)), size,
+          reader_.read_body("assets", row.integer(0), offset, std::min(most_bytes, size - offset))};
 }
 
-std::ifstream SqliteStore::copy() const {
+std::ifstream SqliteStore::copy(std::function<bool()> go_on) const {
   const std::filesystem::path folder = std::filesystem::temp_directory_path();
   std::string name = std::filesystem::absolute(folder / "camrail-backup-XXXXXX");
   const int descriptor = ::mkstemp(name.data());
   try {
     if (descriptor < 0) throw StoreError(std::generic_category().message(errno));
     ::close(descriptor);
-    Database(file_).run("VACUUM INTO ?", name);
+    Database source(file_);
+    source.ask_while_running(go_on);
+    source.run("VACUUM INTO ?", name);
     Database(name).run("DELETE FROM assets WHERE name = ?", kIdentityAsset);
   } catch (const StoreError& failure) {
     if (descriptor >= 0) ::unlink(name.c_str());

@@ -24,7 +24,7 @@ class SqliteStore final : public Store {
   std::vector<RowKey> damaged() const override;
   std::optional<std::string> read(const RevisionId& id) const override;
   AssetPart read_asset(std::string_view name, std::size_t offset, std::size_t most_bytes) const override;
-  std::ifstream copy() const override;
+  std::ifstream copy(std::function<bool()> go_on) const override;
 
   /// Whether a commit waits for the disk, so that it outlives a power cut as well as a crash.
   bool syncs_every_commit() const;

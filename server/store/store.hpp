@@ -137,8 +137,9 @@ class Store {
   virtual std::optional<std::string> read(const RevisionId& id) const = 0;
   virtual AssetPart read_asset(std::string_view name, std::size_t offset, std::size_t most_bytes) const = 0;
 
-  /// The whole store at one instant, as a database in a temporary file that has no name.
-  virtual std::ifstream copy() const = 0;
+  /// The whole store at one instant, as a database in a temporary file that has no name. It gives up once
+  /// `go_on` returns false.
+  virtual std::ifstream copy(std::function<bool()> go_on) const = 0;
 };
 
 }  // namespace camrail

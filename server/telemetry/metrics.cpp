@@ -6,6 +6,10 @@
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
+#include <algorithm>
+#include <array>
+#include <atomic>
+
 #include "camrail/wire/api_error.hpp"
 
 namespace camrail {
@@ -13,6 +17,8 @@ namespace camrail {
 using prometheus::Counter;
 using prometheus::Family;
 using prometheus::Gauge;
+
+constexpr std::array kLatenessS{1e-4, 2.5e-4, 5e-4, 1e-3, 2e-3, 4e-3, 8e-3, 0.016, 0.032, 0.1, 1.0};
 
 struct Metrics::Series {
   Family<Counter>& counter(const char* name, const char* help) {
@@ -28,8 +34,7 @@ struct Metrics::Series {
           .Name("camrail_tick_lateness_seconds")
           .Help("How long after its time each tick began.")
           .Register(registry)
-          .Add({}, prometheus::Histogram::BucketBoundaries{1e-4, 2.5e-4, 5e-4, 1e-3, 2e-3, 4e-3, 8e-3, 0.016,
-                                                           0.032, 0.1, 1});
+          .Add({}, prometheus::Histogram::BucketBoundaries(kLatenessS.begin(), kLatenessS.end()));
   Counter& sent = counter("camrail_frames_sent_total", "Frames for subscribers and outputs.").Add({});
   Family<Counter>& skipped = counter("camrail_frames_skipped_total", "Frames that were never sent.");
   Counter& skipped_late = skipped.Add({{"cause", "late_tick"}});
@@ -39,7 +44,17 @@ struct Metrics::Series {
   Counter& storage_failures =
       counter("camrail_storage_failures_total", "Requests and saves that the database failed.").Add({});
   Gauge& rails = gauge("camrail_rails", "Stored rails.").Add({});
-  Gauge& rail_memory = gauge("camrail_rail_memory_bytes", "Memory of the baked rails.").Add({});
+  Gauge& rail_memory =
+      gauge("camrail_rail_memory_bytes", "Memory of every bake and sequence that is alive.").Add({});
+  Family<Gauge>& memory = gauge("camrail_memory_bytes", "All that clients make the daemon hold.");
+  Gauge& memory_limit =
+      gauge("camrail_memory_limit_bytes", "The most that they may: the limit and its reserve.").Add({});
+  Family<Gauge>& frames =
+      gauge("camrail_subscribed_frames_per_second", "What the two budgets on frames count.");
+
+  /// Ticks since the last scrape. The library's histogram has a lock, which a scrape holds.
+  std::array<std::atomic<std::uint64_t>, kLatenessS.size() + 1> ticks{};
+  std::atomic<std::int64_t> lateness_ns = 0;
 };
 
 Metrics::Metrics() : series_(std::make_unique<Series>()) {
@@ -54,11 +69,13 @@ Metrics::Metrics() : series_(std::make_unique<Series>()) {
 
 Metrics::~Metrics() = default;
 
-void Metrics::count_tick(const TickOutcome& outcome) {
-  series_->lateness.Observe(static_cast<double>(outcome.lateness_ns) / 1e9);
+void Metrics::count_tick(const TickOutcome& outcome) noexcept {
+  ++series_->ticks[std::ranges::lower_bound(kLatenessS, static_cast<double>(outcome.lateness_ns) / 1e9) -
+                   kLatenessS.begin()];
+  series_->lateness_ns += outcome.lateness_ns;
   series_->sent.Increment(static_cast<double>(outcome.sent));
-  series_->skipped_late.Increment(static_cast<double>(outcome.skipped_late));
-  series_->skipped_slow.Increment(static_cast<double>(outcome.skipped_slow));
+  if (outcome.skipped_late != 0) series_->skipped_late.Increment(static_cast<double>(outcome.skipped_late));
+  if (outcome.skipped_slow != 0) series_->skipped_slow.Increment(static_cast<double>(outcome.skipped_slow));
 }
 
 void Metrics::count_clients(const std::string& door, int change) {
@@ -76,7 +93,22 @@ void Metrics::set_rails(std::size_t count, std::size_t memory_bytes) {
   series_->rail_memory.Set(static_cast<double>(memory_bytes));
 }
 
+void Metrics::set_memory(const char* use, std::size_t bytes) {
+  series_->memory.Add({{"use", use}}).Set(static_cast<double>(bytes));
+}
+
+void Metrics::set_memory_limit(std::size_t bytes) { series_->memory_limit.Set(static_cast<double>(bytes)); }
+
+void Metrics::set_subscribed_frames(std::size_t distinct, std::size_t sent) {
+  series_->frames.Add({{"kind", "distinct"}}).Set(static_cast<double>(distinct));
+  series_->frames.Add({{"kind", "sent"}}).Set(static_cast<double>(sent));
+}
+
 std::string Metrics::text() const {
+  std::vector<double> ticks;
+  ticks.reserve(series_->ticks.size());
+  for (auto& count : series_->ticks) ticks.push_back(static_cast<double>(count.exchange(0)));
+  series_->lateness.ObserveMultiple(ticks, static_cast<double>(series_->lateness_ns.exchange(0)) / 1e9);
   return prometheus::TextSerializer().Serialize(series_->registry.Collect());
 }
 

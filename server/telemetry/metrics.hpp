@@ -23,11 +23,16 @@ class Metrics {
   Metrics();
   ~Metrics();
 
-  void count_tick(const TickOutcome& outcome);
+  /// It takes no lock.
+  void count_tick(const TickOutcome& outcome) noexcept;
   void count_clients(const std::string& door, int change);
   void count_closure(const std::string& reason);
   void count_storage_failure();
   void set_rails(std::size_t count, std::size_t memory_bytes);
+
+  void set_memory(const char* use, std::size_t bytes);
+  void set_memory_limit(std::size_t bytes);
+  void set_subscribed_frames(std::size_t distinct, std::size_t sent);
 
   /// In Prometheus's text format, version 0.0.4.
   std::string text() const;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numbers>
 #include <random>
 
 #include "camrail/curve/cubic.hpp"
@@ -164,6 +165,17 @@ void nearest_hinted(benchmark::State& state) {
   });
 }
 
+/// All of a circle is equally near to its centre, and a hint on its far side has half of it to walk.
+void nearest_on_circle(benchmark::State& state, Vec3 position, std::optional<double> hint_m) {
+  RailSpec spec{.closed = true};
+  for (std::int64_t i = 0; i < state.range(0); ++i) {
+    const double angle = 2 * std::numbers::pi * static_cast<double>(i) / static_cast<double>(state.range(0));
+    spec.points.push_back({{50 * std::cos(angle), 50 * std::sin(angle), 0}});
+  }
+  const Rail rail(spec);
+  for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(rail.nearest_m(position, hint_m));
+}
+
 /// The least that a linear search does: one look at each segment, which finds only the nearest knot.
 void nearest_scan(benchmark::State& state) {
   std::vector<Vec3> knots;
@@ -191,6 +203,8 @@ BENCHMARK_CAPTURE(bake, smooth, winding_spec)->Arg(1000)->Arg(100'000)->Unit(ben
 BENCHMARK_CAPTURE(bake, noisy, noisy_spec)->Arg(1000)->Arg(100'000)->Unit(benchmark::kMillisecond);
 BENCHMARK(nearest)->Arg(1000)->Arg(100'000);
 BENCHMARK(nearest_hinted)->Arg(1000)->Arg(100'000);
+BENCHMARK_CAPTURE(nearest_on_circle, centre, Vec3(0), std::nullopt)->Arg(1000)->Arg(100'000);
+BENCHMARK_CAPTURE(nearest_on_circle, far_hint, Vec3(-45, 1, 0), 0)->Arg(1000)->Arg(100'000);
 BENCHMARK(nearest_scan)->Arg(1000)->Arg(100'000);
 BENCHMARK_CAPTURE(check, smooth, winding_spec)->Arg(1000)->Arg(100'000)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(check, noisy, noisy_spec)->Arg(1000)->Arg(100'000)->Unit(benchmark::kMillisecond);

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <system_error>
 #include <utility>
 
@@ -30,8 +31,8 @@ const cpu_set_t kAllowedCpus = []() noexcept {
   return cpus;
 }();
 
-Line loopback(std::uint16_t port, int (*attach)(int, const sockaddr*, socklen_t)) {
-  Line line(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+Line loopback(std::uint16_t port, int type, int (*attach)(int, const sockaddr*, socklen_t)) {
+  Line line(::socket(AF_INET, type | SOCK_CLOEXEC, 0));
   const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
   checked(attach(line.descriptor(), reinterpret_cast<const sockaddr*>(&address), sizeof address), "loopback");
   return line;
@@ -112,11 +113,11 @@ Line::Line(Line&& other) noexcept : descriptor_(std::exchange(other.descriptor_,
 
 Line::~Line() { ::close(descriptor_); }
 
-Line Line::to(std::uint16_t port) { return loopback(port, ::connect); }
+Line Line::to(std::uint16_t port, int type) { return loopback(port, type, ::connect); }
 
-Line Line::listening() {
-  Line line = loopback(0, ::bind);
-  checked(::listen(line.descriptor_, SOMAXCONN), "listen");
+Line Line::listening(int type) {
+  Line line = loopback(0, type, ::bind);
+  if (type == SOCK_STREAM) checked(::listen(line.descriptor_, SOMAXCONN), "listen");
   return line;
 }
 
@@ -140,6 +141,22 @@ std::string_view Line::receive() const {
   const ssize_t count = checked(::recv(descriptor_, buffer.data(), buffer.size(), 0), "recv");
   if (count == 0) throw std::runtime_error("the other side closed");
   return {buffer.data(), static_cast<std::size_t>(count)};
+}
+
+void Line::stamp_arrivals() const {
+  const int on = 1;
+  ::setsockopt(descriptor_, SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on);
+}
+
+std::pair<std::size_t, std::int64_t> Line::receive_stamped(std::span<char> room) const {
+  iovec bytes{room.data(), room.size()};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> control{};
+  msghdr header{nullptr, 0, &bytes, 1, control.data(), control.size(), 0};
+  const ssize_t count = ::recvmsg(descriptor_, &header, 0);
+  if (count <= 0) throw std::runtime_error("the line was closed");
+  timespec stamp{};
+  std::memcpy(&stamp, control.data() + CMSG_LEN(0), sizeof stamp);
+  return {count, stamp.tv_sec * 1'000'000'000 + stamp.tv_nsec};
 }
 
 }  // namespace camrail::test

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <sys/socket.h>
 #include <sys/types.h>
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,15 +41,15 @@ class BareServer : public Process {
   std::uint16_t port() const { return static_cast<std::uint16_t>(std::stoi(out())); }
 };
 
-/// A blocking TCP socket on loopback. Every failure throws.
+/// A blocking socket on loopback. Every failure throws.
 class Line {
  public:
   explicit Line(int descriptor);
   Line(Line&& other) noexcept;
   ~Line();
 
-  static Line to(std::uint16_t port);
-  static Line listening();
+  static Line to(std::uint16_t port, int type = SOCK_STREAM);
+  static Line listening(int type = SOCK_STREAM);
   std::uint16_t port() const;
   Line accept() const;
 
@@ -55,6 +57,11 @@ class Line {
   void send(std::string_view bytes) const;
   /// What has come, once anything has. It lasts until this thread's next call on any line.
   std::string_view receive() const;
+
+  /// From now on the kernel notes when bytes arrive, however late they are read.
+  void stamp_arrivals() const;
+  /// Fills some of `room`. Returns how much, and that time.
+  std::pair<std::size_t, std::int64_t> receive_stamped(std::span<char> room) const;
 
  private:
   int descriptor_;

@@ -4,10 +4,8 @@
 #include <fcntl.h>
 #include <sys/epoll.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
-#include <cstring>
 #include <fstream>
 #include <map>
 #include <thread>
@@ -33,8 +31,7 @@ class Audience {
   Audience(std::uint16_t port, int count, const std::string& request = {}) {
     for (int i = 0; i < count; ++i) {
       const Line& line = seats_.emplace_back(Seat{Line::to(port)}).line;
-      const int on = 1;
-      ::setsockopt(line.descriptor(), SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on);
+      line.stamp_arrivals();
       line.send(request);
       epoll_event event{EPOLLIN, {.u32 = static_cast<std::uint32_t>(i)}};
       ::epoll_ctl(poll_.descriptor(), EPOLL_CTL_ADD, line.descriptor(), &event);
@@ -69,18 +66,11 @@ class Audience {
   };
 
   void read(Seat& seat) {
-    const auto room = seat.reader.room();
-    iovec bytes{room.data(), room.size()};
-    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> control{};
-    msghdr header{nullptr, 0, &bytes, 1, control.data(), control.size(), 0};
-    const ssize_t count = ::recvmsg(seat.line.descriptor(), &header, 0);
-    if (count <= 0) throw std::runtime_error("a subscriber was closed");
+    const auto [count, arrival_ns] = seat.line.receive_stamped(seat.reader.room());
     seat.reader.filled(count);
-    timespec stamp{};
-    std::memcpy(&stamp, control.data() + CMSG_LEN(0), sizeof stamp);
     while (const auto message = seat.reader.next()) {
       message_.ParseFromArray(message->data(), static_cast<int>(message->size()));
-      if (message_.has_frame()) keep(seat, message_.frame(), stamp.tv_sec * 1'000'000'000 + stamp.tv_nsec);
+      if (message_.has_frame()) keep(seat, message_.frame(), arrival_ns);
     }
   }
 

@@ -1,4 +1,4 @@
-"""TCP answers a playhead by a short way that reuses its messages. The WebSocket takes the usual way."""
+"""TCP answers a playhead by a short way that writes its bytes directly. The WebSocket takes the usual way."""
 
 import random
 import unittest

@@ -86,10 +86,9 @@ class Connection {
 
   /// A playhead that the door's short cut answers must get the same answer the long way.
   void receive(std::string_view request) {
-    const v1::ServerMessage* quick = session_->answer_at_once(request);
-    const std::string expected = quick != nullptr ? quick->SerializeAsString() : "";
+    const std::string expected(session_->answer_at_once(request));
     session_->receive(request);
-    if (quick == nullptr) return;
+    if (expected.empty()) return;
     const auto same = [&](const v1::ServerMessage& answer) { return answer.SerializeAsString() == expected; };
     require(std::ranges::any_of(settle(), same), "the short cut gave another answer");
   }
@@ -191,7 +190,8 @@ bool run_with_control(std::string_view stream, Service& service, test::FakeClock
   observer.call(R"({"watch_frames": {"playback": "a"}})");
   const auto pass = [&](std::int64_t milliseconds) {
     clock.set(clock.now_ns() + milliseconds * 1'000'000);
-    service.show().playbacks.tick();
+    for (Ticker& ticker : service.show().tickers) ticker.run();
+    service.attend();
     observer.settle();
   };
   Connection client(service);
@@ -222,6 +222,7 @@ bool run(std::string_view stream, const Tokens& tokens) {
   {
     Service service(store, clock, test::jobs().executors(), open, options);
     preload(service);
+    test::jobs().tick_for(service);
     service.start([](std::int64_t) {});
     Connection observer(service);
     observer.call(fmt::format(R"({{"hello": {{"token": "{}"}}}})", kControlToken));

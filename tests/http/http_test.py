@@ -1,10 +1,12 @@
 """The HTTP door of the real daemon, through Python's own client."""
 
 import base64
+import email.utils
 import http.client
 import json
 import socket
 import struct
+import time
 import unittest
 
 from tests.support.daemon import TIMEOUT_S, Daemon
@@ -150,12 +152,35 @@ class HttpDoor(unittest.TestCase):
     def test_an_oversized_or_broken_request_is_refused_before_its_body(self):
         start = b"PUT /v1/rails/b HTTP/1.1\r\nHost: localhost\r\n"
         for request, status in [(start + b"Content-Length: 67108865\r\n\r\n", b"413"),
-                                (start + b"X: " + b"x" * 9000 + b"\r\n\r\n", b"413"),
+                                (start + b"X: " + b"x" * 9000 + b"\r\n\r\n", b"431"),
                                 (start + b"Content-Length: 9\r\nExpect: 100-continue\r\n\r\n", b"100"),
                                 (b"\x00\x00\x00\x02\x08\x01\r\n\r\n", b"400")]:
             connection = self.raw()
             connection.sendall(request)
             self.assertEqual(connection.recv(100).split()[1], status)
+
+    def test_only_an_old_client_may_leave_out_the_host(self):
+        for rest, status in [(b"1.0\r\n", b"200"), (b"1.1\r\n", b"400"),
+                             (b"1.1\r\nHost: localhost\r\nHost: localhost\r\n", b"400")]:
+            connection = self.raw()
+            connection.sendall(b"GET /healthz HTTP/" + rest + b"\r\n")
+            self.assertEqual(connection.recv(100).split()[1], status, rest)
+
+    def test_an_old_client_is_not_told_to_continue(self):
+        connection = self.raw()
+        connection.sendall(b"POST /v1/calls/list_rails HTTP/1.0\r\nHost: localhost\r\nContent-Length: 2\r\n"
+                           b"Expect: 100-continue\r\n\r\n")
+        time.sleep(0.1)
+        connection.sendall(b"{}")
+        self.assertEqual(connection.recv(100).split()[1], b"200")
+
+    def test_every_answer_has_a_date_and_an_empty_one_no_length(self):
+        for request in [("GET", "/healthz"), ("GET", "/v1/rails/none"),
+                        ("OPTIONS", "/v1/rails/a", None, {"Origin": "https://tools.example"})]:
+            status, _ = self.call(*request)
+            date = email.utils.parsedate_to_datetime(self.response.getheader("Date"))
+            self.assertAlmostEqual(date.timestamp(), time.time(), delta=TIMEOUT_S)
+        self.assertEqual((status, self.response.getheader("Content-Length")), (204, None))
 
     def test_a_client_that_never_ends_its_headers_is_closed(self):
         connection = self.raw()

@@ -159,7 +159,9 @@ class Tls(unittest.TestCase):
         for door in "tcp", "grpc":
             plain = run(BUILD / "camrail", "list", "--server", f"{door}://{daemon.addresses[door]}")
             self.assertEqual(plain.returncode, 1)
-        self.assertRaises(Exception, fetch, daemon, "GET", "/healthz")
+        status, text = fetch(daemon, "GET", "/healthz")
+        self.assertEqual(status, 400)
+        self.assertIn(b"https", text)
         for door in "tcp", "grpc", "http":
             client = ["openssl", "s_client", "-connect", daemon.addresses[door], "-alpn", "h2,http/1.1",
                       "-cipher", "DEFAULT@SECLEVEL=0"]

@@ -1,4 +1,4 @@
-"""Clients come and go on every door, with tokens and TLS, while memory and descriptors are read."""
+"""Clients come and go on every door, with tokens and TLS, beside a crowd, while memory and descriptors are read."""
 
 import argparse
 import random
@@ -9,8 +9,10 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 
+from tests.operating.crowd import Crowd
 from tests.support.connections import Grpc, Tcp, WebSocket, endpoint, fetch, line, open_socket, until
 from tests.support.credentials import Credentials
 from tests.support.daemon import ROOT, Daemon
@@ -47,7 +49,10 @@ class Visitor:
         with self.connect(self._keys.view) as connection:
             rate = {"numerator": self._random.choice([24, 60, 240])}
             assert not connection.reason(watch_playback={"playback": "loop"})
-            assert not connection.reason(watch_frames={"playback": "loop", "rate": rate})
+            # The crowd may have taken all the frames that viewers may have.
+            if refusal := connection.reason(watch_frames={"playback": "loop", "rate": rate}):
+                assert refusal == "LIMIT_EXCEEDED", refusal
+                return
             for _ in range(self._random.randrange(20)):
                 assert not connection.receive().HasField("error")
 
@@ -87,11 +92,13 @@ def main():
         print("anonymous_kb,descriptors")
         with ThreadPoolExecutor(VISITORS) as pool:
             visits = [pool.submit(Visitor(daemon, keys, seed).visit_until, end) for seed in range(VISITORS)]
-            for _ in range(60):
-                time.sleep(seconds / 60)
-                # Not all of RSS: the kernel may drop pages of code, which would hide a leak.
-                readings.append(int((process / "status").read_text().split("RssAnon:")[1].split()[0]))
-                print(f"{readings[-1]},{descriptors()}", flush=True)
+            for quarter in range(4):
+                with nullcontext() if quarter % 2 else Crowd(daemon, keys.control, keys.view, keys.certificate):
+                    for _ in range(15):
+                        time.sleep(seconds / 60)
+                        # Not all of RSS: the kernel may drop pages of code, which would hide a leak.
+                        readings.append(int((process / "status").read_text().split("RssAnon:")[1].split()[0]))
+                        print(f"{readings[-1]},{descriptors()}", flush=True)
         until(lambda: descriptors() <= at_rest)
         early, late = statistics.median(readings[15:30]), statistics.median(readings[45:])
         print(f"{sum(visit.result() for visit in visits)} visits.",

@@ -101,6 +101,35 @@ TEST(Nearest, AHintTurnsRoundWithARailThatReverses) {
   EXPECT_NEAR(rail.nearest_m({8, 1, 0}, 10), 12, 1e-12);
 }
 
+RailSpec ring_of(int points) {
+  RailSpec spec{.closed = true, .bank = {.gain = 0}};
+  for (int i = 0; i < points; ++i)
+    spec.points.push_back({{50 * std::cos(2 * kPi * i / points), 50 * std::sin(2 * kPi * i / points), 0}});
+  return spec;
+}
+
+TEST(Nearest, IsRightWhereTheWholeRailIsAlmostEquallyNear) {
+  const Rail rail(ring_of(3000));
+  Random random(3);
+  for (const double off_m : {0.0, 1e-9, 1e-6, 1e-4, 1e-2, 1.0}) {
+    for (int query = 0; query < 10; ++query) {
+      const Vec3 position = random.vector(1) * off_m + Vec3(0, 0, query % 2 * 30);
+      double least_m = std::numeric_limits<double>::infinity();
+      for (int i = 0; i < 12'000; ++i)
+        least_m = std::min(least_m, gap_m(rail, rail.length_m() * i / 12'000, position));
+      ASSERT_LE(gap_m(rail, rail.nearest_m(position), position), least_m + 1e-6) << off_m << " " << query;
+    }
+  }
+}
+
+TEST(Nearest, AHintFromTheFarSideComesAllTheWayRound) {
+  const Rail rail(ring_of(3000));
+  for (const double share : {0.1, 0.49, 0.51, 0.9}) {
+    const double at_m = share * rail.length_m();
+    EXPECT_NEAR(rail.nearest_m(rail.position_at(at_m) * 0.9, 0), at_m, 1e-4);
+  }
+}
+
 TEST(Nearest, IsZeroOnATripod) {
   const Rail rail(RailSpec{.points = {{.time_s = 0}, {.time_s = 2}}});
   EXPECT_EQ(rail.nearest_m({1, 2, 3}), 0);

@@ -23,7 +23,8 @@ std::vector<std::uint64_t> numbers(const History& history, const std::string& na
 }
 
 TEST(History, ALargeRailPaysForItsOwnEdits) {
-  History history({.bytes = 1'000'000});
+  MemoryAccount account(1 << 20);
+  History history({.bytes = 1'000'000}, account);
   for (int i = 0; i < 20; ++i) add_latest(history, "small", 100);
   add_latest(history, "deleted", 100);
   history.set_latest("deleted", 0);
@@ -34,7 +35,8 @@ TEST(History, ALargeRailPaysForItsOwnEdits) {
 }
 
 TEST(History, SmallHistoriesOutlastRevisionsThatMustBeKept) {
-  History history({.bytes = 1'000'000});
+  MemoryAccount account(1 << 20);
+  History history({.bytes = 1'000'000}, account);
   for (int i = 0; i < 20; ++i) add_latest(history, "small", 100);
   for (std::uint64_t i = 1; i <= 9; ++i) {
     add_latest(history, "large", 300'000);
@@ -48,7 +50,8 @@ TEST(History, SmallHistoriesOutlastRevisionsThatMustBeKept) {
 TEST(History, TakesTheOldestOfWhicheverNameHasMostToSpare) {
   // Each revision counts as 1,000 bytes.
   constexpr std::size_t kBody = 872;
-  History history({.bytes = 8000});
+  MemoryAccount account(1 << 20);
+  History history({.bytes = 8000}, account);
   for (int i = 0; i < 5; ++i) add_latest(history, "a", kBody);
   for (int i = 0; i < 3; ++i) EXPECT_TRUE(add_latest(history, "b", kBody).empty());
   EXPECT_THAT(add_latest(history, "c", kBody + 1000), ElementsAre(RevisionId{"a", 1}, RevisionId{"a", 2}));

@@ -118,7 +118,9 @@ class ShowModel : public ServiceTest, public testing::WithParamInterface<unsigne
   /// Runs one job, if there is any, and gives the model whatever it answered.
   bool run_a_job() {
     JobQueues& queues = jobs();
-    if (queues.workers.size() > 0 && (pick(2) == 0 || queues.sequencer.size() == 0)) {
+    if (queues.transport.size() > 0) {
+      queues.transport.run();
+    } else if (queues.workers.size() > 0 && (pick(2) == 0 || queues.sequencer.size() == 0)) {
       queues.workers.run(pick(queues.workers.size()));
     } else if (queues.sequencer.size() > 0) {
       queues.sequencer.run();

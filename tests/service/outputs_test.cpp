@@ -63,7 +63,7 @@ TEST_F(OutputsTest, TheLastOneRemovedLeavesNoTimer) {
   LocalClient(*service).call(request("'remove_output': {'name': 'line'}"));
   run_for(1);
   EXPECT_EQ(tapes[0]->frames.size(), 60);
-  EXPECT_EQ(alarm_ns, 0);
+  EXPECT_EQ(alarm_ns(), 0);
 }
 
 TEST_F(OutputsTest, OneOverTheLimitIsRefused) {

@@ -38,7 +38,7 @@ class FallibleStore final : public Store {
   AssetPart read_asset(std::string_view name, std::size_t offset, std::size_t most_bytes) const override {
     return real_.read_asset(name, offset, most_bytes);
   }
-  std::ifstream copy() const override { return real_.copy(); }
+  std::ifstream copy(std::function<bool()> go_on) const override { return real_.copy(std::move(go_on)); }
 
   bool full = false;
   int commits = 0;
@@ -59,10 +59,13 @@ class ServiceTest : public testing::Test {
     if (service) service->stop();
     crash();
     store.emplace(folder.path());
-    service.emplace(*store, clock, jobs().executors(), open_output,
-                    ServiceOptions{limits, retention, {}, resume});
-    service->start([this](std::int64_t server_ns) { alarm_ns = server_ns; });
+    service.emplace(*store, clock, executors(), open_output,
+                    ServiceOptions{limits, retention, tokens, resume});
+    jobs().tick_for(*service);
+    service->start([this](std::int64_t server_ns) { attend_ns_ = server_ns; });
   }
+
+  virtual Executors executors() { return jobs().executors(); }
 
   /// Ends it with no last save.
   void crash() {
@@ -70,15 +73,29 @@ class ServiceTest : public testing::Test {
     jobs().held = false;
     service.reset();
     store.reset();
-    alarm_ns = 0;
+    attend_ns_ = 0;
+  }
+
+  /// When the service next wants waking; 0 for never.
+  std::int64_t alarm_ns() {
+    std::int64_t first_ns = attend_ns_;
+    for (const Ticker& ticker : service->show().tickers) {
+      if (const auto due_ns = ticker.due_ns(); due_ns && (first_ns == 0 || *due_ns < first_ns))
+        first_ns = *due_ns;
+    }
+    return first_ns;
   }
 
   /// Moves the clock on, and ticks only when the service has asked for it.
   void run_for(double seconds) {
     const std::int64_t end_ns = clock.now_ns() + std::llround(seconds * 1e9);
-    while (alarm_ns != 0 && alarm_ns <= end_ns) {
-      clock.set(std::max(std::exchange(alarm_ns, 0), clock.now_ns()));
-      service->show().playbacks.tick();
+    for (std::int64_t next_ns = alarm_ns(); next_ns != 0 && next_ns <= end_ns; next_ns = alarm_ns()) {
+      clock.set(std::max(next_ns, clock.now_ns()));
+      for (Ticker& ticker : service->show().tickers) ticker.run();
+      if (attend_ns_ != 0 && attend_ns_ <= clock.now_ns()) {
+        attend_ns_ = 0;
+        service->show().playbacks.tick();
+      }
       jobs().settle();
     }
     clock.set(end_ns);
@@ -87,11 +104,13 @@ class ServiceTest : public testing::Test {
   TempFolder folder;
   FakeClock clock;
   OpenOutput open_output = open_udp_output;
+  Tokens tokens;
   bool resume = false;
-  /// 0 when none is set.
-  std::int64_t alarm_ns = 0;
   std::optional<FallibleStore> store;
   std::optional<Service> service;
+
+ private:
+  std::int64_t attend_ns_ = 0;
 };
 
 /// A request from JSON, in which ' stands for ".

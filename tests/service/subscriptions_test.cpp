@@ -52,7 +52,7 @@ TEST_F(Subscriptions, AWatcherIsToldWhenThePlaybackReachesItsEnd) {
   const v1::PlaybackState last = watcher.drain().back().state();
   EXPECT_EQ(last.mode(), v1::PLAYBACK_MODE_PAUSED);
   EXPECT_NEAR(last.time_s(), 100, 1e-9);
-  EXPECT_EQ(alarm_ns, 0);
+  EXPECT_EQ(alarm_ns(), 0);
 }
 
 TEST_F(Subscriptions, AWatcherIsToldWhenAnEditHasWaitedOutTheLead) {
@@ -158,7 +158,7 @@ TEST_F(Subscriptions, TheTimerStopsWithTheLastSubscriber) {
   EXPECT_TRUE(stays.call(unsubscribe).has_unsubscribe());
   EXPECT_EQ(stays.call(unsubscribe).error().reason(), "SUBSCRIPTION_NOT_FOUND");
   run_for(0.1);
-  EXPECT_EQ(alarm_ns, 0);
+  EXPECT_EQ(alarm_ns(), 0);
   EXPECT_TRUE(stays.drain().empty());
 }
 

@@ -152,9 +152,9 @@ TEST_F(WriteRaces, ADriverCostsAFewCommitsASecondAndAPausedShowNone) {
       run_for(1.0 / 60);
     }
   }
-  run_for(10);
+  run_for(20);
   EXPECT_LE(store->commits - before, 12);
-  EXPECT_EQ(alarm_ns, 0);
+  EXPECT_EQ(alarm_ns(), 0);
 }
 
 }  // namespace

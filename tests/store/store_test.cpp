@@ -70,7 +70,7 @@ TEST_F(StoreTest, ACopyLacksOnlyTheIdentity) {
   store.commit(
       std::vector<Write>{Row{.name = kIdentityAsset, .revision = 9}, Row{.name = kSetAsset, .revision = 4}});
   const TempFolder elsewhere;
-  std::ofstream(elsewhere.path() / "camrail.db") << store.copy().rdbuf();
+  std::ofstream(elsewhere.path() / "camrail.db") << store.copy([] { return true; }).rdbuf();
   const SqliteStore copy(elsewhere.path());
   EXPECT_EQ(copy.last_revision(Table::kAssets, kSetAsset), 4);
   EXPECT_EQ(copy.last_revision(Table::kAssets, kIdentityAsset), 0);

@@ -7,3 +7,7 @@ target_compile_definitions(camrail_test_support PRIVATE CAMRAIL_BINARY="${PROJEC
 if(TARGET camrail)
   add_dependencies(camrail_test_support camrail)
 endif()
+
+add_library(camrail_test_heap OBJECT heap.cpp)
+camrail_compile_rules(camrail_test_heap)
+target_include_directories(camrail_test_heap PUBLIC ${PROJECT_SOURCE_DIR})

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <deque>
-#include <functional>
 #include <string>
 #include <utility>
 
@@ -13,36 +14,51 @@ namespace camrail::test {
 
 class JobQueue final : public Executor {
  public:
-  void post(std::function<void()> job) override { jobs_.push_back(std::move(job)); }
+  void post(Job job) override { jobs_.push_back(std::move(job)); }
+  void drop(std::uint64_t owner) override {
+    std::erase_if(jobs_, [&](const Job& job) { return job.owner == owner; });
+  }
 
   std::size_t size() const { return jobs_.size(); }
   void clear() { jobs_.clear(); }
 
   /// Runs the job at that place in the queue.
   void run(std::size_t index = 0) {
-    const std::function<void()> job = std::move(jobs_.at(index));
+    const Job job = std::move(jobs_.at(index));
     jobs_.erase(jobs_.begin() + static_cast<std::ptrdiff_t>(index));
-    job();
+    job.run();
   }
 
  private:
-  std::deque<std::function<void()>> jobs_;
+  std::deque<Job> jobs_;
 };
 
 struct JobQueues {
-  Executors executors() { return {transport, sequencer, workers}; }
+  Executors executors() { return {transport, sequencer, workers, workers, workers}; }
+
+  /// Takes the place of the threads that send that service's frames.
+  void tick_for(Service& service) {
+    for (Ticker& ticker : service.show().tickers)
+      ticker.set_waker([this, &ticker] { ticks.post({[&ticker] { ticker.run(); }}); });
+  }
 
   /// Runs all that can run, unless `held`.
   void settle() {
-    while (!held && transport.size() + sequencer.size() + workers.size() > 0) {
-      (transport.size() > 0 ? transport : (workers.size() > 0 ? workers : sequencer)).run();
+    const auto queues = all();
+    while (!held) {
+      const auto* const next = std::ranges::find_if(queues, [](JobQueue* one) { return one->size() > 0; });
+      if (next == queues.end()) return;
+      (*next)->run();
     }
   }
 
   void clear() {
-    for (JobQueue* queue : {&transport, &sequencer, &workers}) queue->clear();
+    for (JobQueue* queue : all()) queue->clear();
   }
 
+  std::array<JobQueue*, 4> all() { return {&ticks, &transport, &workers, &sequencer}; }
+
+  JobQueue ticks;
   JobQueue transport;
   JobQueue sequencer;
   JobQueue workers;

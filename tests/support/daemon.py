@@ -89,6 +89,9 @@ class Daemon:
         status = Path(f"/proc/{self._process.pid}/status").read_text()
         return 1024 * int(status.split("VmHWM:")[1].split()[0])
 
+    def is_sanitized(self):
+        return "san.so" in Path(f"/proc/{self._process.pid}/maps").read_text()
+
     def url(self, door):
         scheme = {"tcp": "tls", "grpc": "grpcs", "http": "https"}[door] if self.addresses.get("tls") else door
         return f"{scheme}://{self.addresses[door]}"

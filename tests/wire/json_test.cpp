@@ -87,6 +87,22 @@ TEST(ReadJson, NamesThePlaceOfANullOrNonFiniteNumber) {
   }
 }
 
+TEST(ReadJson, TakesNullAsUnsetExceptInsideAVector) {
+  const auto rail =
+      from_json(R"({"bank": null, "alpha": null, "limits": {"speed_mps": null}, "points": null})");
+  EXPECT_FALSE(rail.has_bank());
+  EXPECT_FALSE(rail.has_alpha());
+  EXPECT_FALSE(rail.limits().has_speed_mps());
+  EXPECT_EQ(from_json<v1::Playhead>(R"({"time_s": null, "fraction": 0.5})").fraction(), 0.5);
+  expect_refusal(R"({"points": [{"position": {"x": null}}]})", "points[0].position.x", "is null");
+}
+
+TEST(ReadJson, TakesEitherAlphabetOfBase64WithOrWithoutPadding) {
+  for (const std::string text : {"+/+/+w==", "-_-_-w==", "-_-_-w"}) {
+    EXPECT_EQ(from_json<v1::PutSetRequest>(R"({"glb": ")" + text + "\"}").glb(), "\xfb\xff\xbf\xfb") << text;
+  }
+}
+
 TEST(ReadJson, NamesTheTypeThatBelongs) {
   expect_refusal(R"({"closed": "yes"})", "closed", "true or false");
   expect_refusal(R"({"name": 7})", "name", "text in quotes");

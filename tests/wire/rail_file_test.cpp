@@ -32,7 +32,8 @@ TEST(RailFile, EveryRefusalNamesTheFileAndTheCause) {
   };
   EXPECT_THAT(refusal(folder.path() / "gone.json"), AllOf(HasSubstr("gone.json"), HasSubstr("No such file")));
   EXPECT_THAT(refusal(folder.path()), HasSubstr("Is a directory"));
-  EXPECT_THAT(refusal(folder.write("a.json", R"({"alpha": null})")), HasSubstr("a.json\": alpha is null"));
+  EXPECT_THAT(refusal(folder.write("a.json", R"({"points": [null]})")),
+              HasSubstr("a.json\": points[0] is null"));
   EXPECT_THAT(refusal(folder.write("b.json", R"({"points": [[0, 0]]})")), HasSubstr("b.json\": points"));
   EXPECT_THAT(refusal("/dev/zero"), HasSubstr("limit of 100 bytes"));
 }
@@ -43,7 +44,7 @@ TEST(RailFile, AFileWithShotsIsReadAndFaultedAsASequence) {
   const auto refusal = [&](const char* text) { return failure_of([&] { read(text); }).message(); };
   EXPECT_EQ(std::get<v1::Sequence>(read(R"({"title": "A", "shots": []})")).name(), "scene_1");
   EXPECT_THAT(refusal(R"({"shots": [{"rail": "a", "in": 1}]})"), HasSubstr("shots[0] has the unknown key"));
-  EXPECT_THAT(refusal(R"({"shots": null})"), HasSubstr("shots is null"));
+  EXPECT_THAT(refusal(R"({"shots": [null]})"), HasSubstr("shots[0] is null"));
   EXPECT_THAT(refusal(R"({"points": [[0]]})"), HasSubstr("points[0]"));
 }
 

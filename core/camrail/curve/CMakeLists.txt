@@ -1,6 +1,6 @@
 camrail_library(curve
-  SOURCES arc_length.cpp bucket_index.cpp cubic.cpp flatten.cpp monotone_keys.cpp nearest_index.cpp piece.cpp
-          piecewise_cubic.cpp quadrature.cpp span_fit.cpp spline.cpp triangular_mean.cpp
+  SOURCES arc_length.cpp bucket_index.cpp checkpoint.cpp cubic.cpp flatten.cpp monotone_keys.cpp nearest_index.cpp
+          piece.cpp piecewise_cubic.cpp quadrature.cpp span_fit.cpp spline.cpp triangular_mean.cpp
   PUBLIC glm::glm
   PRIVATE Boost::boost)
 # Without this a GLM vector is made of unions, which GCC copies through memory and not in registers.

@@ -3,6 +3,7 @@
 #include <limits>
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/curve/table.hpp"
 
 namespace camrail {
@@ -54,6 +55,7 @@ ArcLengthMap::ArcLengthMap(std::vector<Segment> segments) : segments_(std::move(
       first_spans_.push_back(static_cast<std::uint32_t>(spans_.size()));
     std::vector<SpanFit> fits = fit_spans(pieces_[i], tolerance);
     if (spans_.size() + fits.size() > kMaxTableRows) throw TableFull();
+    checkpoint(fits.size() * kBytesPerSpan);
     const double start_m = odometer.total_m();
     odometer.add(fits.back().far_m);
     length_m_ = odometer.total_m();

@@ -1,6 +1,7 @@
 #include "camrail/curve/nearest_index.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/common.hpp>
 #include <limits>
 #include <numeric>
@@ -33,10 +34,40 @@ struct View {
 
   double gap_m(double t) const { return glm::length(offset.at(t)); }
 
+  /// Whether the gap plainly falls all the way, or rises all the way.
+  bool is_monotone() const {
+    const auto form = bernstein(slope);
+    const auto [least, most] = std::ranges::minmax(form);
+    return least > 1e-9 * most || most < 1e-9 * least;
+  }
+
+  /// In Bernstein's form.
+  std::array<double, 7> squared_gap() const {
+    Polynomial<7> squared{glm::dot(offset.c0, offset.c0)};
+    for (std::size_t i = 1; i < squared.size(); ++i)
+      squared[i] = slope[i - 1] * (2.0 / static_cast<double>(i));
+    return bernstein(squared);
+  }
+
   Cubic offset;
   /// Half the derivative of the squared gap.
   Polynomial<6> slope{};
 };
+
+/// Solving a segment takes microseconds. A search that needs more than this many is among places that are all
+/// about as near, and settles for the first that is within `kTieM` of the nearest.
+constexpr int kMostSolves = 32;
+constexpr double kTieM = 1e-7;
+
+/// Halves a squared gap wherever it may come to `wanted()` or less, and gives `found` the values that it has
+/// at the joints.
+template <typename Wanted, typename Found>
+void narrow(std::array<double, 7> form, const Wanted& wanted, const Found& found, int halvings = 40) {
+  found(std::min(form.front(), form.back()));
+  if (halvings == 0 || std::ranges::min(form) >= wanted()) return;
+  narrow(split_off_half(form), wanted, found, halvings - 1);
+  narrow(form, wanted, found, halvings - 1);
+}
 
 /// A walk along the chain, one way, for as long as that gets nearer.
 class Descent {
@@ -46,7 +77,8 @@ class Descent {
   /// Walks a segment from `t`. True if it reaches the far end.
   bool cross(const Segment& segment, std::size_t index, double t) {
     const View view(segment, position_);
-    const Roots<5> turns = ahead_ ? sign_changes(view.slope, t, 1) : sign_changes(view.slope, 0, t);
+    const Roots<5> turns =
+        view.is_monotone() ? Roots<5>{} : sign_changes(view.slope, ahead_ ? t : 0, ahead_ ? 1 : t);
     for (std::size_t i = 0; i <= turns.count; ++i) {
       double next = ahead_ ? 1 : 0;
       if (i < turns.count) next = turns.values[ahead_ ? i : turns.count - 1 - i];
@@ -128,19 +160,62 @@ NearestIndex::Box NearestIndex::box(std::size_t first, std::size_t end) const no
 
 SegmentPlace NearestIndex::nearest(const Vec3& position) const noexcept {
   Search search{position};
-  visit(0, order_.size(), search);
-  return search.place;
+  int solves = 0;
+  visit(0, order_.size(), search, [&](std::size_t segment) {
+    if (++solves <= kMostSolves) solve(segment, search);
+    return solves <= kMostSolves;
+  });
+  return solves <= kMostSolves ? search.place : first_of_crowd(search);
 }
 
-void NearestIndex::visit(std::size_t first, std::size_t end, Search& search) const noexcept {
-  if (end - first == 1) return solve(order_[first], search);
+/// Bounds alone find the least gap, and then the first segment that ties with it; only that one is solved.
+SegmentPlace NearestIndex::first_of_crowd(Search search) const noexcept {
+  const auto squared = [](double gap_m) { return gap_m > 0 ? gap_m * gap_m : 0; };
+  // The solves so far may all have been of segments along which the gap only falls.
+  search.offer({0, 0}, glm::distance(search.position, segments_[0].start));
+  const double slack_m = std::max(kTieM / 3, 4 * rounding_m(search.position, search.gap_m));
+  std::size_t first = search.place.segment;
+  visit(0, order_.size(), search, [&](std::size_t segment) {
+    const auto found = [&](double value) {
+      if (value >= search.gap_m * search.gap_m) return;
+      search.gap_m = std::sqrt(std::max(value, 0.0));
+      first = segment;
+    };
+    narrow(
+        View(segments_[segment], search.position).squared_gap(),
+        [&] { return squared(search.gap_m - slack_m); }, found);
+    return search.gap_m > slack_m;
+  });
+  search.gap_m += 2 * slack_m;
+  const double tied = squared(search.gap_m);
+  const double wanted = squared(search.gap_m - slack_m);
+  visit(0, order_.size(), search, [&](std::size_t segment) {
+    if (segment >= first) return first > 0;
+    narrow(
+        View(segments_[segment], search.position).squared_gap(),
+        [&] { return first == segment ? -HUGE_VAL : wanted; },
+        [&](double value) { first = value <= tied ? segment : first; });
+    return true;
+  });
+  // If the gap still falls at that segment's end, its least is further on.
+  Search within{search.position};
+  solve(first, within);
+  return within.gap_m <= search.reach_m() ? within.place : follow(search.position, {first, 1});
+}
+
+/// Gives `leaf` each segment whose box is within the search's reach, until it returns false.
+template <typename Leaf>
+bool NearestIndex::visit(std::size_t first, std::size_t end, const Search& search,
+                         const Leaf& leaf) const noexcept {
+  if (end - first == 1) return leaf(order_[first]);
   const std::size_t middle = std::midpoint(first, end);
   std::tuple nearer{search.gap_to_m(box(first, middle)), first, middle};
   std::tuple further{search.gap_to_m(box(middle, end)), middle, end};
   if (further < nearer) nearer.swap(further);
   for (const auto& [gap_m, from, to] : {nearer, further}) {
-    if (gap_m <= search.reach_m()) visit(from, to, search);
+    if (gap_m <= search.reach_m() && !visit(from, to, search, leaf)) return false;
   }
+  return true;
 }
 
 /// Offers only places where the gap stops falling: a joint just short of one would win a tie with it.

@@ -22,12 +22,13 @@ class NearestIndex {
   /// `segments` is not empty, and must outlive this.
   NearestIndex(std::span<const Segment> segments, bool closed);
 
-  /// The nearest place of all; of several that rounding cannot tell apart, the first. It solves only the
-  /// segments whose boxes are no further than the answer.
+  /// The nearest place of all; of several that rounding cannot tell apart, the first. Among dozens that
+  /// are about as near, the first within 0.1 µm of the nearest. It looks only at the segments whose boxes are
+  /// no further than the answer, and solves 33 at most.
   SegmentPlace nearest(const Vec3& position) const noexcept;
 
   /// Where going along the chain from `start` stops getting nearer. If both ways get nearer, the one that
-  /// ends nearer; ahead at a tie. It solves only the segments that it passes.
+  /// ends nearer; ahead at a tie. It solves only the segments in which the gap may turn.
   SegmentPlace follow(const Vec3& position, SegmentPlace start) const noexcept;
 
   std::size_t memory_bytes() const noexcept;
@@ -42,7 +43,9 @@ class NearestIndex {
   // A node is a range of `order_`, and its children are the two halves.
   Box build(std::size_t first, std::size_t end);
   Box box(std::size_t first, std::size_t end) const noexcept;
-  void visit(std::size_t first, std::size_t end, Search& search) const noexcept;
+  SegmentPlace first_of_crowd(Search search) const noexcept;
+  template <typename Leaf>
+  bool visit(std::size_t first, std::size_t end, const Search& search, const Leaf& leaf) const noexcept;
   void solve(std::size_t segment, Search& search) const noexcept;
 
   std::span<const Segment> segments_;

@@ -57,6 +57,33 @@ Polynomial<N> interpolate(const std::array<double, N>& x, std::array<double, N> 
   return y;
 }
 
+/// The same polynomial in Bernstein's form. On [0, 1] it lies between the least and the greatest of these,
+/// and starts and ends on the first and the last.
+template <std::size_t N>
+std::array<double, N> bernstein(Polynomial<N> p) noexcept {
+  double choose = 1;
+  for (std::size_t i = 1; i < N; ++i) {
+    choose = choose * static_cast<double>(N - i) / static_cast<double>(i);
+    p[i] *= 1 / choose;
+  }
+  for (std::size_t done = 1; done < N; ++done) {
+    for (std::size_t i = N - 1; i >= done; --i) p[i] += p[i - 1];
+  }
+  return p;
+}
+
+/// Splits Bernstein's form at the middle, by de Casteljau's rule: returns the first half, and leaves the
+/// second.
+template <std::size_t N>
+std::array<double, N> split_off_half(std::array<double, N>& form) noexcept {
+  std::array<double, N> first{};
+  for (std::size_t level = 0; level < N; ++level) {
+    first[level] = form[0];
+    for (std::size_t i = 0; i + level + 1 < N; ++i) form[i] = (form[i] + form[i + 1]) / 2;
+  }
+  return first;
+}
+
 /// Up to N places, in increasing order.
 template <std::size_t N>
 struct Roots {

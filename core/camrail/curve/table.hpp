@@ -9,6 +9,14 @@ namespace camrail {
 /// Bounds the memory of baking: no adaptive table grows past this many rows.
 constexpr std::size_t kMaxTableRows = 5'000'000;
 
+/// The most that a bake holds at once for each point, and for each row of its adaptive tables, with all that
+/// is built on that row. It declares these at its checkpoints; a test holds them against the allocator.
+constexpr std::size_t kBytesPerPoint = 800;
+constexpr std::size_t kMoreBytesPerKeyedPoint = 500;
+constexpr std::size_t kBytesPerSpan = 300;
+constexpr std::size_t kBytesPerCell = 90;
+constexpr std::size_t kBytesPerGazeLeg = 180;
+
 /// A table would need more than `kMaxTableRows` to reach its accuracy.
 class TableFull : public std::length_error {
  public:

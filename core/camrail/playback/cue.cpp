@@ -25,12 +25,16 @@ auto reading(const char* field, Action action) {
   }
 }
 
-Playhead marker_playhead(const Source& source, const std::string& name) {
+Playhead marker_playhead(const Source& source, const MarkerCue& cue) {
   // Longer than any marker's, and so not worth repeating.
   constexpr std::size_t kLongestShown = 128;
   const auto markers = source.markers();
-  const auto found = std::ranges::find(markers, name, &Marker::name);
-  if (found != markers.end()) return Playhead::time(found->time_s);
+  const std::string& name = cue.name;
+  if (cue.source != &source || cue.index >= markers.size() || markers[cue.index].name != name) {
+    cue.source = &source;
+    cue.index = std::ranges::find(markers, name, &Marker::name) - markers.begin();
+  }
+  if (cue.index < markers.size()) return Playhead::time(markers[cue.index].time_s);
   throw InvalidInput("marker",
                      fmt::format("{} is not one of the {} markers of {:?}",
                                  name.size() > kLongestShown ? "of that length" : fmt::format("{:?}", name),
@@ -69,7 +73,7 @@ std::optional<Timecode> timecode_of(const Cue& cue) {
 }
 
 Playhead playhead_of(const Source& source, const Cue& cue, const std::optional<Timecode>& timecode) {
-  if (const auto* marker = std::get_if<MarkerCue>(&cue.at)) return marker_playhead(source, marker->name);
+  if (const auto* marker = std::get_if<MarkerCue>(&cue.at)) return marker_playhead(source, *marker);
   if (const auto* nearest = std::get_if<NearestCue>(&cue.at)) return nearest_playhead(source, *nearest);
   if (const auto* playhead = std::get_if<Playhead>(&cue.at)) {
     if (!std::isfinite(playhead->value)) throw InvalidInput(field_of(*playhead), "is not finite");

@@ -12,6 +12,9 @@ namespace camrail {
 
 struct MarkerCue {
   std::string name;
+  /// Where it was last found, which spares a queued seek a search each time that the future is planned.
+  mutable const Source* source = nullptr;
+  mutable std::size_t index = 0;
 };
 
 /// The point of a rail nearest to a position; see `Rail::nearest_m`.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "camrail/curve/table.hpp"
 #include "camrail/playback/checks.hpp"
 #include "camrail/playback/settings.hpp"
 #include "camrail/time/clock.hpp"
@@ -43,6 +44,26 @@ void check_in_point(const Command& command, const Planner& after) {
     throw InvalidInput("configure.set.in_s", fmt::format("is {}; it must be before the source's end, {} s",
                                                          *configure->in_s, end_s));
   }
+}
+
+/// A search is made once, on the revision that the seek will meet, and not each time that the future is
+/// planned.
+void resolve_nearest(Command& command, const Planner& before) {
+  auto* seek = std::get_if<Seek>(&command);
+  if (seek == nullptr || !std::holds_alternative<NearestCue>(seek->to.at)) return;
+  seek->to.at =
+      within("seek", [&] { return playhead_of(*before.plan().front().source, seek->to, std::nullopt); });
+}
+
+std::size_t bytes_of(const Command& command) {
+  if (const auto* configure = std::get_if<Configure>(&command))
+    return configure->start_timecode.value_or("").size();
+  const auto* seek = std::get_if<Seek>(&command);
+  if (seek == nullptr) return 0;
+  const auto* label = std::get_if<std::string>(&seek->to.at);
+  const auto* marker = std::get_if<MarkerCue>(&seek->to.at);
+  return seek->to.start_timecode.size() + (label != nullptr ? label->size() : 0) +
+         (marker != nullptr ? marker->name.size() : 0);
 }
 
 }  // namespace
@@ -89,6 +110,7 @@ QueuedCommand Playback::command(Commands commands, std::optional<std::int64_t> a
   Planner trial = planner_at(effective_ns);
   for (std::size_t i = 0; i < commands.size(); ++i) {
     within("commands", i, [&] {
+      resolve_nearest(commands[i], trial);
       trial.command(commands[i], effective_ns);
       check_in_point(commands[i], trial);
     });
@@ -137,6 +159,22 @@ void Playback::advance(std::int64_t now_ns) {
   for (; change != pending_.end() && change->effective_ns <= now_ns_; ++change) apply(*change, planner_);
   pending_.erase(pending_.begin(), change);
   forget_old_legs();
+}
+
+void Playback::forget_before(std::int64_t server_ns) {
+  const auto old = &leg_at(legs_, std::min(server_ns, now_ns_)) - legs_.data();
+  legs_.erase(legs_.begin(), legs_.begin() + old);
+}
+
+std::size_t Playback::memory_bytes() const {
+  std::size_t bytes = table_bytes(legs_, pending_);
+  for (const Change& change : pending_) {
+    const auto* commands = std::get_if<Commands>(&change.what);
+    if (commands == nullptr) continue;
+    bytes += table_bytes(*commands);
+    for (const Command& command : *commands) bytes += bytes_of(command);
+  }
+  return bytes;
 }
 
 std::span<const Leg> Playback::legs() const noexcept { return legs_; }
@@ -267,6 +305,7 @@ void Playback::forget_old_legs() {
   // Erasing moves the rest, so it waits until it can take a fair share or let go of a revision.
   if (old > std::ssize(legs_) / 8 || (old > 0 && legs_[old].source != legs_[0].source))
     legs_.erase(legs_.begin(), legs_.begin() + old);
+  if (legs_.capacity() > 4 * legs_.size() + 16) legs_.shrink_to_fit();
 }
 
 }  // namespace camrail

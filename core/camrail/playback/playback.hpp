@@ -89,6 +89,12 @@ class Playback {
   /// Brings `settings` and `queue` up to this time, and forgets old legs.
   void advance(std::int64_t now_ns);
 
+  /// Cuts the history short, to let go of replaced revisions.
+  void forget_before(std::int64_t server_ns);
+
+  /// Of its legs and its queue.
+  std::size_t memory_bytes() const;
+
   /// Past, present and future, by start; never empty, and bounded however fast changes come.
   std::span<const Leg> legs() const noexcept;
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/playback/source.hpp"
 
 namespace camrail {
@@ -15,9 +16,14 @@ void Source::gather_markers() {
     const double lap_s = rail.duration_s();
     double lap = rail.closed() ? std::floor(fit.in_s / lap_s) : 0;
     do {
-      for (const Marker& marker : rail.markers()) {
+      const auto early = [&](const Marker& marker) {
+        return lap * lap_s + marker.time_s < fit.in_s - kSlackS;
+      };
+      const std::span<const Marker> all = rail.markers();
+      for (const Marker& marker : std::span(std::ranges::partition_point(all, early), all.end())) {
         const double time_s = lap * lap_s + marker.time_s;
-        if (time_s < fit.in_s - kSlackS || time_s > fit.out_s + kSlackS) continue;
+        if (time_s > fit.out_s + kSlackS || markers_.size() == kMaxSequenceMarkers) break;
+        checkpoint(3 * sizeof(Marker) + 2 * marker.name.size());
         const double into_s = std::clamp(time_s, fit.in_s, fit.out_s) - fit.in_s;
         // Two shots that meet on a marker show it once.
         const bool repeated = !markers_.empty() && markers_.back().name == marker.name &&
@@ -30,7 +36,7 @@ void Source::gather_markers() {
     if (markers_.size() >= kMaxSequenceMarkers) break;
   }
   std::ranges::stable_sort(markers_, {}, &Marker::time_s);
-  markers_.resize(std::min(markers_.size(), kMaxSequenceMarkers));
+  markers_.shrink_to_fit();
 }
 
 }  // namespace camrail

@@ -7,6 +7,7 @@
 #include <glm/ext/quaternion_geometric.hpp>
 #include <utility>
 
+#include "camrail/curve/table.hpp"
 #include "camrail/playback/checks.hpp"
 #include "camrail/rail/basis.hpp"
 
@@ -161,6 +162,13 @@ std::size_t Source::shot_at(double time_s) const noexcept {
   if (starts_s_.empty()) return 0;
   const auto second = starts_s_.begin() + 1;
   return std::upper_bound(second, starts_s_.end(), time_s + kStartSlackS) - second;
+}
+
+std::size_t Source::memory_bytes() const noexcept {
+  std::size_t bytes = sizeof(Source) + table_bytes(shots_, fits_, starts_s_, markers_);
+  for (const ShotSpec& shot : shots_) bytes += shot.rail.name.capacity();
+  for (const Marker& marker : markers_) bytes += marker.name.capacity();
+  return bytes;
 }
 
 bool Source::same_version(const Source& other) const noexcept {

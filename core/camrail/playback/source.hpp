@@ -83,6 +83,9 @@ class Source {
   /// Whether a lap of a closed rail leaves the quaternion with the other sign.
   bool lap_changes_sign() const noexcept { return lap_changes_sign_; }
 
+  /// Without its rails.
+  std::size_t memory_bytes() const noexcept;
+
   /// Whether both are the same revision, on the same revisions of any rails.
   bool same_version(const Source& other) const noexcept;
 

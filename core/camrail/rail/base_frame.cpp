@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/curve/table.hpp"
 
 namespace camrail {
@@ -83,6 +84,7 @@ void BaseFrame::cut_legs() {
 
 /// Starts a leg by the smallest rotation of `entering`, and gives the rotation-minimizing frame at its end.
 Basis BaseFrame::carry_through(std::size_t leg, const Basis& entering) {
+  checkpoint();
   const CurvePoint from = leg_start(leg);
   const CurvePoint to = leg_end(leg);
   const Basis start = turned_to(entering, tangent_at(from));
@@ -159,6 +161,7 @@ void BaseFrame::align_signs(bool closed) {
                     in_leg(after, leg_start(after)).orientation) < 0;
   };
   for (std::size_t i = 1; i < legs_.size(); ++i) {
+    checkpoint();
     if (opposed(i - 1, i)) legs_[i].orientation = -legs_[i].orientation;
   }
   lap_changes_sign_ = closed && opposed(legs_.size() - 1, 0);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/rail/basis.hpp"
 
 namespace camrail {
@@ -34,6 +35,7 @@ class Finder {
   std::vector<Warning> find() && {
     const auto spans = curve_.spans();
     for (std::size_t i = 0; i < spans.size(); ++i) {
+      checkpoint();
       const CurvePoint here = curve_.span_start(i);
       const CurvePoint before = curve_.span_end((i == 0 ? spans.size() : i) - 1);
       const Piece& piece = curve_.piece(here);

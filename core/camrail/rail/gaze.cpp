@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/curve/spline.hpp"
 #include "camrail/curve/table.hpp"
 
@@ -88,6 +89,7 @@ void Gaze::cut(double from_s, double to_s, int depth) {
 
 void Gaze::add_leg(double start_s, const Vec3& sight, bool steep, bool blind) {
   if (legs_.size() == kMaxTableRows) throw TableFull();
+  checkpoint(kBytesPerGazeLeg);
   legs_.push_back({orientation_of(level_basis(glm::normalize(sight))), start_s, steep ? 0 : kLevel, blind});
 }
 

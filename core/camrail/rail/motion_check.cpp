@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/rail/motion_probe.hpp"
 #include "camrail/rail/motion_tally.hpp"
@@ -127,6 +128,7 @@ class Sweep {
     constexpr double kShortInstants = 1e4;
     const double width_s = to_s - from_s;
     if (width_s <= instant_s_) return;
+    checkpoint();
     const MotionProbe probe(rail_, span_, from_s, to_s);
     std::array<double, kReadings> times_s{};
     Turns turns;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/curve/flatten.hpp"
 #include "camrail/curve/table.hpp"
 #include "camrail/rail/baked.hpp"
@@ -171,6 +172,10 @@ Rail::Baked::Baked(const RailSpec& spec, Spline spline)
       nearest_index(curve.segments(), closed) {}
 
 Rail::Rail(const RailSpec& spec) {
+  const auto keyed = std::ranges::count_if(spec.points, [](const PointSpec& point) {
+    return point.time_s || point.hold_s || point.look_at || point.orientation || !point.marker.empty();
+  });
+  checkpoint(spec.points.size() * kBytesPerPoint + keyed * kMoreBytesPerKeyedPoint);
   validate(spec);
   Spline spline = spline_of(spec);
   validate(spec, spline);

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/rail/baked.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/rail/motion_check.hpp"
@@ -41,6 +42,7 @@ Trial try_duration(RailSpec& spec, double duration_s) {
   spec.timing.speed_mps.reset();
   spec.timing.duration_s = duration_s;
   try {
+    const Scratch scratch;
     const Rail rail(spec);
     return judge(rail, check_motion(rail));
   } catch (const InvalidInput&) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/curve/table.hpp"
 #include "camrail/curve/triangular_mean.hpp"
 
@@ -70,6 +71,7 @@ class Tabulator {
 
   void add(double start, const Polynomial<4>& cell) {
     if (cells_.size() == kMaxTableRows) throw TableFull();
+    checkpoint(kBytesPerCell);
     starts_.push_back(start);
     cells_.push_back(cell);
   }

@@ -26,6 +26,36 @@ std::string_view authorization(const grpc::ServerContext& context) {
   return {found->second.data(), found->second.size()};
 }
 
+/// A long request in gRPC's own pieces, which a worker joins.
+class GrpcRequest final : public Incoming {
+ public:
+  GrpcRequest(grpc::ByteBuffer& pieces, Charge charge) : size_(pieces.Length()), charge_(std::move(charge)) {
+    pieces_.Swap(&pieces);
+    charge_.resize(2 * size_);
+  }
+
+  std::size_t size() const noexcept override { return size_; }
+
+  std::string_view bytes() override {
+    if (pieces_.Valid() && pieces_.DumpToSingleSlice(&whole_).ok()) pieces_.Clear();
+    return {reinterpret_cast<const char*>(whole_.begin()), whole_.size()};
+  }
+
+ private:
+  std::size_t size_;
+  Charge charge_;
+  grpc::ByteBuffer pieces_;
+  grpc::Slice whole_;
+};
+
+/// A long answer is lent to gRPC, with its charge, for as long as that needs it.
+grpc::Slice slice_of(Outgoing message) {
+  if (message.bytes.size() <= Session::kLongRequestBytes) return {message.bytes};
+  auto* lent = new Outgoing(std::move(message));
+  return {lent->bytes.data(), lent->bytes.size(), [](void* done) { delete static_cast<Outgoing*>(done); },
+          lent};
+}
+
 }  // namespace
 
 GrpcCall::GrpcCall(Service& service, const GrpcMethod& method, GrpcQueue& queue,
@@ -82,7 +112,13 @@ void GrpcCall::on_read(bool ok) {
   if (!session_) return;
   input_ended_ = !ok || !method_.many_requests;
   grpc::Slice bytes;
-  if (ok && (input_.TrySingleSlice(&bytes).ok() || input_.DumpToSingleSlice(&bytes).ok())) {
+  if (ok && input_.Length() > Session::kLongRequestBytes) {
+    try {
+      session_->receive(std::make_shared<GrpcRequest>(input_, session_->new_charge()));
+    } catch (const ApiError& refusal) {
+      return end(refusal.error());
+    }
+  } else if (ok && (input_.TrySingleSlice(&bytes).ok() || input_.DumpToSingleSlice(&bytes).ok())) {
     input_.Clear();
     session_->receive({reinterpret_cast<const char*>(bytes.begin()), bytes.size()});
   } else if (!method_.many_requests) {
@@ -111,8 +147,8 @@ void GrpcCall::pump() {
   if (!session_) return;
   session_->resume();
   if (!writing_) {
-    if (const auto message = session_->outbox().take()) {
-      write(*message);
+    if (auto message = session_->outbox().take()) {
+      write(std::move(*message));
     } else if (input_ended_ && session_->outbox().subscriptions() == 0 && session_->settled()) {
       finish(grpc::Status::OK);
     }
@@ -123,13 +159,13 @@ void GrpcCall::pump() {
   }
 }
 
-void GrpcCall::write(const Outgoing& message) {
+void GrpcCall::write(Outgoing message) {
   if (message.kind == Outgoing::Kind::kError) {
     v1::Error error;
     error.ParseFromString(message.bytes);
     return end(error);
   }
-  const grpc::Slice slice(message.bytes);
+  const grpc::Slice slice = slice_of(std::move(message));
   const grpc::ByteBuffer buffer(&slice, 1);
   writing_ = true;
   if (method_.many_answers) return stream_.Write(buffer, begin(written_));

@@ -46,7 +46,7 @@ class GrpcCall : public std::enable_shared_from_this<GrpcCall> {
   void on_deadline(bool passed);
   void evict(const v1::Error& cause);
   void pump();
-  void write(const Outgoing& message);
+  void write(Outgoing message);
   void finish(const grpc::Status& status);
   void close_session();
 

@@ -45,11 +45,11 @@ class RawService final : public grpc::Service {
 void configure(grpc::ServerBuilder& builder, const Limits& limits) {
   builder.SetMaxReceiveMessageSize(static_cast<int>(limits.message_bytes));
   // gRPC takes in a whole message before it checks the size, so its buffers need a bound of their own.
-  constexpr std::size_t kLeastBufferBytes = std::size_t{512} << 20U;
   // Each open reflection stream holds a thread.
   constexpr int kMostThreads = 64;
   builder.SetResourceQuota(grpc::ResourceQuota()
-                               .Resize(std::max(kLeastBufferBytes, 4 * limits.message_bytes))
+                               .Resize(std::max({limits.rail_memory_bytes / 4, 4 * limits.message_bytes,
+                                                 MemoryAccount::kReserveBytes}))
                                .SetMaxThreads(kMostThreads));
   // By default a client that pings more often than every five minutes is thrown out.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
@@ -83,7 +83,10 @@ class GrpcDoor::Server {
 
     waiting_.resize(grpc_methods().size());
     for (std::size_t method = 0; method < waiting_.size(); ++method) await_call(method);
-    thread_ = std::thread([this] { queue_->run(); });
+    thread_ = std::thread([this] {
+      MemoryAccount::never_free_on_this_thread();
+      queue_->run();
+    });
     ::pthread_setname_np(thread_.native_handle(), "camrail-grpc");
   }
 

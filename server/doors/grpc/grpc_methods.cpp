@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/binary.hpp"
 
@@ -31,6 +32,7 @@ class BareCodec : public Codec {
 
   Outgoing encode(const v1::ServerMessage& answer) const override {
     if (answer.has_error()) return {answer.error().SerializeAsString(), Outgoing::Kind::kError};
+    if (Supervisor::current() != nullptr) checkpoint(answer.ByteSizeLong());
     const auto* field = v1::ServerMessage::descriptor()->FindFieldByNumber(request_.number());
     return {v1::ServerMessage::GetReflection()->GetMessage(answer, field).SerializeAsString()};
   }

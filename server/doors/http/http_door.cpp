@@ -1,8 +1,11 @@
 #include "server/doors/http/http_door.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <poll.h>
 
 #include <chrono>
+#include <ctime>
 #include <optional>
 
 #include "camrail/wire/api_error.hpp"
@@ -20,6 +23,7 @@
 #include <boost/asio/write.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
+#include <boost/beast/http/span_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
 
@@ -54,6 +58,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   }
 
   void overdue() {
+    if (session_) return probe();
     const Limits& limits = service_.limits();
     // A connection that idles between requests has done nothing wrong.
     if (!parser_->is_done() && !responding_ && (!answered_ || parser_->got_some())) {
@@ -64,7 +69,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   }
 
   void woken() {
-    if (!session_) return;
+    if (!session_ || probing_) return;
     if (const auto eviction = session_->outbox().woken()) {
       std::exchange(session_, nullptr)->close();
       return respond(error_response(*eviction));
@@ -73,17 +78,39 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     if (!answer) return;
     std::exchange(session_, nullptr)->close();
     if (answer->kind == Outgoing::Kind::kMessage)
-      return respond({200, content_type_, std::move(answer->bytes)});
+      return respond({.content_type = content_type_,
+                      .body = std::move(answer->bytes),
+                      .charge = std::move(answer->charge)});
     v1::Error error;
     error.ParseFromString(answer->bytes);
     respond(error_response(error));
   }
 
  private:
+  /// While a request takes long: notices a client that has gone, so that its work can stop.
+  void probe() {
+    Socket& socket = stream_.next_layer();
+    pollfd watched{socket.native_handle(), POLLRDHUP, 0};
+    ::poll(&watched, 1, 0);
+    if ((watched.revents & (POLLERR | POLLHUP)) != 0) return close();
+    watchdog_.allow(kProbeTime);
+    // Any HTTP/1.1 client must pass over an interim answer.
+    if (watched.revents == 0 || parser_->get().version() < 11 || std::exchange(probed_, true)) return;
+    probing_ = true;
+    asio::async_write(stream_, asio::buffer(kContinue),
+                      [self = shared_from_this()](ErrorCode error, std::size_t) {
+                        self->probing_ = false;
+                        if (error) return self->close();
+                        self->woken();
+                        if (self->session_) self->watchdog_.allow(std::chrono::seconds(0));
+                      });
+  }
+
   void read_header() {
     origin_.clear();
     responding_ = false;
     parser_.emplace();
+    if (input_.capacity() > kHeaderBytes) input_.shrink_to_fit();
     parser_->header_limit(kHeaderBytes);
     parser_->body_limit(service_.limits().json_bytes);
     watchdog_.allow(std::chrono::seconds(service_.limits().greeting_s));
@@ -101,15 +128,24 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     };
   }
 
-  void refuse(const v1::Error& error) {
+  void refuse(const v1::Error& error, unsigned status = 0) {
     service_.connections().turn_away(address_, error);
-    respond(error_response(error));
+    HttpResponse refusal = error_response(error);
+    if (status != 0) refusal.status = status;
+    respond(std::move(refusal));
   }
 
   void fail(ErrorCode error) {
-    if (error == http::error::body_limit || error == http::error::header_limit) {
+    if (parser_->get().body().failure)
+      std::rethrow_exception(std::exchange(parser_->get().body().failure, nullptr));
+    if (error == http::error::header_limit) {
+      const ApiError cause(reason::kMessageTooLarge,
+                           fmt::format("the headers are over the limit of {} bytes", kHeaderBytes));
+      return refuse(cause.error(), static_cast<unsigned>(http::status::request_header_fields_too_large));
+    }
+    if (error == http::error::body_limit) {
       throw ApiError(reason::kMessageTooLarge,
-                     fmt::format("the limits are {} bytes of headers and {} of body", kHeaderBytes,
+                     fmt::format("the body is over the limit of {} bytes (--max-json-bytes)",
                                  service_.limits().json_bytes));
     }
     if (error.category() != make_error_code(http::error::bad_method).category() ||
@@ -135,7 +171,11 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     }
     grant_ = open_to_all(request) ? nullptr : service_.access().grant_for_header(authorization);
     watchdog_.allow(std::chrono::seconds(service_.limits().message_s));
-    if (!beast::iequals(request[http::field::expect], "100-continue")) return read_body();
+    const bool viewer = !grant_ || grant_->role != v1::ROLE_CONTROL;
+    parser_->get().body().buffer = std::make_shared<MessageBuffer>(
+        Charge(service_.show().account, viewer ? Use::kViewersMessages : Use::kMessages));
+    if (request.version() < 11 || !beast::iequals(request[http::field::expect], "100-continue"))
+      return read_body();
     asio::async_write(stream_, asio::buffer(kContinue), then(&HttpConnection::read_body));
   }
 
@@ -149,13 +189,23 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   void check_site(const HttpRequest& request) {
     ErrorCode gone;
     const std::string own_host = host_of("http://" + address_text(stream_.next_layer().local_endpoint(gone)));
-    policy_.check_host(request[http::field::host], own_host);
+    const std::size_t hosts = request.count(http::field::host);
+    if (hosts > 1 || (hosts == 0 && request.version() >= 11)) {
+      throw ApiError(reason::kMalformedMessage,
+                     "this is not valid HTTP: a request has exactly one Host header");
+    }
+    // No browser leaves it out, so no page gains by that.
+    if (hosts == 1) policy_.check_host(request[http::field::host], own_host);
     if (request.count(http::field::origin) == 0) return;
     policy_.check_origin(request[http::field::origin], own_host);
     origin_ = request[http::field::origin];
   }
 
-  void read_body() { http::async_read(stream_, input_, *parser_, then(&HttpConnection::on_request)); }
+  void read_body() {
+    // Beast reads no more at a time than the buffer has room for.
+    if (parser_->content_length().value_or(0) > kHeaderBytes) input_.reserve(std::size_t{4} * kHeaderBytes);
+    http::async_read(stream_, input_, *parser_, then(&HttpConnection::on_request));
+  }
 
   void on_request() {
     const HttpRequest& request = parser_->get();
@@ -169,35 +219,42 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     content_type_ = content_type_of(match->route);
     session_ = service_.open_session(
         {address_, route_codec(std::move(*match)), waker(*this, stream_.get_executor()), grant_});
-    watchdog_.clear();
-    session_->receive(request.body());
+    watchdog_.allow(kProbeTime);
+    session_->receive(std::move(parser_->get().body().buffer));
     woken();
   }
 
   void respond(HttpResponse answer) {
     const HttpRequest& request = parser_->get();
-    response_ = {static_cast<http::status>(answer.status), 11, std::move(answer.body)};
-    response_.set(http::field::content_type, answer.content_type);
+    parser_->get().body().buffer.reset();
+    answer_ = std::move(answer);
+    const std::string_view body = answer_.file.empty() ? answer_.body : answer_.file;
+    response_ = {static_cast<http::status>(answer_.status), 11};
+    response_.set(http::field::date,
+                  fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(std::time(nullptr))));
     response_.set(http::field::cache_control, "no-store");
     response_.set("X-Content-Type-Options", "nosniff");
     response_.set("Content-Security-Policy", kContentPolicy);
-    if (!answer.allow.empty()) response_.set(http::field::allow, answer.allow);
-    if (answer.status == 401) response_.set(http::field::www_authenticate, "Bearer");
+    if (!answer_.allow.empty()) response_.set(http::field::allow, answer_.allow);
+    if (answer_.status == 401) response_.set(http::field::www_authenticate, "Bearer");
     if (!origin_.empty()) {
       response_.set(http::field::access_control_allow_origin, origin_);
       response_.set(http::field::access_control_allow_methods, "GET, PUT, POST, DELETE");
       response_.set(http::field::access_control_allow_headers, "Authorization, Content-Type");
     }
     response_.keep_alive(parser_->is_done() && request.version() == 11 && request.keep_alive());
-    response_.prepare_payload();
-    if (request.method() == http::verb::head) response_.body().clear();
+    if (response_.result() != http::status::no_content) {
+      response_.set(http::field::content_type, answer_.content_type);
+      response_.content_length(body.size());
+    }
+    if (request.method() != http::verb::head) response_.body() = {body.data(), body.size()};
     responding_ = answered_ = true;
     watchdog_.allow(std::chrono::seconds(service_.limits().message_s));
     http::async_write(stream_, response_, then(&HttpConnection::on_responded));
   }
 
   void on_responded() {
-    std::string().swap(response_.body());
+    std::exchange(answer_, {});
     if (response_.keep_alive()) return read_header();
     ErrorCode ignored;
     stream_.next_layer().shutdown(Socket::shutdown_send, ignored);
@@ -211,6 +268,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   }
 
   void close() {
+    if (session_) std::exchange(session_, nullptr)->close();
     ErrorCode ignored;
     stream_.next_layer().close(ignored);
     watchdog_.stop();
@@ -232,7 +290,10 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   std::string origin_;
   std::string_view content_type_;
   std::shared_ptr<Session> session_;
-  http::response<http::string_body> response_;
+  HttpResponse answer_;
+  http::response<http::span_body<const char>> response_;
+  bool probed_ = false;
+  bool probing_ = false;
 };
 
 }  // namespace

@@ -9,12 +9,12 @@ namespace camrail {
 
 class Service;
 
-/// The page, the API as JSON, and the WebSocket. For the loop's thread only; it must outlive the loop's run.
+/// The page, the API as JSON, and the WebSocket. It must outlive every loop's run.
 class HttpDoor {
  public:
   HttpDoor(Service& service, SitePolicy policy) : service_(service), policy_(std::move(policy)) {}
 
-  /// Serves the stream until either side ends the connection.
+  /// On the stream's loop: serves it until either side ends the connection.
   void adopt(Stream stream);
 
  private:

@@ -18,6 +18,8 @@ std::string json_member(const Push& push) {
 
 class JsonCodec final : public Codec {
  public:
+  bool is_text() const noexcept override { return true; }
+
   void decode(std::string_view bytes, const Limits& limits, v1::ClientMessage& request) const override {
     read_json(bytes, request, limits);
   }

@@ -42,7 +42,7 @@ unsigned status_of(const v1::Error& error) {
 std::optional<HttpResponse> file_at(const std::string& path) {
   if (path == "/healthz") return HttpResponse{200, kPlainText, "ok\n"};
   for (const WebAsset& asset : web_assets()) {
-    if (asset.path == path) return HttpResponse{200, asset.content_type, std::string(asset.bytes)};
+    if (asset.path == path) return HttpResponse{200, asset.content_type, "", asset.bytes};
   }
   if (path == "/")
     return HttpResponse{200, kPlainText,

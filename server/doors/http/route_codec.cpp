@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/json.hpp"
@@ -72,6 +73,8 @@ class RouteCodec final : public Codec {
  public:
   explicit RouteCodec(RouteMatch match) : match_(std::move(match)) {}
 
+  bool is_text() const noexcept override { return true; }
+
   void decode(std::string_view bytes, const Limits& limits, Request& envelope) const override {
     const Route& route = match_.route;
     pb::Message& request = make_at(envelope, route.call);
@@ -81,6 +84,7 @@ class RouteCodec final : public Codec {
     }
     pb::Message& body = route.body == kFile ? request : make_at(request, route.body);
     if (route.body == kFile) {
+      checkpoint(bytes.size());
       envelope.mutable_put_set()->set_glb(std::string(bytes));
     } else if (!bytes.empty()) {
       read_json(bytes, body, limits);
@@ -100,7 +104,10 @@ class RouteCodec final : public Codec {
       return {ApiError(reason::kSetNotFound, "no set is stored").error().SerializeAsString(),
               Outgoing::Kind::kError};
     }
-    if (part == kFile) return {envelope.get_set().glb()};
+    if (part == kFile) {
+      checkpoint(envelope.get_set().glb().size());
+      return {envelope.get_set().glb()};
+    }
     const pb::Message* answer = &envelope;
     for (const std::string_view field : {match_.route.call, part}) {
       if (field.empty()) break;

@@ -9,6 +9,7 @@
 #include "camrail/wire/api_error.hpp"
 #include "server/api/service.hpp"
 #include "server/doors/http/json_codec.hpp"
+#include "server/doors/net/event_loop.hpp"
 #include "server/doors/net/waker.hpp"
 #include "server/doors/net/watchdog.hpp"
 #include "server/sessions/refusals.hpp"
@@ -28,8 +29,7 @@ namespace websocket = beast::websocket;
 
 using std::chrono::seconds;
 
-/// A buffer that a large message has grown beyond this is given back.
-constexpr std::size_t kIdleBufferBytes = 16384;
+constexpr std::size_t kMostReadBytes = 65536;
 
 class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnection> {
  public:
@@ -41,6 +41,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
         service_(service),
         limits_(service.limits()),
         slot_(std::move(slot)) {
+    if (!service.access().needs_token()) grant_ = open_grant();
     // A client that sends nothing is pinged halfway through the second time.
     stream_.set_option(websocket::stream_base::timeout{seconds(limits_.greeting_s),
                                                        seconds(2 * limits_.stuck_s),
@@ -79,20 +80,39 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   /// A part at a time, so that memory follows the bytes that have come, and a slow message can be timed.
   void read() {
     if (std::exchange(reading_, true)) return;
-    const std::size_t most = std::max(input_.size(), kIdleBufferBytes);
-    stream_.async_read_some(input_, most, [self = shared_from_this()](ErrorCode error, std::size_t) {
-      self->reading_ = false;
-      if (self->ending_ && !error) return;
-      error ? self->fail(error) : self->on_part();
-    });
+    // A short one is read into the same room each time.
+    if (!input_) {
+      const bool viewer = !grant_ || grant_->role != v1::ROLE_CONTROL;
+      input_ = std::make_shared<MessageBuffer>(
+          session_ ? session_->new_charge()
+                   : Charge(service_.show().account, viewer ? Use::kViewersMessages : Use::kMessages));
+    }
+    std::span<char> room;
+    try {
+      room = input_->room(std::clamp(input_->size(), Session::kLongRequestBytes, kMostReadBytes));
+    } catch (const std::exception& refusal) {
+      input_.reset();
+      return refuse(to_error(refusal));
+    }
+    stream_.async_read_some(asio::buffer(room.data(), room.size()),
+                            [self = shared_from_this()](ErrorCode error, std::size_t count) {
+                              self->reading_ = false;
+                              self->input_->filled(count);
+                              if (self->ending_ && !error) return;
+                              error ? self->fail(error) : self->on_part();
+                            });
   }
 
   /// At a message that is too long, Beast has already told the client, with the close code 1009.
   void fail(ErrorCode error) {
     if (error == websocket::error::message_too_big) {
-      end_session(ApiError(reason::kMessageTooLarge,
-                           fmt::format("a message is over the limit of {} bytes", stream_.read_message_max()))
-                      .error());
+      end_session(
+          ApiError(reason::kMessageTooLarge,
+                   fmt::format("a message is over the limit of {} bytes ({})", stream_.read_message_max(),
+                               stream_.read_message_max() == limits_.unauthenticated_bytes
+                                   ? "--max-unauthenticated-bytes"
+                                   : "--max-json-bytes"))
+              .error());
     } else if (error == beast::error::timeout) {
       end_session(ApiError(reason::kSilentClient, "it did not answer a ping").error());
     }
@@ -106,29 +126,34 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   }
 
   void receive() {
-    const std::string_view bytes(static_cast<const char*>(input_.data().data()), input_.size());
+    const std::string_view bytes = input_->bytes();
     try {
       if (!session_) open_session();
       const std::size_t limit = stream_.got_binary() ? limits_.message_bytes : limits_.json_bytes;
       if (bytes.size() > limit) {
         throw ApiError(reason::kMessageTooLarge,
-                       fmt::format("a message of {} bytes is over the limit of {}", bytes.size(), limit));
+                       fmt::format("a message of {} bytes is over the limit of {} ({})", bytes.size(), limit,
+                                   stream_.got_binary() ? "--max-message-bytes" : "--max-json-bytes"));
       }
     } catch (const ApiError& refusal) {
       return refuse(refusal.error());
     }
-    session_->receive(bytes);
+    if (bytes.size() > Session::kLongRequestBytes) {
+      session_->receive(std::move(input_));
+    } else {
+      session_->receive(bytes);
+      input_->clear();
+    }
     if (!session_->admitted()) return;
     watchdog_.clear();
     stream_.read_message_max(longest_message());
-    input_.clear();
-    if (input_.capacity() > kIdleBufferBytes) input_.shrink_to_fit();
     pump();
   }
 
   void open_session() {
     stream_.text(stream_.got_text());
-    session_ = service_.open_session({address_, codec(), waker(*this, stream_.get_executor()), grant_});
+    session_ = service_.open_session({address_, codec(), waker(*this, stream_.get_executor()), grant_,
+                                      EventLoop::of(stream_.get_executor()).index()});
   }
 
   const CodecPtr& codec() const { return stream_.text() ? json_codec() : envelope_codec(); }
@@ -137,17 +162,18 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     if (!session_) return;
     session_->resume();
     if (!writing_) {
-      if (auto message = session_->outbox().take()) write(std::move(message->bytes));
+      if (auto message = session_->outbox().take()) write(std::move(*message));
     }
-    if (session_->wants_input()) read();
+    if (session_ && session_->wants_input()) read();
   }
 
-  void write(std::string bytes) {
+  void write(Outgoing message) {
     writing_ = true;
-    output_ = std::move(bytes);
-    stream_.async_write(asio::buffer(output_), [self = shared_from_this()](ErrorCode error, std::size_t) {
+    output_ = std::move(message);
+    stream_.async_write(asio::buffer(output_.bytes), [self = shared_from_this()](ErrorCode error,
+                                                                                 std::size_t) {
       self->writing_ = false;
-      std::string().swap(self->output_);
+      std::exchange(self->output_, {});
       if (error) return self->close();
       if (!self->ending_) return self->pump();
       self->stream_.async_close(websocket::close_code::policy_error, [self](ErrorCode) { self->close(); });
@@ -161,7 +187,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     v1::ServerMessage farewell;
     *farewell.mutable_error() = error;
     watchdog_.allow(kFarewellTime);
-    write(codec()->encode(farewell).bytes);
+    write(codec()->encode(farewell));
   }
 
   void end_session(const v1::Error& cause) {
@@ -187,8 +213,8 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   std::shared_ptr<void> slot_;
   /// From the first message, which settles the encoding, until the connection is ending.
   std::shared_ptr<Session> session_;
-  beast::flat_buffer input_;
-  std::string output_;
+  std::shared_ptr<MessageBuffer> input_;
+  Outgoing output_;
   bool reading_ = false;
   bool writing_ = false;
   bool ending_ = false;

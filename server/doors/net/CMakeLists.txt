@@ -1,4 +1,4 @@
 camrail_library(net
-  SOURCES listener.cpp stream.cpp tls_acceptor.cpp tls_identity.cpp waker.cpp
+  SOURCES event_loop.cpp listener.cpp stream.cpp tls_acceptor.cpp tls_identity.cpp waker.cpp
   PUBLIC camrail::api Boost::headers Threads::Threads
   PRIVATE OpenSSL::SSL)

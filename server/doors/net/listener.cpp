@@ -40,8 +40,13 @@ std::runtime_error cannot_listen(const std::string& address, const std::string& 
 }
 
 Listener::Listener(asio::io_context& loop, const Endpoint& endpoint, const std::string& port_flag,
-                   const Limits& limits, std::function<void(Socket)> on_accept)
-    : acceptor_(loop), retry_(loop), patience_(2 * limits.stuck_s), on_accept_(std::move(on_accept)) {
+                   const Limits& limits, std::function<asio::io_context&()> next_loop,
+                   std::function<void(Socket)> on_accept)
+    : acceptor_(loop),
+      retry_(loop),
+      patience_(2 * limits.stuck_s),
+      next_loop_(std::move(next_loop)),
+      on_accept_(std::move(on_accept)) {
   try {
     acceptor_ = asio::ip::tcp::acceptor(loop, endpoint);
   } catch (const boost::system::system_error& failure) {
@@ -53,20 +58,21 @@ Listener::Listener(asio::io_context& loop, const Endpoint& endpoint, const std::
 std::string Listener::address() const { return address_text(acceptor_.local_endpoint()); }
 
 void Listener::accept() {
-  acceptor_.async_accept([this](ErrorCode error, Socket socket) {
-    if (error == asio::error::operation_aborted) return;
-    if (error) {
-      log_warning("cannot accept a connection on {}: {}", address(), error.message());
-      retry_.expires_after(std::chrono::milliseconds(250));
-      return retry_.async_wait([this](ErrorCode cancelled) {
-        if (!cancelled) accept();
-      });
-    }
-    tune(socket.native_handle(), patience_);
-    socket.non_blocking(true, error);
-    if (!error) on_accept_(std::move(socket));
-    accept();
-  });
+  acceptor_.async_accept(Socket::executor_type(next_loop_().get_executor()),
+                         [this](ErrorCode error, Socket socket) {
+                           if (error == asio::error::operation_aborted) return;
+                           if (error) {
+                             log_warning("cannot accept a connection on {}: {}", address(), error.message());
+                             retry_.expires_after(std::chrono::milliseconds(250));
+                             return retry_.async_wait([this](ErrorCode cancelled) {
+                               if (!cancelled) accept();
+                             });
+                           }
+                           tune(socket.native_handle(), patience_);
+                           socket.non_blocking(true, error);
+                           if (!error) on_accept_(std::move(socket));
+                           accept();
+                         });
 }
 
 }  // namespace camrail

@@ -20,9 +20,11 @@ std::runtime_error cannot_listen(const std::string& address, const std::string& 
 class Listener {
  public:
   /// Binds at once, and throws naming `port_flag` if it cannot. While the loop runs, `on_accept` gets each
-  /// new socket, non-blocking and with Nagle's algorithm off.
+  /// new socket, non-blocking and with Nagle's algorithm off. The socket belongs to the loop that `next_loop`
+  /// gave.
   Listener(asio::io_context& loop, const Endpoint& endpoint, const std::string& port_flag,
-           const Limits& limits, std::function<void(Socket)> on_accept);
+           const Limits& limits, std::function<asio::io_context&()> next_loop,
+           std::function<void(Socket)> on_accept);
 
   /// With the port that was picked for 0.
   std::string address() const;
@@ -34,6 +36,7 @@ class Listener {
   asio::steady_timer retry_;
   /// Longer than a subscriber may be stuck, so that it is first dropped with a reason.
   std::chrono::seconds patience_;
+  std::function<asio::io_context&()> next_loop_;
   std::function<void(Socket)> on_accept_;
 };
 

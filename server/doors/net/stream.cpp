@@ -1,6 +1,7 @@
 #include "server/doors/net/stream.hpp"
 
 #include <algorithm>
+#include <boost/asio/bind_executor.hpp>
 #include <boost/asio/ssl/stream.hpp>
 
 #include "server/doors/net/listener.hpp"
@@ -18,9 +19,10 @@ Stream::Stream(Socket socket) : socket_(std::make_unique<Socket>(std::move(socke
 Stream::Stream(Stream&& other) noexcept = default;
 Stream::~Stream() = default;
 
-void Stream::start_tls(asio::ssl::context& context, std::function<void(ErrorCode)> done) {
-  tls_ = std::make_unique<Tls>(*socket_, context);
-  tls_->stream.async_handshake(asio::ssl::stream_base::server, std::move(done));
+void Stream::use_tls(asio::ssl::context& context) { tls_ = std::make_unique<Tls>(*socket_, context); }
+
+void Stream::shake_hands(asio::io_context& loop, std::function<void(ErrorCode)> done) {
+  tls_->stream.async_handshake(asio::ssl::stream_base::server, asio::bind_executor(loop, std::move(done)));
 }
 
 std::string Stream::peer_address(const std::string& door) const {

@@ -6,6 +6,9 @@
 
 #include "server/doors/net/asio.hpp"
 
+// After the project's own Asio header, which prepares for it.
+#include <boost/beast/core/buffers_prefix.hpp>
+
 namespace boost::asio::ssl {
 class context;
 }
@@ -25,7 +28,9 @@ class Stream {
   ~Stream();
 
   /// From the handshake on, reads and writes are encrypted.
-  void start_tls(asio::ssl::context& context, std::function<void(ErrorCode)> done);
+  void use_tls(asio::ssl::context& context);
+  /// On the thread of `loop`, which does the handshake's arithmetic and calls `done`.
+  void shake_hands(asio::io_context& loop, std::function<void(ErrorCode)> done);
   bool has_tls() const noexcept { return tls_ != nullptr; }
 
   /// To read or write it directly would break TLS.
@@ -48,13 +53,18 @@ class Stream {
 
   template <typename Buffers, typename Handler>
   void async_write_some(const Buffers& buffers, Handler&& handler) {
-    if (!tls_) return socket_->async_write_some(buffers, std::forward<Handler>(handler));
+    if (!tls_)
+      return socket_->async_write_some(boost::beast::buffers_prefix(kMostWriteBytes, buffers),
+                                       std::forward<Handler>(handler));
     asio::buffer_copy(next_record(asio::buffer_size(buffers)), buffers);
     write_record(copyable(std::forward<Handler>(handler)));
   }
 
  private:
   struct Tls;
+
+  /// A tick must not wait for megabytes to be copied.
+  static constexpr std::size_t kMostWriteBytes = 65536;
 
   template <typename Handler>
   static Done copyable(Handler&& handler) {

@@ -54,16 +54,22 @@ class WakeService final : public asio::io_context::service {
 
   const std::shared_ptr<WakeQueue>& queue() const noexcept { return queue_; }
 
+  void run_calls() {
+    std::vector<WakeCall> calls = std::move(spare_);
+    queue_->swap_calls(calls);
+    for (const WakeCall& call : calls) {
+      if (const auto target = call.target.lock()) call.woken(target.get());
+    }
+    calls.clear();
+    spare_ = std::move(calls);
+  }
+
  private:
   void listen() {
     bell_.async_read_some(asio::buffer(&rings_, sizeof rings_), [this](ErrorCode error, std::size_t) {
       if (error) return;
-      queue_->swap_calls(calls_);
-      for (const WakeCall& call : calls_) {
-        if (const auto target = call.target.lock()) call.woken(target.get());
-      }
-      calls_.clear();
       listen();
+      run_calls();
     });
   }
 
@@ -72,12 +78,15 @@ class WakeService final : public asio::io_context::service {
   std::shared_ptr<WakeQueue> queue_ = std::make_shared<WakeQueue>();
   asio::posix::stream_descriptor bell_;
   eventfd_t rings_ = 0;
-  std::vector<WakeCall> calls_;
+  /// Empty, and kept for its room.
+  std::vector<WakeCall> spare_;
 };
 
 }  // namespace
 
 void prepare_wakers(asio::io_context& loop) { asio::use_service<WakeService>(loop); }
+
+void run_wakers(asio::io_context& loop) { asio::use_service<WakeService>(loop).run_calls(); }
 
 std::function<void()> waker(std::weak_ptr<void> target, void (*woken)(void*),
                             const Socket::executor_type& loop) {

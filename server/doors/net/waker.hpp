@@ -10,6 +10,9 @@ namespace camrail {
 /// Opens the descriptors that a loop's wakers share, so that no connection has to.
 void prepare_wakers(asio::io_context& loop);
 
+/// On the loop's thread: makes the calls that wait, ahead of their turn.
+void run_wakers(asio::io_context& loop);
+
 /// Calls `woken(target)` on the event loop, if the target still lives then.
 ///
 /// Asio's own `post` wakes the loop with its lock held. On a busy machine the loop then takes the caller's

@@ -10,6 +10,10 @@ namespace camrail {
 /// How long a refused client has to read why. Closing on unread input would reset the connection instead.
 inline constexpr std::chrono::seconds kFarewellTime{2};
 
+/// A client that has stopped sending may be waiting for its answer, or gone. If the answer takes longer than
+/// this, the client is sent something harmless, which one that is gone answers with a reset.
+inline constexpr std::chrono::seconds kProbeTime{1};
+
 /// Calls a connection's `overdue()` if a deadline passes. From `start` to `stop` it also keeps the connection
 /// alive, even while that neither reads nor writes. To put a deadline off costs no system call.
 template <typename Connection>

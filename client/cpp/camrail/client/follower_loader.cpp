@@ -80,7 +80,8 @@ class Loader {
 /// Whether the failure lies with the connection or the daemon's load, and not with the version.
 bool may_pass(const v1::Error& error) {
   return error.code() == v1::CODE_UNAVAILABLE || error.code() == v1::CODE_DEADLINE_EXCEEDED ||
-         error.reason() == reason::kTooManyConnections.word;
+         error.reason() == reason::kTooManyConnections.word ||
+         (error.reason() == reason::kLimitExceeded.word && error.field().empty());
 }
 
 /// One version to load, with the sources of the same run of the daemon that are already here.

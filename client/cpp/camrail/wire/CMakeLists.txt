@@ -6,6 +6,7 @@ camrail_library(wire
     check.cpp
     convert.cpp
     cue_convert.cpp
+    frame_bytes.cpp
     framing.cpp
     host_port.cpp
     json_builder.cpp

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <new>
 #include <utility>
 
 #include "camrail/rail/invalid_input.hpp"
@@ -21,6 +22,13 @@ v1::Error to_error(const std::exception& failure) {
   if (const auto* api = dynamic_cast<const ApiError*>(&failure)) return api->error();
   if (const auto* input = dynamic_cast<const InvalidInput*>(&failure)) {
     return ApiError(reason::kInvalidField, input->what(), input->field()).error();
+  }
+  if (dynamic_cast<const std::bad_alloc*>(&failure) != nullptr) {
+    return ApiError(reason::kLimitExceeded,
+                    "the system has no more memory to give; a daemon stays within --max-rail-memory-bytes, "
+                    "if that "
+                    "is set low enough")
+        .error();
   }
   return ApiError(reason::kInternal, failure.what()).error();
 }

@@ -47,9 +47,9 @@ inline constexpr Reason kTooManyConnections{v1::CODE_RESOURCE_EXHAUSTED, "TOO_MA
 inline constexpr Reason kStorageFailed{v1::CODE_INTERNAL, "STORAGE_FAILED"};
 inline constexpr Reason kInternal{v1::CODE_INTERNAL, "INTERNAL"};
 inline constexpr Reason kShuttingDown{v1::CODE_UNAVAILABLE, "SHUTTING_DOWN"};
+inline constexpr Reason kTimedOut{v1::CODE_DEADLINE_EXCEEDED, "TIMED_OUT"};
 // The client library's own.
 inline constexpr Reason kConnectionFailed{v1::CODE_UNAVAILABLE, "CONNECTION_FAILED"};
-inline constexpr Reason kTimedOut{v1::CODE_DEADLINE_EXCEEDED, "TIMED_OUT"};
 }  // namespace reason
 
 /// The API's `Error` as an exception, on either side of the wire.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/rail/placement.hpp"
 #include "camrail/rail/validate.hpp"
 #include "camrail/wire/api_error.hpp"
@@ -44,7 +45,8 @@ void check_reach(const RailSpec& spec, const Limits& limits) {
     if (!(reach > limit)) continue;
     const std::string field = fmt::format("points[{}].position", i);
     throw ApiError(reason::kLimitExceeded,
-                   fmt::format("{} is {} m out along an axis; the limit is {} m", field, reach, limit),
+                   fmt::format("{} is {} m out along an axis; the limit is {} m{}", field, reach, limit,
+                               limits.flag("--max-coordinate-m")),
                    field);
   }
 }
@@ -55,22 +57,24 @@ BakedRail bake(v1::Rail source, const Limits& limits) {
   check_name(source.name(), "name");
   check_length(source.title(), kMaxTitleBytes, "title");
   if (std::cmp_greater(source.points_size(), limits.points_per_rail)) {
-    throw ApiError(
-        reason::kLimitExceeded,
-        fmt::format("points has {} entries; the limit is {}", source.points_size(), limits.points_per_rail),
-        "points");
+    throw ApiError(reason::kLimitExceeded,
+                   fmt::format("points has {} entries; the limit is {}{}", source.points_size(),
+                               limits.points_per_rail, limits.flag("--max-points")),
+                   "points");
   }
   refuse_unknown_fields(source);
+  checkpoint(source.points_size() * sizeof(PointSpec));
   const RailSpec spec = to_spec(source);
   check_reach(spec, limits);
   Rail rail(spec);
   v1::RailInfo info = describe(source, rail);
-  const std::size_t memory_bytes = rail.memory_bytes() + source.SpaceUsedLong();
+  const std::size_t memory_bytes = rail.memory_bytes() + source.SpaceUsedLong() + info.SpaceUsedLong();
   auto points = std::move(*source.mutable_points());
   return {std::move(source), std::move(points), std::move(rail), std::move(info), memory_bytes};
 }
 
 v1::Rail BakedRail::source() const {
+  checkpoint(memory_bytes - rail.memory_bytes());
   v1::Rail whole = settings;
   *whole.mutable_points() = points;
   return whole;

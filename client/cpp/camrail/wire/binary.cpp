@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/wire/api_error.hpp"
 
 namespace camrail {
@@ -26,6 +27,7 @@ class Census {
  public:
   Census(std::string_view bytes, const Limits& limits)
       : in_(reinterpret_cast<const std::uint8_t*>(bytes.data()), static_cast<int>(bytes.size())),
+        limits_(limits),
         longest_list_(std::max({limits.points_per_rail, limits.playheads_per_request, kShortBytes})) {}
 
   /// False if the bytes are malformed.
@@ -58,6 +60,7 @@ class Census {
   }
 
   bool walk_nested(const pb::Descriptor& type) {
+    checkpoint(object_bytes(type));
     const auto outer = in_.ReadLengthAndPushLimit();
     return walk(type) && in_.CheckEntireMessageConsumedAndPopLimit(outer);
   }
@@ -66,14 +69,17 @@ class Census {
     auto list =
         std::find_if(lists_.begin(), lists_.end(), [&](const auto& seen) { return seen.first == &field; });
     if (list == lists_.end()) list = lists_.emplace(list, &field, 0);
+    if (field.message_type() == nullptr) checkpoint(2 * sizeof(std::string));
     if (++list->second <= longest_list_) return;
     throw ApiError(
         reason::kLimitExceeded,
-        fmt::format("{} has over {} entries, which is past the limit", field.name(), longest_list_),
+        fmt::format("{} has over {} entries, which is past the limit{}", field.name(), longest_list_,
+                    limits_.flag(field.name() == "playheads" ? "--max-playheads" : "--max-points")),
         field.name());
   }
 
   pb::io::CodedInputStream in_;
+  const Limits& limits_;
   std::size_t longest_list_;
   std::size_t unknown_fields_ = 0;
   std::vector<std::pair<const pb::FieldDescriptor*, std::size_t>> lists_;
@@ -90,6 +96,7 @@ void read_binary(std::string_view bytes, const Limits& limits, pb::Message& mess
   if (bytes.size() > kShortBytes) {
     constexpr std::size_t kLongestIdBytes = 11;
     parse(bytes.substr(0, kLongestIdBytes), message);
+    checkpoint(bytes.size());
     sound = Census(bytes, limits).walk(*message.GetDescriptor());
   }
   if (sound && parse(bytes, message)) return;

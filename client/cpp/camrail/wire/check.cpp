@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/rail/motion_check.hpp"
 #include "camrail/wire/convert.hpp"
 
@@ -38,6 +39,8 @@ void write_breach(const Breach& breach, v1::Breach& out) {
 }  // namespace
 
 v1::CheckRailResponse check_rail(const BakedRail& baked) {
+  // Its list of the times at which a formula changes.
+  checkpoint(baked.rail.memory_bytes() / 5);
   const MotionReport report = check_motion(baked.rail);
   v1::CheckRailResponse out;
   out.set_revision(baked.revision());
@@ -45,6 +48,7 @@ v1::CheckRailResponse check_rail(const BakedRail& baked) {
     write_peak(kQuantityWords[i], report.peaks[i], *out.add_peaks());
   for (const Breach& breach : report.breaches) write_breach(breach, *out.add_breaches());
   out.set_breach_count(report.breach_count);
+  checkpoint(baked.points.size() * sizeof(PointSpec));
   if (const auto duration_s = shortest_duration_s(to_spec(baked.source()), baked.rail, report)) {
     out.set_shortest_duration_s(*duration_s);
   }

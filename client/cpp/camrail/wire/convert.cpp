@@ -186,9 +186,9 @@ void write_message(const Pose& pose, Space space, v1::Frame& out) {
   write_message(seen.orientation, *out.mutable_orientation());
   out.set_bank_deg(seen.bank_deg + 0.0);
   out.set_roll_deg(seen.roll_deg + 0.0);
-  out.set_curvature_per_m(seen.curvature_per_m);
-  out.set_speed_mps(seen.speed_mps);
-  out.set_derivative_length_m(seen.derivative_length_m);
+  out.set_curvature_per_m(seen.curvature_per_m + 0.0);
+  out.set_speed_mps(seen.speed_mps + 0.0);
+  out.set_derivative_length_m(seen.derivative_length_m + 0.0);
   out.set_space(to_message(space));
   write_camera(pose, out);
 }

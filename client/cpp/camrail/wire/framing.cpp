@@ -52,14 +52,26 @@ std::optional<std::string_view> FrameReader::next() {
   const char* header = buffer_.data() + begin_;
   const std::size_t length = boost::endian::load_big_u32(reinterpret_cast<const unsigned char*>(header));
   if (length > max_message_bytes_) {
-    throw ApiError(reason::kMessageTooLarge,
-                   fmt::format("a message of {} bytes is over the limit of {} (on TCP, each message follows "
-                               "its length as 4 bytes, big-endian)",
-                               length, max_message_bytes_));
+    throw ApiError(
+        reason::kMessageTooLarge,
+        fmt::format("a message of {} bytes is over the limit of {}{}; on TCP, each message follows "
+                    "its length as 4 bytes, big-endian",
+                    length, max_message_bytes_, note_));
   }
   if (end_ - begin_ < kHeaderBytes + length) return std::nullopt;
   begin_ += kHeaderBytes + length;
   return std::string_view(header + kHeaderBytes, length);
+}
+
+std::optional<std::pair<std::string_view, std::size_t>> FrameReader::give_up_longer(
+    std::size_t longest_bytes) noexcept {
+  if (end_ - begin_ < kHeaderBytes) return std::nullopt;
+  const std::string_view begun(buffer_.data() + begin_, end_ - begin_);
+  const std::size_t length =
+      boost::endian::load_big_u32(reinterpret_cast<const unsigned char*>(begun.data()));
+  if (length <= longest_bytes || begun.size() >= kHeaderBytes + length) return std::nullopt;
+  begin_ = end_;
+  return std::pair(begun.substr(kHeaderBytes), length);
 }
 
 }  // namespace camrail

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace google::protobuf {
@@ -26,7 +27,11 @@ class FrameReader {
  public:
   explicit FrameReader(std::size_t max_message_bytes) : max_message_bytes_(max_message_bytes) {}
 
-  void set_limit(std::size_t max_message_bytes) noexcept { max_message_bytes_ = max_message_bytes; }
+  /// `note` follows the limit in a refusal.
+  void set_limit(std::size_t max_message_bytes, std::string note = {}) noexcept {
+    max_message_bytes_ = max_message_bytes;
+    note_ = std::move(note);
+  }
 
   /// Room to read into; never empty. Ends the life of every view that `next` gave.
   std::span<char> room();
@@ -38,11 +43,16 @@ class FrameReader {
   /// which the stream cannot be followed.
   std::optional<std::string_view> next();
 
+  /// If the message that has begun is longer than `longest_bytes`: gives up what has come of it, and its
+  /// length. The caller reads the rest of it, and this then goes on with the next.
+  std::optional<std::pair<std::string_view, std::size_t>> give_up_longer(std::size_t longest_bytes) noexcept;
+
   /// Whether part of a message is waiting for the rest.
   bool mid_message() const noexcept { return begin_ != end_; }
 
  private:
   std::size_t max_message_bytes_;
+  std::string note_;
   std::vector<char> buffer_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/v1/rail.pb.h"
 #include "camrail/wire/api_error.hpp"
+#include "camrail/wire/binary.hpp"
 #include "camrail/wire/cue_convert.hpp"
 #include "camrail/wire/json_words.hpp"
 
@@ -46,10 +48,6 @@ void JsonBuilder::key(const std::string& key) {
   }
   for (std::size_t i = scope.first_key; i < keys_.size(); ++i) {
     if (keys_[i] == scope.field) refuse("is given twice");
-    const pb::OneofDescriptor* choice = keys_[i]->containing_oneof();
-    if (choice != nullptr && choice == scope.field->containing_oneof()) {
-      refuse(fmt::format("cannot be given with {}", keys_[i]->name()));
-    }
   }
   keys_.push_back(scope.field);
 }
@@ -72,6 +70,8 @@ void JsonBuilder::start_array() {
 void JsonBuilder::scalar(const JsonScalar& value) {
   start_value();
   if (scopes_.empty() || wants_list()) refuse_type(describe_value(value));
+  if (const auto* text = std::get_if<std::string>(&value))
+    checkpoint(2 * (sizeof(std::string) + text->size()));
   if (wanted_message() == v1::FrameRate::descriptor()) {
     const std::optional<FrameRate> rate = rate_in(value);
     if (!rate)
@@ -80,6 +80,16 @@ void JsonBuilder::scalar(const JsonScalar& value) {
     add_message()->CopyFrom(to_message(*rate));
   } else if (const auto rule = store_scalar(*scopes_.back().message, *scopes_.back().field, value)) {
     refuse(*rule);
+  }
+  finish_value();
+}
+
+void JsonBuilder::null() {
+  // In a vector it would read as 0, and is more likely a number that went missing.
+  const bool in_object = !scopes_.empty() && scopes_.back().kind == Scope::Kind::kObject;
+  if (!in_object || is_tuple(*scopes_.back().message->GetDescriptor())) {
+    start_value();
+    refuse("is null; give a value");
   }
   finish_value();
 }
@@ -116,16 +126,23 @@ std::string JsonBuilder::path() const {
 void JsonBuilder::start_value() {
   if (scopes_.empty()) return;
   const Scope& scope = scopes_.back();
+  const pb::OneofDescriptor* choice =
+      scope.kind == Scope::Kind::kObject ? scope.field->containing_oneof() : nullptr;
+  if (const auto* other =
+          choice != nullptr ? scope.message->GetReflection()->GetOneofFieldDescriptor(*scope.message, choice)
+                            : nullptr) {
+    refuse(fmt::format("cannot be given with {}", other->name()));
+  }
   if (scope.kind == Scope::Kind::kTuple && scope.field == nullptr) {
     refuse_tuple(fmt::format("more than {} entries", scope.count));
   }
   if (scope.kind != Scope::Kind::kList) return;
   if (std::cmp_greater_equal(scope.count, max_list_entries_)) {
     scopes_.pop_back();
-    refuse(fmt::format("has too many entries; the limit is {}", max_list_entries_));
+    refuse(fmt::format("has too many entries; the limit is {}{}", max_list_entries_, flag_));
   }
   if (++entries_ > kMaxFullLists * max_list_entries_) {
-    refuse(fmt::format("is past the limit of {} entries in all lists together", entries_ - 1));
+    refuse(fmt::format("is past the limit of {} entries in all lists together{}", entries_ - 1, flag_));
   }
 }
 
@@ -153,6 +170,7 @@ const pb::Descriptor* JsonBuilder::wanted_message() const {
 pb::Message* JsonBuilder::add_message() {
   if (scopes_.empty()) return &root_;
   const Scope& scope = scopes_.back();
+  checkpoint(object_bytes(*scope.field->message_type()));
   const pb::Reflection& reflection = *scope.message->GetReflection();
   return scope.field->is_repeated() ? reflection.AddMessage(scope.message, scope.field)
                                     : reflection.MutableMessage(scope.message, scope.field);
@@ -167,6 +185,7 @@ void JsonBuilder::open(Scope scope) {
 void JsonBuilder::become_position(Scope& point) {
   const pb::FieldDescriptor* position =
       v1::Point::descriptor()->FindFieldByNumber(v1::Point::kPositionFieldNumber);
+  checkpoint(object_bytes(*position->message_type()));
   point.message = point.message->GetReflection()->MutableMessage(point.message, position);
   point.bare_position = true;
 }

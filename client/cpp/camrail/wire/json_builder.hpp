@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "camrail/wire/json_scalar.hpp"
@@ -15,13 +16,16 @@ namespace camrail {
 /// `InvalidInput` if it does not fit the schema.
 class JsonBuilder {
  public:
-  JsonBuilder(google::protobuf::Message& root, std::size_t max_list_entries)
-      : root_(root), max_list_entries_(max_list_entries) {}
+  /// `flag` follows that limit in a refusal.
+  JsonBuilder(google::protobuf::Message& root, std::size_t max_list_entries, std::string flag = {})
+      : root_(root), max_list_entries_(max_list_entries), flag_(std::move(flag)) {}
 
   void start_object();
   void key(const std::string& key);
   void start_array();
   void scalar(const JsonScalar& value);
+  /// It leaves a key unset.
+  void null();
   /// Ends an object or an array.
   void end();
 
@@ -60,6 +64,7 @@ class JsonBuilder {
 
   google::protobuf::Message& root_;
   std::size_t max_list_entries_;
+  std::string flag_;
   std::size_t entries_ = 0;
   std::vector<Scope> scopes_;
   /// The fields already named in each open object.

@@ -68,8 +68,9 @@ std::optional<Value> as_is(const JsonScalar& value) {
 std::optional<std::string> as_bytes(const JsonScalar& value) {
   const auto* text = std::get_if<std::string>(&value);
   std::string bytes;
-  return text != nullptr && pb::Base64Unescape(*text, &bytes) ? std::optional(std::move(bytes))
-                                                              : std::nullopt;
+  const bool read =
+      text != nullptr && (pb::Base64Unescape(*text, &bytes) || pb::WebSafeBase64Unescape(*text, &bytes));
+  return read ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
 bool try_store(pb::Message& message, const Field& field, const JsonScalar& value) {

@@ -6,6 +6,7 @@
 #include <boost/iterator/iterator_adaptor.hpp>
 #include <nlohmann/json.hpp>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/json.hpp"
 #include "camrail/wire/json_builder.hpp"
@@ -60,7 +61,10 @@ class Events {
  public:
   Events(std::string_view text, JsonBuilder& builder) : text_(text), builder_(builder) {}
 
-  bool null() { builder_.refuse("is null; give a value or leave it out"); }
+  bool null() {
+    builder_.null();
+    return true;
+  }
   bool boolean(bool value) { return scalar(value); }
   bool number_integer(std::int64_t value) { return number(value); }
   bool number_unsigned(std::uint64_t value) { return number(value); }
@@ -143,7 +147,8 @@ class Cursor : public boost::iterator_adaptor<Cursor, std::string_view::iterator
 
 void read_json(std::string_view text, google::protobuf::Message& out, const Limits& limits) {
   if (text.size() > limits.json_bytes) {
-    throw InvalidInput("", fmt::format("the text is over the limit of {} bytes", limits.json_bytes));
+    throw InvalidInput("", fmt::format("the text is over the limit of {} bytes{}", limits.json_bytes,
+                                       limits.flag("--max-json-bytes")));
   }
   // nlohmann would take a zero byte for the end, and ignore the rest.
   if (text.find('\0') != std::string_view::npos) {
@@ -152,7 +157,10 @@ void read_json(std::string_view text, google::protobuf::Message& out, const Limi
   }
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   out.Clear();
-  JsonBuilder builder(out, std::max(limits.points_per_rail, limits.playheads_per_request));
+  // nlohmann's copies of the longest value.
+  checkpoint(4 * std::min<std::size_t>(text.size(), kMaxGapBytes));
+  JsonBuilder builder(out, std::max(limits.points_per_rail, limits.playheads_per_request),
+                      limits.flag("--max-points"));
   Events events(text, builder);
   Json::sax_parse(Cursor(text.begin(), events), Cursor(text.end(), events), &events,
                   Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);

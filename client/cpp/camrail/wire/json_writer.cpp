@@ -5,8 +5,10 @@
 #include <cmath>
 #include <iterator>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/v1/rail.pb.h"
 #include "camrail/v1/sequence.pb.h"
 #include "camrail/wire/json.hpp"
@@ -88,6 +90,7 @@ class Writer {
       if (i > 0) text_ += indented_ && !broken ? ", " : ",";
       if (broken) start_line(inner);
       write_item(i, inner);
+      declare(0);
     }
     if (broken && count > 0) start_line(place);
     text_ += brackets[1];
@@ -142,6 +145,7 @@ class Writer {
 
   void write_string(const Field& field, const std::string& value) {
     if (field.type() != Field::TYPE_BYTES) return write(json_string(value));
+    declare(3 * value.size());
     std::string base64;
     pb::Base64Escape(value, &base64);
     text_.append("\"").append(base64).append("\"");
@@ -162,8 +166,18 @@ class Writer {
 
   void write(std::string_view text) { text_ += text; }
 
+  /// Keeps ahead of the text, which is copied as it grows.
+  void declare(std::size_t more_bytes) {
+    constexpr std::size_t kStepBytes = 4096;
+    const std::size_t needed_bytes = 2 * text_.size() + more_bytes;
+    if (needed_bytes > declared_bytes_) {
+      checkpoint(needed_bytes + kStepBytes - std::exchange(declared_bytes_, needed_bytes + kStepBytes));
+    }
+  }
+
   bool indented_;
   std::string text_;
+  std::size_t declared_bytes_ = 0;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 namespace camrail {
 
@@ -34,6 +35,16 @@ struct Limits {
   std::size_t message_s = 60;
   /// A subscriber whose frames have been held up for this long is dropped.
   std::size_t stuck_s = 10;
+  /// For a request to be served, its wait included.
+  std::size_t work_s = 120;
+  /// A second, over all subscriptions: frames to work out, and frames to send.
+  std::size_t distinct_frames = 72'000;
+  std::size_t sent_frames = 240'000;
+  /// Whether these are a daemon's, which flags can change.
+  bool from_flags = false;
+
+  /// What a refusal adds to name the flag that sets its limit.
+  std::string flag(const char* name) const { return from_flags ? std::string(" (") + name + ")" : ""; }
 };
 
 }  // namespace camrail

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/convert.hpp"
 
@@ -16,6 +17,8 @@ namespace {
 constexpr std::size_t kPointsPerPage = 8000;
 constexpr std::size_t kVerticesPerPage = 90'000;
 constexpr std::size_t kSegmentsPerPage = 20'000;
+/// As objects.
+constexpr std::size_t kVertexBytes = 150;
 /// The rail itself is promised no finer.
 constexpr double kFinestToleranceM = 1e-6;
 
@@ -46,12 +49,14 @@ std::string PageToken::text() const { return fmt::format("{}:{}", revision, offs
 
 v1::GetRailResponse read_page(const BakedRail& baked, const v1::GetRailRequest& request) {
   v1::GetRailResponse page;
+  checkpoint(baked.info.SpaceUsedLong());
   *page.mutable_info() = baked.info;
   if (request.info_only()) return page;
   const auto& points = baked.points;
   const std::size_t count = points.size();
   const std::size_t first = first_of_page(request.page_token(), count);
   const std::size_t end = request.whole() ? count : std::min(first + kPointsPerPage, count);
+  checkpoint((baked.memory_bytes - baked.rail.memory_bytes()) / count * (end - first));
   *page.mutable_rail() = baked.settings;
   for (std::size_t i = first; i < end; ++i) *page.mutable_rail()->add_points() = points[static_cast<int>(i)];
   page.set_next_page_token(next_token(baked, end, count));
@@ -76,6 +81,7 @@ v1::FlattenRailResponse read_page(const BakedRail& baked, const v1::FlattenRailR
                                      tolerance_m, kVerticesPerPage, segment));
     }
     if (!vertices) break;
+    checkpoint(vertices->size() * kVertexBytes);
     for (const PolylineVertex& vertex : std::span(*vertices).subspan(segment == 0 ? 0 : 1)) {
       v1::PolylineVertex& out = *page.add_vertices();
       write_message(position_in(space, vertex.position), *out.mutable_position());
@@ -93,6 +99,7 @@ v1::ExportBezierResponse read_page(const BakedRail& baked, const v1::ExportBezie
   const std::size_t count = baked.rail.segment_count();
   const std::size_t first = first_of_page(request.page_token(), count);
   const std::size_t end = std::min(first + kSegmentsPerPage, count);
+  checkpoint((end - first) * 3 * kVertexBytes / 2);
   v1::ExportBezierResponse page;
   for (std::size_t segment = first; segment < end; ++segment) {
     const auto controls = baked.rail.bezier(segment);

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "camrail/playback/checks.hpp"
 #include "camrail/playback/settings.hpp"
@@ -229,6 +231,22 @@ void write_summary(const Playback& playback, std::int64_t now_ns, v1::PlaybackSt
   out.set_duration_s(leg.source->duration_s());
   out.set_timecode(leg.timecode ? leg.timecode->label(frame_at(leg.timecode->rate(), time_s)) : "");
   *out.mutable_settings() = to_message(playback.settings());
+}
+
+std::span<const Leg> legs_that_fit(std::span<const Leg> legs, std::int64_t now_ns) {
+  constexpr std::size_t kMostBytes = std::size_t{1} << 20U;
+  constexpr std::size_t kShotBytes = 16;
+  std::unordered_set<const Source*> counted;
+  std::size_t bytes = 0;
+  const auto fits = [&](const Leg& leg) {
+    if (!counted.insert(leg.source.get()).second) return true;
+    for (const ShotSpec& shot : leg.source->shots()) bytes += kShotBytes + shot.rail.name.size();
+    return bytes <= kMostBytes;
+  };
+  const auto current = legs.begin() + (&leg_at(legs, now_ns) - legs.data());
+  const auto end = std::find_if_not(current, legs.end(), fits);
+  if (end != legs.end()) return {current, end};
+  return {std::find_if_not(std::make_reverse_iterator(current), legs.rend(), fits).base(), end};
 }
 
 void write_legs(std::span<const Leg> legs, v1::PlaybackState& out) {

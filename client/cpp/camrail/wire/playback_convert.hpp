@@ -39,6 +39,10 @@ void write_summary(const Playback& playback, std::int64_t now_ns, v1::PlaybackSt
 void write_leg(const Leg& leg, v1::Leg& out);
 Leg to_leg(const v1::Leg& leg, std::span<const SourcePtr> sources);
 
+/// The legs around `now_ns` whose versions take no more than 1 MiB of a state, those to come before those
+/// past. One version of the largest sequence takes a seventh of that.
+std::span<const Leg> legs_that_fit(std::span<const Leg> legs, std::int64_t now_ns);
+
 /// Fills `legs` and `versions`.
 void write_legs(std::span<const Leg> legs, v1::PlaybackState& out);
 

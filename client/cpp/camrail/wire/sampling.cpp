@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/playback/checks.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/convert.hpp"
@@ -12,6 +13,9 @@
 
 namespace camrail {
 namespace {
+
+/// As objects, with the longest names.
+constexpr std::size_t kFrameBytes = 1200;
 
 void write_pose(const BakedRail& baked, Playhead playhead, Space space, v1::Frame& out) {
   out.set_rail(baked.name());
@@ -55,14 +59,15 @@ void write_frames(const Subject& subject, Space own_space, const v1::SampleBatch
                   const Limits& limits, v1::SampleBatchResponse& out) {
   const int count = request.playheads_size();
   if (std::cmp_greater(count, limits.playheads_per_request)) {
-    throw ApiError(
-        reason::kLimitExceeded,
-        fmt::format("playheads has {} entries; the limit is {}", count, limits.playheads_per_request),
-        "playheads");
+    throw ApiError(reason::kLimitExceeded,
+                   fmt::format("playheads has {} entries; the limit is {}{}", count,
+                               limits.playheads_per_request, limits.flag("--max-playheads")),
+                   "playheads");
   }
   const Space space = to_space(request.space(), own_space);
   out.mutable_frames()->Reserve(count);
   for (int i = 0; i < count; ++i) {
+    checkpoint(kFrameBytes);
     within("playheads", i, [&] { write_frame(subject, request.playheads(i), space, *out.add_frames()); });
   }
 }

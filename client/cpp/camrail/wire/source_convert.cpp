@@ -47,7 +47,7 @@ SourcePtr to_source(const v1::Sequence& sequence, std::uint64_t revision, const 
   return std::make_shared<const Source>(sequence.name(), revision, space, std::move(shots));
 }
 
-v1::SequenceInfo describe(const v1::Sequence& sequence, const Source& source) {
+v1::SequenceInfo summarise(const v1::Sequence& sequence, const Source& source) {
   v1::SequenceInfo info;
   info.set_name(source.name());
   info.set_revision(source.revision());
@@ -55,6 +55,11 @@ v1::SequenceInfo describe(const v1::Sequence& sequence, const Source& source) {
   info.set_space(to_message(source.space()));
   info.set_shot_count(static_cast<std::uint32_t>(source.shots().size()));
   info.set_duration_s(source.duration_s());
+  return info;
+}
+
+v1::SequenceInfo describe(const v1::Sequence& sequence, const Source& source) {
+  v1::SequenceInfo info = summarise(sequence, source);
   for (const double start_s : source.shot_starts_s()) info.add_shot_starts_s(start_s);
   for (const Marker& marker : source.markers()) write_message(marker, *info.add_markers());
   return info;

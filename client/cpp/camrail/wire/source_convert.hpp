@@ -22,6 +22,8 @@ void check_sequence(const v1::Sequence& sequence, const RailFinder& find);
 SourcePtr to_source(const v1::Sequence& sequence, std::uint64_t revision, const RailFinder& find);
 
 v1::SequenceInfo describe(const v1::Sequence& sequence, const Source& source);
+/// The same without its lists.
+v1::SequenceInfo summarise(const v1::Sequence& sequence, const Source& source);
 
 v1::SourceVersion version_of(const Source& source);
 
