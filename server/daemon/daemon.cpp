@@ -117,6 +117,8 @@ void run_daemon(const DaemonOptions& options) {
 
   // The allocator would otherwise raise this as it goes, and then keep large blocks that are freed.
   ::mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  // Threads that share an arena share its lock, and so would wait for one of the lowest priority.
+  ::mallopt(M_ARENA_MAX, 64);
   // A closed socket, or a file at its size limit, must fail a call and not end the show.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

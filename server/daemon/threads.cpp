@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <sys/eventfd.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,6 +18,28 @@ namespace {
 void become(const char* name, int niceness) {
   ::pthread_setname_np(::pthread_self(), name);
   [[maybe_unused]] const int now = ::nice(niceness);
+}
+
+/// Real-time priority if the process may have it. Otherwise a short slice, which needs no privilege: from
+/// Linux 6.12 such a thread usually takes the CPU as soon as it wakes.
+void ask_to_wake_on_time() {
+  const sched_param lowest{1};
+  if (::pthread_setschedparam(::pthread_self(), SCHED_FIFO, &lowest) == 0) return;
+  // The kernel's `sched_attr`, which the C library does not declare.
+  struct {
+    std::uint32_t size = 0;
+    std::uint32_t policy = 0;
+    std::uint64_t flags = 0;
+    std::int32_t nice = 0;
+    std::uint32_t priority = 0;
+    std::uint64_t runtime_ns = 0;
+    std::uint64_t deadline_ns = 0;
+    std::uint64_t period_ns = 0;
+  } scheduling;
+  if (::syscall(SYS_sched_getattr, 0, &scheduling, sizeof scheduling, 0) != 0) return;
+  if (scheduling.policy != SCHED_OTHER) return;
+  scheduling.runtime_ns = 100'000;
+  ::syscall(SYS_sched_setattr, 0, &scheduling, 0);
 }
 
 }  // namespace
@@ -78,6 +101,7 @@ void FrameThreads::send_outputs() {
   MemoryAccount::never_free_on_this_thread();
   // By default the system may wake it 50 microseconds late, to save power.
   ::prctl(PR_SET_TIMERSLACK, 1);
+  ask_to_wake_on_time();
   Ticker& ticker = show_.tickers[0];
   while (!stopping_) {
     ticker.run();

@@ -26,7 +26,7 @@ std::size_t footprint(const Incoming& request) { return 2 * sizeof(MessageBuffer
 }  // namespace
 
 Session::Session(const SessionHost& host, Arrival arrival) : host_(host), codec_(arrival.codec) {
-  GrantPtr grant = host.access.needs_token() ? std::move(arrival.grant) : open_grant();
+  GrantPtr grant = host.access.needs_token() ? arrival.grant : open_grant();
   peer_ = host.connections.admit(std::move(arrival));
   if (grant) take_grant(std::move(grant));
   peer_->outbox().set_text_maker(

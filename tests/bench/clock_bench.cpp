@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "camrail/client/client.hpp"
+#include "camrail/client/commands.hpp"
 #include "camrail/client/follower.hpp"
 #include "camrail/time/clock_estimator.hpp"
 #include "tests/bench/rig.hpp"
@@ -122,6 +123,30 @@ void clock_error(benchmark::State& state) {
   }
 }
 
+/// The most that a follower's playhead strays from the steady clock, from before a crash until after it.
+void step_through_a_crash(benchmark::State& state) {
+  test::Daemon daemon({"--resume"});
+  Client(daemon.address("tcp")).put(test::line_rail("line", 1000));
+  Client(daemon.address("tcp")).command("line", {commands::play()});
+  const Follower follower(daemon.address("tcp"), "line");
+  std::this_thread::sleep_for(2s);
+  const auto look = [&] {
+    const Steady::time_point now = Steady::now();
+    const v1::Frame frame = follower.frame_at(now).value().frame;
+    return std::pair(frame.time_s() * 1e6 - static_cast<double>(ns_of(now)) / 1e3, frame.cut());
+  };
+  const auto [before_us, cut] = look();
+  double worst_us = 0;
+  for ([[maybe_unused]] auto iteration : state) {
+    daemon.restart();
+    for (const auto end = Steady::now() + 2s; Steady::now() < end; std::this_thread::sleep_for(1ms))
+      worst_us = std::max(worst_us, std::abs(look().first - before_us));
+  }
+  state.counters["worst_us"] = worst_us;
+  state.counters["cuts"] = static_cast<double>(look().second - cut);
+}
+
+BENCHMARK(step_through_a_crash)->Iterations(10)->Unit(benchmark::kSecond);
 BENCHMARK(clock_error)->Iterations(1)->Unit(benchmark::kSecond);
 
 }  // namespace

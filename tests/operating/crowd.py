@@ -21,8 +21,8 @@ CENTRE = {"nearest": {"position": {}}}
 def ring(points=RING_POINTS, radius_m=50):
     """A circle, so that all of it is equally near to the origin."""
     angles = (2 * math.pi * i / points for i in range(points))
-    return {"name": "ring", "closed": True, "limits": {"speed_mps": 0.5},
-            "points": [{"position": {"x": radius_m * math.cos(a), "y": radius_m * math.sin(a)}} for a in angles]}
+    places = [{"position": {"x": radius_m * math.cos(a), "y": radius_m * math.sin(a)}} for a in angles]
+    return {"name": "ring", "closed": True, "limits": {"speed_mps": 0.5}, "points": places}
 
 
 class Crowd:
@@ -99,8 +99,9 @@ class Crowd:
 
     def take_every_frame(self):
         with self._connect() as connection:
-            for offset in range(256):
-                connection.send(watch_frames={"playback": "ring", "rate": {"numerator": 1000}, "offset_m": offset})
+            view = {"playback": "ring", "rate": {"numerator": 1000}}
+            for offset_m in range(256):
+                connection.send(watch_frames={**view, "offset_m": offset_m})
             self._discard(connection, 5)
 
     def send_large_bodies(self):

@@ -118,7 +118,8 @@ class FullDisk(unittest.TestCase):
         self.assertEqual(paused.returncode, 0)
         self.assertRegex(paused.stderr, "in force but not saved.*disk")
         self.assertRegex(daemon.camrail("status"), r"NOT_SAVED +CAUSE\nloop +.*disk")
-        self.assertRegex(fetch(daemon, "GET", "/metrics")[1], rb"\ncamrail_storage_failures_total ([3-9]|\d\d)")
+        _, metrics = fetch(daemon, "GET", "/metrics")
+        self.assertRegex(metrics, rb"\ncamrail_storage_failures_total ([3-9]|\d\d)")
 
         resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
         until(lambda: "saved" not in daemon.camrail("status").lower())

@@ -1,4 +1,4 @@
-"""Clients come and go on every door, with tokens and TLS, beside a crowd, while memory and descriptors are read."""
+"""Clients come and go on every door, with tokens and TLS, while memory and descriptors are read."""
 
 import argparse
 import random
@@ -93,7 +93,8 @@ def main():
         with ThreadPoolExecutor(VISITORS) as pool:
             visits = [pool.submit(Visitor(daemon, keys, seed).visit_until, end) for seed in range(VISITORS)]
             for quarter in range(4):
-                with nullcontext() if quarter % 2 else Crowd(daemon, keys.control, keys.view, keys.certificate):
+                crowded = quarter % 2 == 0
+                with Crowd(daemon, keys.control, keys.view, keys.certificate) if crowded else nullcontext():
                     for _ in range(15):
                         time.sleep(seconds / 60)
                         # Not all of RSS: the kernel may drop pages of code, which would hide a leak.

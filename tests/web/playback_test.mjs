@@ -1,5 +1,6 @@
 // Following and commanding a playback, in Chromium.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { test } from "node:test";
@@ -169,4 +170,16 @@ test("a sequence's cuts are on the scrub bar, and the keys go to them", () =>
     await becomes(clips, ["0%", "25%"]);
     await page.keyboard.press("ArrowDown");
     await shows(page, "#subtitle", "scene · revision 1 · shot 2, track");
+  }));
+
+test("a playback that cannot be saved says so, until it can", () =>
+  withDaemon([track], async ({ daemon, open }) => {
+    const page = await open();
+    const limitFiles = (bytes) =>
+      execFileSync("prlimit", [`--pid=${daemon.process.pid}`, `--fsize=${bytes}:`]);
+    limitFiles(0);
+    await daemon.call("POST", "/playbacks/track/play", {});
+    await page.getByText(/Playback not saved: .*disk/).waitFor();
+    limitFiles("unlimited");
+    await shows(page, "#unsaved", "");
   }));
