@@ -111,6 +111,8 @@ TEST_P(BadInput, MillionsOfEmptyPointsAreRefusedUnparsed) {
   const v1::ServerMessage answer = exchange(request);
   EXPECT_EQ(answer.id(), 9U);
   EXPECT_EQ(answer.error().field(), "points");
+  // A sanitizer keeps freed memory.
+  if (std::getenv("CAMRAIL_SANITIZED") != nullptr) return;
   EXPECT_LT(daemon.process().peak_memory_bytes() - before, 150 * kMiB);
 }
 

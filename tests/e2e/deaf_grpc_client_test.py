@@ -6,7 +6,7 @@ import unittest
 from camrail.v1.camrail_pb2 import ClientMessage
 from camrail.v1.camrail_pb2_grpc import CamrailStub
 
-from tests.support.daemon import ROOT, TIMEOUT_S, Daemon
+from tests.support.daemon import ROOT, SANITIZED, TIMEOUT_S, Daemon
 
 # All of their answers would take 2 GB.
 MOST_REQUESTS = 25_000
@@ -29,7 +29,8 @@ class DeafGrpcClient(unittest.TestCase):
             sent = request.id
             time.sleep(1)
         self.assertLess(sent, MOST_REQUESTS)
-        self.assertLess(daemon.peak_memory_bytes() - before, 50 * 2**20)
+        if not SANITIZED:
+            self.assertLess(daemon.peak_memory_bytes() - before, 50 * 2**20)
         self.assertIn("loop", daemon.camrail("list"))
         self.assertEqual([next(answers).id for _ in range(sent)], list(range(1, sent + 1)))
         answers.cancel()

@@ -7,7 +7,7 @@ import unittest
 from tests.operating.crowd import CENTRE, Crowd, ring
 from tests.support.connections import Tcp, fetch, line, until
 from tests.support.credentials import Credentials
-from tests.support.daemon import TIMEOUT_S, Daemon
+from tests.support.daemon import SANITIZED, TIMEOUT_S, Daemon
 
 MIB = 2**20
 # As docs/operating.md gives them.
@@ -37,7 +37,7 @@ class UnderACrowd(unittest.TestCase):
             while crowd.rounds["search"] < 2:
                 self.assertEqual(desk.call(put_rail={"rail": line("a", 50)}).error.message, "")
                 self.assertEqual(len(stage.recv(100)), 29)
-        if not daemon.is_sanitized():
+        if not SANITIZED:
             self.assertLess(daemon.peak_memory_bytes(), limit + RESERVE_BYTES + OVERHEAD_BYTES)
 
     def test_work_ends_with_its_client_and_with_the_daemon(self):

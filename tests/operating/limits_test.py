@@ -1,7 +1,6 @@
 """Each limit of the real daemon, lowered by its flag: the last that fits, and the first that does not."""
 
 import json
-import os
 import resource
 import socket
 import struct
@@ -15,7 +14,7 @@ from google.protobuf.internal import encoder
 
 from tests.support.connections import Grpc, Tcp, WebSocket, closures, fetch, line, open_socket, until
 from tests.support.credentials import Credentials
-from tests.support.daemon import BUILD, ROOT, Daemon, run
+from tests.support.daemon import BUILD, ROOT, SANITIZED, Daemon, run
 
 LOOP = ROOT / "client_examples/rails/loop.json"
 MIB = 2**20
@@ -190,7 +189,7 @@ class UnderAMemoryCap(unittest.TestCase):
 
     def setUp(self):
         self.daemon = self.enterContext(Daemon(LOOP))
-        if "CAMRAIL_SANITIZED" not in os.environ:
+        if not SANITIZED:
             status = Path(f"/proc/{self.daemon.pid}/status").read_text()
             used = 1024 * int(status.split("VmData:")[1].split()[0])
             resource.prlimit(self.daemon.pid, resource.RLIMIT_DATA, (used + 128 * MIB,) * 2)

@@ -78,6 +78,7 @@ class ServiceTest : public testing::Test {
 
   /// When the service next wants waking; 0 for never.
   std::int64_t alarm_ns() {
+    if (!service) return 0;
     std::int64_t first_ns = attend_ns_;
     for (const Ticker& ticker : service->show().tickers) {
       if (const auto due_ns = ticker.due_ns(); due_ns && (first_ns == 0 || *due_ns < first_ns))

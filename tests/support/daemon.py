@@ -13,6 +13,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CAMRAIL_BUILD_DIR", ROOT / "build"))
 # Only a hang should reach this, however loaded the machine.
 TIMEOUT_S = 60
+# A sanitizer keeps freed memory, so none can be measured under one.
+SANITIZED = "CAMRAIL_SANITIZED" in os.environ
 
 
 def run(*command):
@@ -88,9 +90,6 @@ class Daemon:
     def peak_memory_bytes(self):
         status = Path(f"/proc/{self._process.pid}/status").read_text()
         return 1024 * int(status.split("VmHWM:")[1].split()[0])
-
-    def is_sanitized(self):
-        return "san.so" in Path(f"/proc/{self._process.pid}/maps").read_text()
 
     def url(self, door):
         scheme = {"tcp": "tls", "grpc": "grpcs", "http": "https"}[door] if self.addresses.get("tls") else door

@@ -1,0 +1,1 @@
+camrail_test(threads SOURCES threads_test.cpp LIBRARIES camrail::live)
