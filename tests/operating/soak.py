@@ -18,8 +18,10 @@ from tests.support.credentials import Credentials
 from tests.support.daemon import ROOT, Daemon
 
 VISITORS = 8
-# The allocator's own wandering. Some 8,000 visits lie between the readings, so 250 bytes lost at each show.
+# The allocator's own wandering. Some 7,000 visits lie between the readings, so 300 bytes lost at each show.
 MOST_GROWTH_KB = 2048
+# From one crowd to the next it wanders by 4 MB, with no trend over 14 of them.
+MOST_CROWD_GROWTH_KB = 6144
 
 
 class Visitor:
@@ -92,20 +94,20 @@ def main():
         print("anonymous_kb,descriptors")
         with ThreadPoolExecutor(VISITORS) as pool:
             visits = [pool.submit(Visitor(daemon, keys, seed).visit_until, end) for seed in range(VISITORS)]
-            for quarter in range(4):
-                crowded = quarter % 2 == 0
+            for crowded, count in (True, 10), (False, 35), (True, 10), (False, 5):
                 with Crowd(daemon, keys.control, keys.view, keys.certificate) if crowded else nullcontext():
-                    for _ in range(15):
+                    for _ in range(count):
                         time.sleep(seconds / 60)
                         # Not all of RSS: the kernel may drop pages of code, which would hide a leak.
                         readings.append(int((process / "status").read_text().split("RssAnon:")[1].split()[0]))
                         print(f"{readings[-1]},{descriptors()}", flush=True)
         until(lambda: descriptors() <= at_rest)
-        early, late = statistics.median(readings[15:30]), statistics.median(readings[45:])
+        spans = readings[10:20], readings[35:45], readings[55:]
+        early, late, last = map(statistics.median, spans)
         print(f"{sum(visit.result() for visit in visits)} visits.",
-              f"Memory: {early} KB in the second quarter, {late} KB in the last.",
+              f"Memory: {early} KB after the first crowd, {late} KB before the second, {last} KB after it.",
               f"Descriptors: {at_rest} before, {descriptors()} after.", file=sys.stderr)
-    return late - early > MOST_GROWTH_KB
+    return late - early > MOST_GROWTH_KB or last - late > MOST_CROWD_GROWTH_KB
 
 
 if __name__ == "__main__":
