@@ -23,7 +23,7 @@ endfunction()
 camrail_install_component(rail core
   LIBRARIES time curve rail playback
   HEADERS time/clock.hpp time/clock_estimator.hpp time/frame_rate.hpp time/ticks.hpp time/timecode.hpp
-          curve/curve_kind.hpp curve/vec.hpp
+          curve/curve_kind.hpp curve/maths.hpp curve/vec.hpp
           rail/head_angles.hpp rail/invalid_input.hpp rail/lens.hpp rail/pose.hpp rail/rail.hpp rail/space.hpp
           rail/spec.hpp rail/warning.hpp
           playback/command.hpp playback/crossings.hpp playback/cue.hpp playback/leg.hpp playback/planner.hpp

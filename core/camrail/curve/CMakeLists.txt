@@ -1,5 +1,5 @@
 camrail_library(curve
-  SOURCES arc_length.cpp bucket_index.cpp checkpoint.cpp cubic.cpp flatten.cpp monotone_keys.cpp nearest_index.cpp
+  SOURCES arc_length.cpp bucket_index.cpp checkpoint.cpp cubic.cpp flatten.cpp maths.cpp monotone_keys.cpp nearest_index.cpp
           piece.cpp piecewise_cubic.cpp quadrature.cpp span_fit.cpp spline.cpp triangular_mean.cpp
   PUBLIC glm::glm
   PRIVATE Boost::boost)

@@ -73,7 +73,7 @@ void ArcLengthMap::append_spans(std::uint32_t piece, std::vector<SpanFit> fits, 
   const bool backwards = pieces_[piece].reach < 0;
   const double piece_m = fits.back().far_m;
   origins_m_.push_back(backwards ? length_m_ : start_m);
-  if (backwards) std::ranges::reverse(fits);
+  if (backwards) std::reverse(fits.begin(), fits.end());
   for (const SpanFit& fit : fits) {
     Span span{fit.parameter,
               start_m + fit.near_m,

@@ -23,9 +23,8 @@ decltype(AnyKey::value) slope_at(const std::vector<AnyKey>& keys, std::size_t i,
 
 template <typename AnyKey>
 void drop_repeats(std::vector<AnyKey>& keys) {
-  const auto repeats =
-      std::ranges::unique(keys, [](const AnyKey& a, const AnyKey& b) { return b.place <= a.place; });
-  keys.erase(repeats.begin(), repeats.end());
+  const auto repeats = [](const AnyKey& a, const AnyKey& b) { return b.place <= a.place; };
+  keys.erase(std::unique(keys.begin(), keys.end(), repeats), keys.end());
 }
 
 /// Adds two keys of the laps before and after, which is as far as a slope looks.

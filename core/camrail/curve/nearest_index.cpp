@@ -37,8 +37,8 @@ struct View {
   /// Whether the gap plainly falls all the way, or rises all the way.
   bool is_monotone() const {
     const auto form = bernstein(slope);
-    const auto [least, most] = std::ranges::minmax(form);
-    return least > 1e-9 * most || most < 1e-9 * least;
+    const auto [least, most] = std::minmax_element(form.begin(), form.end());
+    return *least > 1e-9 * *most || *most < 1e-9 * *least;
   }
 
   /// In Bernstein's form.
@@ -64,7 +64,7 @@ constexpr double kTieM = 1e-7;
 template <typename Wanted, typename Found>
 void narrow(std::array<double, 7> form, const Wanted& wanted, const Found& found, int halvings = 40) {
   found(std::min(form.front(), form.back()));
-  if (halvings == 0 || std::ranges::min(form) >= wanted()) return;
+  if (halvings == 0 || *std::min_element(form.begin(), form.end()) >= wanted()) return;
   narrow(split_off_half(form), wanted, found, halvings - 1);
   narrow(form, wanted, found, halvings - 1);
 }
@@ -143,8 +143,10 @@ NearestIndex::Box NearestIndex::build(std::size_t first, std::size_t end) {
   const Vec3 size = centres.high - centres.low;
   int axis = size.y > size.x ? 1 : 0;
   if (size.z > size[axis]) axis = 2;
-  std::ranges::nth_element(range, range.begin() + std::ssize(range) / 2, {},
-                           [&](std::uint32_t i) { return std::pair(centre(i)[axis], i); });
+  std::nth_element(range.begin(), range.begin() + std::ssize(range) / 2, range.end(),
+                   [&](std::uint32_t i, std::uint32_t j) {
+                     return std::pair(centre(i)[axis], i) < std::pair(centre(j)[axis], j);
+                   });
   const std::size_t middle = std::midpoint(first, end);
   const Box left = build(first, middle);
   const Box right = build(middle, end);

@@ -32,7 +32,7 @@ class SlowPlaces {
       const auto same_stop = [&](double other) {
         return other == t || speed((other + t) / 2) <= negligible_;
       };
-      if (t >= 0 && t <= 1 && speed(t) < slow_ && std::ranges::none_of(places, same_stop))
+      if (t >= 0 && t <= 1 && speed(t) < slow_ && std::none_of(places.begin(), places.end(), same_stop))
         places.push_back(t);
     };
     consider(0);
@@ -48,7 +48,7 @@ class SlowPlaces {
     for (const double t : sign_changes(speed_change, 0, 1)) {
       if (evaluate(derivative(speed_change), t) > 0) consider(t);
     }
-    std::ranges::sort(places);
+    std::sort(places.begin(), places.end());
     return places;
   }
 

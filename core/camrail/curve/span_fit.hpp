@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "camrail/curve/maths.hpp"
 #include "camrail/curve/piece.hpp"
 #include "camrail/curve/polynomial.hpp"
 
@@ -17,7 +18,7 @@ constexpr double kSpanSpread = 0.35;
 /// u² or u³ from a stop, the matching root of it.
 inline double fit_variable(std::uint32_t stop_order, double distance_m) noexcept {
   if (stop_order == 0) return distance_m;
-  return stop_order == 1 ? std::sqrt(distance_m) : std::cbrt(distance_m);
+  return stop_order == 1 ? std::sqrt(distance_m) : maths::cbrt(distance_m);
 }
 
 /// A range of a piece, with the inverse of its arc length.

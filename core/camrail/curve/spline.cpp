@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "camrail/curve/maths.hpp"
+
 namespace camrail {
 namespace {
 
@@ -50,7 +52,7 @@ class Polygon {
       : points_(points.size()), closed_(shape.closed) {
     for (std::size_t i = 0; i < (closed_ ? points_ : points_ - 1); ++i) {
       const Vec3 chord = points[next(i)].position - points[i].position;
-      sides_.push_back({chord, std::pow(glm::length(chord), shape.alpha)});
+      sides_.push_back({chord, maths::pow(glm::length(chord), shape.alpha)});
     }
   }
 

@@ -28,8 +28,10 @@ class Walk {
         end_s_(travel_s(std::min(since_start_s(end_ns) + kTickSlackS, kFurthestS))),
         repeats_(leg.loop != Loop::kOnce && span_s_ >= kMinRepeatS) {
     const std::span<const Marker> all = leg.source->markers();
-    markers_ = {std::ranges::lower_bound(all, leg.in_s - kReachedS, {}, &Marker::time_s),
-                std::ranges::upper_bound(all, leg.out_s + kReachedS, {}, &Marker::time_s)};
+    const auto early = [&](const Marker& marker) { return marker.time_s < leg.in_s - kReachedS; };
+    const auto in_time = [&](const Marker& marker) { return marker.time_s <= leg.out_s + kReachedS; };
+    markers_ = all.first(std::partition_point(all.begin(), all.end(), in_time) - all.begin())
+                   .subspan(std::partition_point(all.begin(), all.end(), early) - all.begin());
   }
 
   void gather(std::int64_t after_ns, std::int64_t until_ns, std::size_t most,
@@ -90,7 +92,7 @@ class Walk {
 
   std::size_t first_beyond(std::int64_t pass, double from_s) const {
     const auto behind = [&](const Marker& nth) { return travel_to_s(pass, &nth - markers_.data()) < from_s; };
-    return std::ranges::partition_point(markers_, behind) - markers_.begin();
+    return std::partition_point(markers_.begin(), markers_.end(), behind) - markers_.begin();
   }
 
   const Leg& leg_;

@@ -32,7 +32,8 @@ Playhead marker_playhead(const Source& source, const MarkerCue& cue) {
   const std::string& name = cue.name;
   if (cue.source != &source || cue.index >= markers.size() || markers[cue.index].name != name) {
     cue.source = &source;
-    cue.index = std::ranges::find(markers, name, &Marker::name) - markers.begin();
+    const auto named = [&](const Marker& marker) { return marker.name == name; };
+    cue.index = std::find_if(markers.begin(), markers.end(), named) - markers.begin();
   }
   if (cue.index < markers.size()) return Playhead::time(markers[cue.index].time_s);
   throw InvalidInput("marker",

@@ -20,7 +20,8 @@ void Source::gather_markers() {
         return lap * lap_s + marker.time_s < fit.in_s - kSlackS;
       };
       const std::span<const Marker> all = rail.markers();
-      for (const Marker& marker : std::span(std::ranges::partition_point(all, early), all.end())) {
+      for (const Marker& marker :
+           all.subspan(std::partition_point(all.begin(), all.end(), early) - all.begin())) {
         const double time_s = lap * lap_s + marker.time_s;
         if (time_s > fit.out_s + kSlackS || markers_.size() == kMaxSequenceMarkers) break;
         checkpoint(3 * sizeof(Marker) + 2 * marker.name.size());
@@ -35,7 +36,8 @@ void Source::gather_markers() {
              markers_.size() < kMaxSequenceMarkers);
     if (markers_.size() >= kMaxSequenceMarkers) break;
   }
-  std::ranges::stable_sort(markers_, {}, &Marker::time_s);
+  std::stable_sort(markers_.begin(), markers_.end(),
+                   [](const Marker& a, const Marker& b) { return a.time_s < b.time_s; });
   markers_.shrink_to_fit();
 }
 

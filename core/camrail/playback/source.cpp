@@ -7,6 +7,7 @@
 #include <glm/ext/quaternion_geometric.hpp>
 #include <utility>
 
+#include "camrail/curve/maths.hpp"
 #include "camrail/curve/table.hpp"
 #include "camrail/playback/checks.hpp"
 #include "camrail/rail/basis.hpp"
@@ -61,10 +62,10 @@ Pose pose_on(const Rail& rail, double time_s, double offset_m) noexcept {
 
 /// Focus moves evenly in 1/distance. What the two lenses share stays exactly as it is.
 Lens blended(const Lens& from, const Lens& to, double weight) noexcept {
-  const auto mix = [&](double Lens::*value) { return std::lerp(from.*value, to.*value, weight); };
+  const auto mix = [&](double Lens::*value) { return maths::lerp(from.*value, to.*value, weight); };
   const double focus_m = from.focus_distance_m == to.focus_distance_m
                              ? to.focus_distance_m
-                             : 1 / std::lerp(1 / from.focus_distance_m, 1 / to.focus_distance_m, weight);
+                             : 1 / maths::lerp(1 / from.focus_distance_m, 1 / to.focus_distance_m, weight);
   return {mix(&Lens::focal_length_mm), focus_m, mix(&Lens::f_stop), mix(&Lens::sensor_width_mm),
           mix(&Lens::sensor_height_mm)};
 }

@@ -5,6 +5,7 @@
 #include <glm/ext/quaternion_common.hpp>
 #include <utility>
 
+#include "camrail/curve/maths.hpp"
 #include "camrail/curve/table.hpp"
 #include "camrail/rail/placement.hpp"
 
@@ -21,7 +22,8 @@ Quat turned(const Quat& from, const Vec3& rotation) noexcept {
 /// How fast `rotation` changes when the camera turns at `rate` about its own axes.
 Vec3 rotation_rate(const Vec3& rotation, const Vec3& rate) {
   const double angle = glm::length(rotation);
-  const double bend = angle < 1e-4 ? 1.0 / 12 : (1 - angle / 2 / std::tan(angle / 2)) / (angle * angle);
+  const maths::SineCosine half = maths::sin_cos(angle / 2);
+  const double bend = angle < 1e-4 ? 1.0 / 12 : (1 - angle / 2 * half.cosine / half.sine) / (angle * angle);
   const Vec3 across = glm::cross(rotation, rate);
   return rate + across / 2.0 + bend * glm::cross(rotation, across);
 }
@@ -44,7 +46,7 @@ KeyedPath target_path(const RailSpec& spec, const Timing& timing) {
 }
 
 void sort_distinct(std::vector<double>& times_s) {
-  std::ranges::sort(times_s);
+  std::sort(times_s.begin(), times_s.end());
   times_s.erase(std::unique(times_s.begin(), times_s.end()), times_s.end());
 }
 
@@ -61,7 +63,7 @@ Aim::Aim(const RailSpec& spec, const ArcLengthMap& curve, const Timing& timing,
   const std::vector<AimKey> keys = keys_over_a_pass(spec);
   const auto looks = [](const AimKey& key) { return !key.orientation; };
   const std::vector<double> breaks_s =
-      std::ranges::any_of(keys, looks) ? sight_breaks_s() : std::vector<double>();
+      std::any_of(keys.begin(), keys.end(), looks) ? sight_breaks_s() : std::vector<double>();
   const Vec3 north = Placer(spec).north();
   nodes_.reserve(keys.size());
   for (auto key = keys.begin(); key != keys.end();) {
@@ -93,18 +95,18 @@ std::vector<Aim::AimKey> Aim::keys_over_a_pass(const RailSpec& spec) const {
     if (point.look_at) keys.push_back({timing_.arrival_s(i)});
   }
   const auto first =
-      std::ranges::find_if(keys, [](const AimKey& key) { return key.orientation.has_value(); });
+      std::find_if(keys.begin(), keys.end(), [](const AimKey& key) { return key.orientation.has_value(); });
   if (first == keys.end()) return {{0}, {duration_s}};
   if (closed_) {
     for (auto key = keys.begin(); key != first; ++key) key->time_s += duration_s;
-    std::ranges::rotate(keys, first);
+    std::rotate(keys.begin(), first, keys.end());
     keys.push_back({keys.front().time_s + duration_s, keys.front().orientation});
   } else {
     keys.insert(keys.begin(), {0, keys.front().orientation});
     keys.push_back({duration_s, keys.back().orientation});
   }
-  const auto repeats = std::ranges::unique(keys, {}, &AimKey::time_s);
-  keys.erase(repeats.begin(), repeats.end());
+  const auto together = [](const AimKey& a, const AimKey& b) { return a.time_s == b.time_s; };
+  keys.erase(std::unique(keys.begin(), keys.end(), together), keys.end());
   return keys;
 }
 
@@ -137,8 +139,8 @@ std::vector<double> Aim::sight_breaks_s() const {
 void Aim::add_gaze(double from_s, double to_s, std::span<const double> breaks_s, bool repeats,
                    const Vec3& north) {
   std::vector<double> own_s{from_s};
-  for (auto next = std::ranges::upper_bound(breaks_s, from_s); next != breaks_s.end() && *next < to_s;
-       ++next) {
+  for (auto next = std::upper_bound(breaks_s.begin(), breaks_s.end(), from_s);
+       next != breaks_s.end() && *next < to_s; ++next) {
     own_s.push_back(*next);
   }
   own_s.push_back(to_s);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "camrail/curve/maths.hpp"
 #include "camrail/rail/smoothing.hpp"
 
 namespace camrail {
@@ -33,7 +34,7 @@ Bank::Bank(const BankSpec& spec, const ArcLengthMap& curve, bool closed, const B
     const Motion motion = curve.motion(point);
     const double curvature = curvature_towards(frame.at(point, motion, 0).basis.right, motion);
     const double speed = speed_mps(point.distance_m);
-    return std::atan(speed * speed * curvature / kGravityMps2);
+    return maths::atan(speed * speed * curvature / kGravityMps2);
   };
   const auto window_m = [&](double distance_m) { return spec.smoothing_s * speed_mps(distance_m); };
   // Keyed speeds can stop or leap at every point, and to follow each to the last digit has no bound.

@@ -28,7 +28,7 @@ class Bank {
     const double angle_deg = smoothed_rad * gain_deg_per_rad_;
     const double excess_deg = std::abs(angle_deg) - knee_deg_;
     if (excess_deg <= 0) return angle_deg;
-    const double eased = excess_deg / std::hypot(excess_deg, headroom_deg_);
+    const double eased = excess_deg / std::sqrt(excess_deg * excess_deg + headroom_deg_ * headroom_deg_);
     return std::copysign(knee_deg_ + headroom_deg_ * eased, angle_deg);
   }
 

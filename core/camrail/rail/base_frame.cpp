@@ -51,7 +51,7 @@ BaseFrame::BaseFrame(const ArcLengthMap& curve, FrameKind kind, bool closed, con
   cut_legs();
   if (kind == FrameKind::kFrenet) {
     bake_frenet();
-  } else if (std::ranges::any_of(legs_, [](const Leg& leg) { return leg.stretch == kLevel; })) {
+  } else if (std::any_of(legs_.begin(), legs_.end(), [](const Leg& leg) { return leg.stretch == kLevel; })) {
     bake_level(closed);
   } else {
     bake_rotation_minimizing(closed);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
+#include "camrail/curve/maths.hpp"
 #include "camrail/curve/quadrature.hpp"
 
 namespace camrail {
@@ -38,7 +39,7 @@ double twist_rad(const Heading& heading, const Vec3& first_tangent, double from,
 }
 
 double roll_to_rad(const Basis& basis, const Vec3& up) noexcept {
-  const double angle = std::atan2(glm::dot(up, basis.right), glm::dot(up, basis.up));
+  const double angle = maths::atan2(glm::dot(up, basis.right), glm::dot(up, basis.up));
   return angle < kHalfTurnSlackRad - std::numbers::pi ? angle + 2 * std::numbers::pi : angle;
 }
 
@@ -67,7 +68,7 @@ Vec3 rotation_between(const Quat& from, const Quat& to) noexcept {
   if (step.w < -kHalfTurnSlack) step = -step;
   const Vec3 axis{step.x, step.y, step.z};
   const double sine = glm::length(axis);
-  return sine > 0 ? axis * (2 * std::atan2(sine, step.w) / sine) : Vec3{};
+  return sine > 0 ? axis * (2 * maths::atan2(sine, step.w) / sine) : Vec3{};
 }
 
 }  // namespace camrail

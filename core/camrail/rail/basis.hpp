@@ -4,6 +4,7 @@
 #include <numbers>
 #include <utility>
 
+#include "camrail/curve/maths.hpp"
 #include "camrail/curve/piece.hpp"
 #include "camrail/curve/polynomial.hpp"
 
@@ -107,9 +108,9 @@ inline Quat orientation_near(const Basis& basis, const Quat& near) noexcept {
 }
 
 /// For the small angles of a bank, Taylor's series is exact to rounding and spares a call on the hot path.
-inline std::pair<double, double> sine_and_cosine(double x) noexcept {
+inline maths::SineCosine sine_and_cosine(double x) noexcept {
   if (std::abs(x) > 0.3) [[unlikely]] {
-    return {std::sin(x), std::cos(x)};
+    return maths::sin_cos(x);
   }
   constexpr Polynomial<6> kSine{1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800};
   constexpr Polynomial<7> kCosine{1,           -0.5,           1.0 / 24,       -1.0 / 720,

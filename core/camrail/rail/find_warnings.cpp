@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "camrail/curve/checkpoint.hpp"
+#include "camrail/curve/maths.hpp"
 #include "camrail/rail/basis.hpp"
 
 namespace camrail {
@@ -20,7 +21,7 @@ constexpr double kShortShare = 0.1;
 constexpr double kCuspWidth = 0.01;
 
 double angle_deg(const Vec3& a, const Vec3& b) {
-  return std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b)) / kRadPerDeg;
+  return maths::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b)) / kRadPerDeg;
 }
 
 class Finder {

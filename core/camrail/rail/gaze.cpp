@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "camrail/curve/checkpoint.hpp"
+#include "camrail/curve/maths.hpp"
 #include "camrail/curve/spline.hpp"
 #include "camrail/curve/table.hpp"
 
@@ -38,7 +39,7 @@ Gaze::Gaze(Sight sight, std::span<const double> breaks_s, bool closed, const Vec
   for (std::size_t i = 0; i + 1 < breaks_s.size(); ++i) cut(breaks_s[i], breaks_s[i + 1], 0);
   legs_.shrink_to_fit();
   point_blind_legs(north);
-  if (std::ranges::none_of(legs_, [](const Leg& leg) { return leg.stretch == kLevel; })) {
+  if (std::none_of(legs_.begin(), legs_.end(), [](const Leg& leg) { return leg.stretch == kLevel; })) {
     legs_[0].orientation = orientation_of(level_basis(basis_of(legs_[0].orientation).tangent, north));
     bake_all_steep(closed);
   } else {
@@ -58,11 +59,12 @@ void Gaze::cut(double from_s, double to_s, int depth) {
   std::array<double, kSteps + 1> times_s{};
   std::array<Vec3, kSteps + 1> sights{};
   for (std::size_t i = 0; i <= kSteps; ++i) {
-    times_s[i] = std::lerp(from_s, to_s, static_cast<double>(i) / kSteps);
+    times_s[i] = maths::lerp(from_s, to_s, static_cast<double>(i) / kSteps);
     sights[i] = sight_(times_s[i]);
   }
   const auto all_within = [&](const Vec3& centre, double radius) {
-    return std::ranges::all_of(sights, [&](const Vec3& v) { return glm::distance(v, centre) <= radius; });
+    return std::all_of(sights.begin(), sights.end(),
+                       [&](const Vec3& v) { return glm::distance(v, centre) <= radius; });
   };
   if (all_within({}, kSamePointM)) return add_leg(from_s, {0, 1, 0}, false, true);
   const double middle_s = times_s[kSteps / 2];
@@ -95,7 +97,7 @@ void Gaze::add_leg(double start_s, const Vec3& sight, bool steep, bool blind) {
 
 /// A blind leg goes on from the leg before it or, at the start, takes after the first that sees.
 void Gaze::point_blind_legs(const Vec3& north) {
-  const auto seeing = std::ranges::find(legs_, false, &Leg::blind);
+  const auto seeing = std::find_if(legs_.begin(), legs_.end(), [](const Leg& leg) { return !leg.blind; });
   const Leg first = seeing != legs_.end() ? *seeing : Leg{orientation_of(level_basis(north)), 0, kLevel};
   for (std::size_t i = 0; i < legs_.size(); ++i) {
     Leg& leg = legs_[i];
@@ -167,7 +169,7 @@ Attitude Gaze::unrolled(const Leg& leg, double time_s, const Vec3& sight) const 
   // The twist is the area between the line of sight's path and its chord. Each halving of an inscribed
   // polygon's sides adds a quarter of what the last one did, so the rest of the series is known.
   const auto on_way = [&](double share) {
-    return direction_near(sight_(std::lerp(leg.start_s, time_s, share)), first);
+    return direction_near(sight_(maths::lerp(leg.start_s, time_s, share)), first);
   };
   const Vec3 middle = on_way(0.5);
   const double halved_rad = area_rad(first, on_way(0.25), middle) + area_rad(middle, on_way(0.75), ahead);

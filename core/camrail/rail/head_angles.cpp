@@ -4,6 +4,8 @@
 #include <glm/gtc/quaternion.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "camrail/curve/maths.hpp"
+
 namespace camrail {
 
 HeadAngles head_angles(const Quat& orientation) noexcept {
@@ -14,9 +16,10 @@ HeadAngles head_angles(const Quat& orientation) noexcept {
   const Vec3 up = axes[1];
   const Vec3 forward = -axes[2];
   const double level = std::sqrt(forward.x * forward.x + forward.y * forward.y);
-  const double tilt_deg = glm::degrees(std::atan2(forward.z, level));
-  if (level < kVertical) return {glm::degrees(std::atan2(-right.y, right.x)), tilt_deg, 0};
-  return {glm::degrees(std::atan2(forward.x, forward.y)), tilt_deg, glm::degrees(std::atan2(-right.z, up.z))};
+  const double tilt_deg = glm::degrees(maths::atan2(forward.z, level));
+  if (level < kVertical) return {glm::degrees(maths::atan2(-right.y, right.x)), tilt_deg, 0};
+  return {glm::degrees(maths::atan2(forward.x, forward.y)), tilt_deg,
+          glm::degrees(maths::atan2(-right.z, up.z))};
 }
 
 }  // namespace camrail

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <cmath>
 #include <numbers>
+
+#include "camrail/curve/maths.hpp"
 
 namespace camrail {
 
@@ -18,7 +19,7 @@ struct Lens {
  private:
   /// Of a pinhole, so focus does not change it.
   double field_deg(double size_mm) const noexcept {
-    return 360 / std::numbers::pi * std::atan(size_mm / (2 * focal_length_mm));
+    return 360 / std::numbers::pi * maths::atan(size_mm / (2 * focal_length_mm));
   }
 };
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "camrail/curve/checkpoint.hpp"
+#include "camrail/curve/maths.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/rail/motion_probe.hpp"
 #include "camrail/rail/motion_tally.hpp"
@@ -33,7 +34,7 @@ std::vector<double> breaks_s(const Rail::Baked& rail) {
   const std::vector<double> phases_s = rail.timing.breaks_s();
   for (std::size_t i = 0; i + 1 < phases_s.size(); ++i) {
     for (const double share : {0.0, 0.25, 0.5, 0.75}) {
-      times_s.push_back(std::lerp(phases_s[i], phases_s[i + 1], share));
+      times_s.push_back(maths::lerp(phases_s[i], phases_s[i + 1], share));
     }
   }
   for (std::size_t i = 0; i < rail.roll_deg.size(); ++i) {
@@ -42,7 +43,7 @@ std::vector<double> breaks_s(const Rail::Baked& rail) {
       times_s.push_back(rail.timing.at_distance(distance_m).time_s);
     }
   }
-  std::ranges::sort(times_s);
+  std::sort(times_s.begin(), times_s.end());
   return times_s;
 }
 
@@ -133,7 +134,7 @@ class Sweep {
     std::array<double, kReadings> times_s{};
     Turns turns;
     for (std::size_t i = 0; i < kReadings; ++i) {
-      times_s[i] = std::lerp(from_s, to_s, static_cast<double>(i) / (kReadings - 1));
+      times_s[i] = maths::lerp(from_s, to_s, static_cast<double>(i) / (kReadings - 1));
       turns[i] = probe.turn(times_s[i]);
     }
     const double slack_rad = kSlackRad * std::min(1.0, width_s / (kShortInstants * instant_s_)) +
@@ -199,7 +200,8 @@ class Sweep {
   MotionReport report() {
     MotionReport report;
     for (MotionTally* tally : {&speed_, &accel_, &jerk_, &turn_rate_}) std::move(*tally).finish(report);
-    std::ranges::stable_sort(report.breaches, {}, [](const Breach& breach) { return breach.from.time_s; });
+    std::stable_sort(report.breaches.begin(), report.breaches.end(),
+                     [](const Breach& a, const Breach& b) { return a.from.time_s < b.from.time_s; });
     report.breaches.resize(std::min(report.breaches.size(), kMaxBreaches));
     return report;
   }

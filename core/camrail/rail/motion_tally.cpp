@@ -8,6 +8,8 @@
 #include <numeric>
 #include <utility>
 
+#include "camrail/curve/maths.hpp"
+
 namespace camrail {
 namespace {
 
@@ -24,9 +26,9 @@ constexpr double kSamePlaceShare = 1e-8;
 Reading extreme(const MotionTally::Gauge& gauge, double sign, double from_s, double to_s) {
   constexpr int kBits = 22;
   std::uintmax_t most_steps = 60;
-  const auto lowered = [&](double share) { return -sign * gauge(std::lerp(from_s, to_s, share)); };
+  const auto lowered = [&](double share) { return -sign * gauge(maths::lerp(from_s, to_s, share)); };
   const auto [share, value] = boost::math::tools::brent_find_minima(lowered, 0.0, 1.0, kBits, most_steps);
-  return {std::lerp(from_s, to_s, share), -sign * value};
+  return {maths::lerp(from_s, to_s, share), -sign * value};
 }
 
 }  // namespace
@@ -39,7 +41,10 @@ MotionTally::MotionTally(Quantity quantity, std::optional<double> limit, const T
 
 void MotionTally::add_cell(const Readings& readings, const Gauge& gauge, bool bounded) {
   // Between readings, the gauge strays from them by far less than they differ among themselves.
-  const auto [low, high] = std::ranges::minmax(readings, {}, &Reading::value);
+  const auto ends = std::minmax_element(readings.begin(), readings.end(),
+                                        [](const Reading& a, const Reading& b) { return a.value < b.value; });
+  const Reading& low = *ends.first;
+  const Reading& high = *ends.second;
   const double spread = high.value - low.value;
   if (high.value + spread <= std::min(peak_.value * kEqual, threshold_)) return;
   outline_.assign(readings.begin(), readings.end());
@@ -69,12 +74,13 @@ void MotionTally::add_extremes(const Readings& readings, const Gauge& gauge, dou
     const double sign = top ? 1 : -1;
     // Most cells only rise or only fall, which one look inward from an end shows.
     if (&before == &here || &after == &here) {
-      const double inward_s = std::lerp(here.time_s, (i == 0 ? after : before).time_s, kInwardShare);
+      const double inward_s = maths::lerp(here.time_s, (i == 0 ? after : before).time_s, kInwardShare);
       if (sign * gauge(inward_s) <= sign * here.value) continue;
     }
     outline_.push_back(extreme(gauge, sign, before.time_s, after.time_s));
   }
-  std::ranges::sort(outline_, {}, &Reading::time_s);
+  std::stable_sort(outline_.begin(), outline_.end(),
+                   [](const Reading& a, const Reading& b) { return a.time_s < b.time_s; });
 }
 
 void MotionTally::add_breaches(const Gauge& gauge) {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <glm/ext/quaternion_geometric.hpp>
 
+#include "camrail/curve/maths.hpp"
 #include "camrail/rail/basis.hpp"
 
 namespace camrail {
@@ -12,8 +13,8 @@ Placer::Placer(const RailSpec& spec) noexcept
       offset_(position_from(spec.space, spec.placement.offset)),
       scale_(spec.placement.scale),
       yaw_rad_(std::remainder(spec.placement.yaw_deg, 360) * kRadPerDeg),
-      sine_(std::sin(yaw_rad_)),
-      cosine_(std::cos(yaw_rad_)),
+      sine_(maths::sin_cos(yaw_rad_).sine),
+      cosine_(maths::sin_cos(yaw_rad_).cosine),
       moves_(offset_ != Vec3(0) || scale_ != 1 || yaw_rad_ != 0) {
   // Quarter turns keep round numbers round.
   if (std::remainder(spec.placement.yaw_deg, 90) != 0) return;
@@ -31,7 +32,8 @@ Vec3 Placer::handle(const Vec3& written) const noexcept {
 }
 
 Quat Placer::orientation(const Quat& written) const noexcept {
-  const Quat yaw(std::cos(yaw_rad_ / 2), 0, 0, -std::sin(yaw_rad_ / 2));
+  const maths::SineCosine half = maths::sin_cos(yaw_rad_ / 2);
+  const Quat yaw(half.cosine, 0, 0, -half.sine);
   return glm::normalize(yaw * orientation_from(space_, written));
 }
 

@@ -41,7 +41,8 @@ Timing timing_of(const RailSpec& spec, const Spline& spline, const ArcLengthMap&
 std::optional<Aim> aim_of(const RailSpec& spec, const ArcLengthMap& curve, const Timing& timing,
                           const PiecewiseCubic& roll_deg) {
   const auto aims = [](const PointSpec& point) { return point.look_at || point.orientation; };
-  if (!spec.aim.look_at && !spec.aim.look_ahead_m && std::ranges::none_of(spec.points, aims))
+  if (!spec.aim.look_at && !spec.aim.look_ahead_m &&
+      std::none_of(spec.points.begin(), spec.points.end(), aims))
     return std::nullopt;
   return std::optional<Aim>(std::in_place, spec, curve, timing, roll_deg);
 }
@@ -172,7 +173,7 @@ Rail::Baked::Baked(const RailSpec& spec, Spline spline)
       nearest_index(curve.segments(), closed) {}
 
 Rail::Rail(const RailSpec& spec) {
-  const auto keyed = std::ranges::count_if(spec.points, [](const PointSpec& point) {
+  const auto keyed = std::count_if(spec.points.begin(), spec.points.end(), [](const PointSpec& point) {
     return point.time_s || point.hold_s || point.look_at || point.orientation || !point.marker.empty();
   });
   checkpoint(spec.points.size() * kBytesPerPoint + keyed * kMoreBytesPerKeyedPoint);

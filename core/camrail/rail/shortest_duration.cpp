@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "camrail/curve/checkpoint.hpp"
+#include "camrail/curve/maths.hpp"
 #include "camrail/rail/baked.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/rail/motion_check.hpp"
@@ -56,9 +57,9 @@ double next_guess_s(const Trial& before, const Trial& last) {
   constexpr double kAim = (1 + kCloseEnough) / 2;
   if (std::isinf(last.stretch)) return 2 * last.duration_s;
   const double power =
-      std::log(before.stretch / last.stretch) / std::log(last.duration_s / before.duration_s);
+      maths::log(before.stretch / last.stretch) / maths::log(last.duration_s / before.duration_s);
   const double exponent = std::isfinite(power) ? 1 / std::clamp(power, 0.25, 4.0) : 1;
-  return last.duration_s * std::pow(last.stretch * kAim, exponent);
+  return last.duration_s * maths::pow(last.stretch * kAim, exponent);
 }
 
 }  // namespace

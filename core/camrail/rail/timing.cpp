@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "camrail/curve/maths.hpp"
 #include "camrail/curve/table.hpp"
 
 namespace camrail {
@@ -36,7 +37,7 @@ Eased progress(Ease ease, double tau) {
 /// Inverts the first half of a symmetric ease by Newton's method, from its leading term.
 double first_half_time(Ease ease, double share) {
   constexpr int kNewtonRounds = 5;
-  double tau = ease == Ease::kEaseInOut ? std::sqrt(share / 3) : std::cbrt(share / 10);
+  double tau = ease == Ease::kEaseInOut ? std::sqrt(share / 3) : maths::cbrt(share / 10);
   for (int step = 0; step < kNewtonRounds && tau > 0; ++step) {
     const Eased guess = progress(ease, tau);
     tau -= (guess.share - share) / guess.pace;
@@ -58,7 +59,7 @@ double rise_to(const Polynomial<6>& shape, double share) {
   double x = 1;
   if (shape[1] > share) x = share / shape[1];
   if (shape[2] * x * x > share) x = std::sqrt(share / shape[2]);
-  if (shape[3] * x * x * x > share) x = std::cbrt(share / shape[3]);
+  if (shape[3] * x * x * x > share) x = maths::cbrt(share / shape[3]);
   const Polynomial<5> slope = derivative(shape);
   double low = 0;
   double high = 1;
@@ -92,7 +93,8 @@ BucketIndex index_by(const std::vector<Phase>& phases, double Phase::*start) {
 
 bool is_even(const TimingSpec& spec, std::span<const Station> stations) {
   return spec.ramp_in_s.value_or(0) == 0 && spec.ramp_out_s.value_or(0) == 0 &&
-         std::ranges::none_of(stations, [](const Station& at) { return at.time_s || at.hold_s > 0; });
+         std::none_of(stations.begin(), stations.end(),
+                      [](const Station& at) { return at.time_s || at.hold_s > 0; });
 }
 
 }  // namespace

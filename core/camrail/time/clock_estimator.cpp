@@ -8,7 +8,7 @@ namespace camrail {
 namespace {
 
 /// Long enough to average jitter, and short enough to follow a warming crystal.
-constexpr std::size_t kMaxProbes = 600;
+constexpr std::size_t kMaxProbes = 1500;
 constexpr std::int64_t kWindowNs = 60'000'000'000;
 /// Fewer probes say nothing about drift.
 constexpr std::size_t kMinProbesForDrift = 8;
@@ -61,8 +61,27 @@ void ClockEstimator::add(const ClockProbe& probe) {
     probes_.pop_front();
   }
   fit();
-  if (first) map_->earlier_ = map_->later_ = {.line = map_->fit_, .start_ns = probe.received_ns};
+  if (first) skip_slew();
   if (probe.received_ns >= map_->later_.start_ns) steer(probe.received_ns);
+}
+
+std::int64_t ClockEstimator::probe_interval_ns() const noexcept {
+  // The fit's error is about the jitter over the count of probes, so more jitter needs more of them.
+  constexpr double kCalmNs = 2e6;
+  return std::llround(kProbeIntervalNs / std::clamp(jitter_ns_ / kCalmNs, 1.0, 5.0));
+}
+
+bool ClockEstimator::settled() const noexcept {
+  constexpr double kWantedNs = 250e3;
+  // Past this, waiting would cost more than it gains.
+  constexpr std::size_t kEnough = 100;
+  const std::size_t count = probes_.size();
+  return count >= kEnough ||
+         (count >= kMinProbesForDrift && jitter_ns_ <= kWantedNs * static_cast<double>(count));
+}
+
+void ClockEstimator::skip_slew() noexcept {
+  if (map_) map_->earlier_ = map_->later_ = {.line = map_->fit_, .start_ns = probes_.back().received_ns};
 }
 
 /// The tightest bounds, each carried to `local_ns` at `drift`, and the times of the probes that gave them.
@@ -108,10 +127,10 @@ void ClockEstimator::fit() {
     drift = widest_drift(middle_ns);
     const Bounds band = envelopes(drift, middle_ns);
     const auto count = static_cast<double>(probes_.size());
-    double jitter_ns = band.least_ns - band.most_ns;
-    for (const Bounds& probe : probes_) jitter_ns += (probe.most_ns - probe.least_ns) / count;
+    jitter_ns_ = band.least_ns - band.most_ns;
+    for (const Bounds& probe : probes_) jitter_ns_ += (probe.most_ns - probe.least_ns) / count;
     // The least of n delays is about jitter / n above the floor, and each half of the span holds one end.
-    const double noise = 4 * jitter_ns / count / static_cast<double>(span_ns) / kUsualDrift;
+    const double noise = 4 * jitter_ns_ / count / static_cast<double>(span_ns) / kUsualDrift;
     trust = 1 / (1 + noise * noise);
   }
   const Bounds band = envelopes(drift * trust, middle_ns);

@@ -79,6 +79,15 @@ class ClockEstimator {
   /// Empty until the first probe.
   const std::optional<ClockMap>& map() const noexcept { return map_; }
 
+  /// How long to wait between probes: `kProbeIntervalNs`, and down to a fifth of that on a link with jitter.
+  std::int64_t probe_interval_ns() const noexcept;
+
+  /// Whether there are enough probes, for this link's jitter, to be within about half a millisecond.
+  bool settled() const noexcept;
+
+  /// Puts the map on its fit at once. For when no time has been given yet.
+  void skip_slew() noexcept;
+
   std::size_t probe_count() const noexcept { return probes_.size(); }
 
  private:
@@ -97,6 +106,8 @@ class ClockEstimator {
   void steer(std::int64_t now_ns);
 
   std::deque<Bounds> probes_;
+  /// How much longer than the best a round trip takes, on average.
+  double jitter_ns_ = 0;
   std::optional<ClockMap> map_;
 };
 

@@ -19,7 +19,8 @@ constexpr std::size_t kMaxDecimals = 18;
 /// 0, which no rate allows, unless `text` is an integer and nothing else.
 std::int64_t to_term(std::string_view text) {
   std::int64_t term = 0;
-  return std::from_chars(text.begin(), text.end(), term).ptr == text.end() ? term : 0;
+  const char* const end = text.data() + text.size();
+  return std::from_chars(text.data(), end, term).ptr == end ? term : 0;
 }
 
 /// The rate over 1001 that rounds to `digits` / `scale`, if there is one.

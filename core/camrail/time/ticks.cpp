@@ -8,14 +8,26 @@
 namespace camrail {
 namespace {
 
-__extension__ using Wide = __int128;
-
 /// Far above the rounding of a day's playing, and far below anything that can be seen.
 constexpr double kFrameTolerance = 1e-6;
 
+struct Division {
+  std::int64_t quotient;
+  /// Never negative.
+  std::int64_t rest;
+};
+
 /// `divisor` is positive.
-std::int64_t divide_down(Wide dividend, Wide divisor) noexcept {
-  return static_cast<std::int64_t>((dividend < 0 ? dividend - divisor + 1 : dividend) / divisor);
+Division divide_down(std::int64_t dividend, std::int64_t divisor) noexcept {
+  const std::int64_t rest = dividend % divisor;
+  return rest < 0 ? Division{dividend / divisor - 1, rest + divisor} : Division{dividend / divisor, rest};
+}
+
+/// a * b + c, which wraps round for a time that no clock reaches.
+std::int64_t times_plus(std::int64_t a, std::int64_t b, std::int64_t c) noexcept {
+  using Wrapping = std::uint64_t;
+  return static_cast<std::int64_t>(static_cast<Wrapping>(a) * static_cast<Wrapping>(b) +
+                                   static_cast<Wrapping>(c));
 }
 
 double in_frames(FrameRate rate, double time_s) noexcept {
@@ -26,12 +38,22 @@ double in_frames(FrameRate rate, double time_s) noexcept {
 
 }  // namespace
 
+// Both split off whole periods of the rate first, so that no product needs more than 62 bits.
+
 std::int64_t tick_time_ns(FrameRate rate, std::int64_t tick) noexcept {
-  return -divide_down(-Wide{tick} * rate.denominator() * kNanosPerSecond, rate.numerator());
+  const std::int64_t frames = rate.numerator();
+  const Division periods = divide_down(tick, frames);
+  const Division seconds = divide_down(periods.rest * rate.denominator(), frames);
+  return times_plus(times_plus(periods.quotient, rate.denominator(), seconds.quotient), kNanosPerSecond,
+                    (seconds.rest * kNanosPerSecond + frames - 1) / frames);
 }
 
 std::int64_t tick_at(FrameRate rate, std::int64_t time_ns) noexcept {
-  return divide_down(Wide{time_ns} * rate.numerator(), Wide{rate.denominator()} * kNanosPerSecond);
+  const std::int64_t frames = rate.numerator();
+  const Division seconds = divide_down(time_ns, kNanosPerSecond);
+  const Division periods = divide_down(seconds.quotient, rate.denominator());
+  return times_plus(periods.quotient, frames,
+                    (periods.rest * frames + seconds.rest * frames / kNanosPerSecond) / rate.denominator());
 }
 
 std::int64_t next_tick_ns(FrameRate rate, std::int64_t time_ns) noexcept {

@@ -55,6 +55,12 @@ Timecode::Timecode(FrameRate rate, std::string_view start) : rate_(rate) {
 }
 
 std::string Timecode::label(std::int64_t frame) const {
+  std::array<char, 24> text{};
+  write_label(frame, text);
+  return text.data();
+}
+
+void Timecode::write_label(std::int64_t frame, std::span<char> out) const {
   const std::int64_t day = frames_in_minutes(kMinutesPerDay);
   const std::int64_t count = wrapped(start_ + frame % day, day);
   const std::int64_t per_second = labels_per_second();
@@ -64,8 +70,10 @@ std::string Timecode::label(std::int64_t frame) const {
   const std::int64_t minutes =
       count / ten * 10 + std::max<std::int64_t>(count % ten - dropped, 0) / (60 * per_second - dropped);
   const std::int64_t in_minute = count - frames_in_minutes(minutes);
-  return fmt::format("{:02}:{:02}:{:02}{}{:0{}}", minutes / 60, minutes % 60, in_minute / per_second,
-                     drop_frame_ ? ';' : ':', in_minute % per_second, per_second > 100 ? 3 : 2);
+  *fmt::format_to_n(out.data(), out.size() - 1, "{:02}:{:02}:{:02}{}{:0{}}", minutes / 60, minutes % 60,
+                    in_minute / per_second, drop_frame_ ? ';' : ':', in_minute % per_second,
+                    per_second > 100 ? 3 : 2)
+       .out = '\0';
 }
 
 std::int64_t Timecode::frame(std::string_view label) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,9 @@ class Timecode {
 
   /// Wraps at 24 hours.
   std::string label(std::int64_t frame) const;
+
+  /// The same with no allocation: as much as fits in `out`, and a zero byte.
+  void write_label(std::int64_t frame, std::span<char> out) const;
 
   /// The frame with that label, within 12 hours of frame 0 either way. Drop-frame labels may be written
   /// with ":" too. Throws as the constructor does.
