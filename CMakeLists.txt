@@ -3,6 +3,7 @@ project(camrail VERSION 0.1.0 LANGUAGES CXX)
 
 include(CMakeDependentOption)
 option(CAMRAIL_BUILD_CLIENT "Build camrail::client, which needs protobuf and gRPC" ON)
+cmake_dependent_option(CAMRAIL_BUILD_RUNTIME "Build libcamrail, which needs only headers" OFF "NOT CAMRAIL_BUILD_CLIENT" ON)
 cmake_dependent_option(CAMRAIL_BUILD_DAEMON "Build the camrail program" ${PROJECT_IS_TOP_LEVEL} CAMRAIL_BUILD_CLIENT OFF)
 cmake_dependent_option(CAMRAIL_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL}
                        CAMRAIL_BUILD_DAEMON OFF)
@@ -25,11 +26,16 @@ include(cmake/dependencies.cmake)
 include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 
+if(NOT CAMRAIL_SANITIZE AND NOT MSVC)
+  # There -O3 only lengthens the build; and a runtime that is built alone is to be shipped, so it should be small.
+  set(CAMRAIL_BEYOND_THE_MATHS $<$<CONFIG:Release>:$<IF:$<BOOL:${CAMRAIL_BUILD_CLIENT}>,-O2,-Os>>)
+endif()
+
 # Each folder depends only on those before it.
 add_subdirectory(core)
-if(NOT CAMRAIL_SANITIZE)
-  # Beyond the core, -O3 only lengthens the build.
-  add_compile_options($<$<CONFIG:Release>:-O2>)
+add_compile_options(${CAMRAIL_BEYOND_THE_MATHS})
+if(CAMRAIL_BUILD_RUNTIME)
+  add_subdirectory(client/c)
 endif()
 if(CAMRAIL_BUILD_CLIENT)
   add_subdirectory(proto)

@@ -32,11 +32,11 @@ add_link_options(${sanitizers})
 
 # Each test runs under this, which fails it at a report from any process that it started.
 set(CAMRAIL_TEST_LAUNCHER ${PROJECT_SOURCE_DIR}/tests/support/sanitized.sh)
-# These time the code, or run little of it.
-set(CAMRAIL_SKIPPED_SUITES bench install scripts web)
+# These time the code, run little of it, or load it into a host that has no sanitizer.
+set(CAMRAIL_SKIPPED_SUITES bench install packages scripts web)
 if(CAMRAIL_SANITIZE STREQUAL thread)
   # These run on one thread, or add nothing of threads to the suites that are left.
-  list(APPEND CAMRAIL_SKIPPED_SUITES cli curve examples export fuzz import playback rail service store time tracking upgrade wire)
+  list(APPEND CAMRAIL_SKIPPED_SUITES cli curve examples export fuzz import playback rail runtime service store time tracking upgrade wire)
 endif()
 
 # Unoptimised code builds fastest. Only a fuzzer, and the core (see its CMakeLists.txt), run long enough to repay it.

@@ -5,6 +5,11 @@ file(MAKE_DIRECTORY ${CAMRAIL_GENERATED_DIR})
 # The language level, warnings and arithmetic rules of every hand-written target.
 function(camrail_compile_rules target)
   target_compile_features(${target} PUBLIC cxx_std_20)
+  if(MSVC)
+    # It fuses nothing unless asked. C5030 is for the attributes that only GCC and Clang act on.
+    target_compile_options(${target} PUBLIC /fp:precise /utf-8 PRIVATE /EHsc /permissive- /wd5030)
+    return()
+  endif()
   # Fused multiply-add would make the last bits depend on the build.
   target_compile_options(${target} PUBLIC -ffp-contract=off)
   # To GCC, a source that is compiled with others is a header, whose local types it would warn of.
@@ -20,10 +25,11 @@ function(camrail_library name)
   add_library(camrail_${name} STATIC ${ARG_SOURCES})
   add_library(camrail::${name} ALIAS camrail_${name})
   set_target_properties(camrail_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_compile_options(camrail_${name} PRIVATE -fno-semantic-interposition)
+  # A section for each function lets libcamrail leave out what it does not call.
+  target_compile_options(camrail_${name} PRIVATE $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition -ffunction-sections>)
   target_include_directories(camrail_${name} PUBLIC $<BUILD_INTERFACE:${CAMRAIL_INCLUDE_ROOT}>)
   # These are only headers, so whoever links an installed library does not need them.
-  list(TRANSFORM ARG_PRIVATE REPLACE "^(Boost::(boost|headers)|nlohmann_json::.+)$" "$<BUILD_INTERFACE:\\1>")
+  list(TRANSFORM ARG_PRIVATE REPLACE "^(Boost::(boost|headers)|(nlohmann_json|FastFloat|protozero)::.+|fmt::fmt-header-only)$" "$<BUILD_INTERFACE:\\1>")
   target_link_libraries(camrail_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   camrail_compile_rules(camrail_${name})
   if(ARG_COLD AND NOT CAMRAIL_SANITIZE)

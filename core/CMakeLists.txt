@@ -1,8 +1,15 @@
-# The maths. It knows no protobuf, socket, thread, file or log.
+# The maths, the file reader and the follower. It knows no protobuf, socket, thread, file or log.
 set(CAMRAIL_INCLUDE_ROOT ${CMAKE_CURRENT_SOURCE_DIR})
 if(CAMRAIL_SANITIZE)
   add_compile_options(-O1)
 endif()
 foreach(folder time curve rail playback)
+  add_subdirectory(camrail/${folder} ${folder})
+endforeach()
+if(NOT CAMRAIL_BUILD_RUNTIME)
+  return()
+endif()
+add_compile_options(${CAMRAIL_BEYOND_THE_MATHS})
+foreach(folder document follow c)
   add_subdirectory(camrail/${folder} ${folder})
 endforeach()

@@ -52,6 +52,12 @@ install_packages() {
   "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2
 }
 
+# Installs the npm packages of a folder, unless they are current.
+npm_packages() {
+  [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] ||
+    (cd "$1" && npm ci --include=dev --prefer-offline --loglevel=error >&2)
+}
+
 # Prints the bytes of memory that are free, within a container's limit if there is one.
 available_memory() {
   local bytes file limit

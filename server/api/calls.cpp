@@ -29,6 +29,7 @@ constexpr auto kCalls = std::to_array<Call>({
     {Request::kEditRail, kControl, ThreadKind::kEditor, 1024, edit_rail},
     {Request::kDeleteRail, kControl, ThreadKind::kEditor, 64, delete_rail},
     {Request::kPutSequence, kControl, ThreadKind::kEditor, 8192, put_sequence},
+    {Request::kPutAll, kControl, ThreadKind::kEditor, 8192, put_all},
     {Request::kDeleteSequence, kControl, ThreadKind::kEditor, 64, delete_sequence},
     {Request::kListRevisions, kView, ThreadKind::kReader, 768, list_revisions},
     {Request::kLabelRevision, kControl, ThreadKind::kEditor, 64, label_revision},

@@ -1,7 +1,7 @@
 // The requests about the daemon itself: its outputs, limits, clock, status and backups.
 #include "camrail/curve/checkpoint.hpp"
+#include "camrail/document/names.hpp"
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/wire/names.hpp"
 #include "server/api/handlers.hpp"
 
 namespace camrail::handlers {
@@ -60,15 +60,20 @@ void sync_clock(Service& service, Exchange& exchange) {
   stamps.set_client_send_ns(exchange.request.sync_clock().client_send_ns());
   stamps.set_server_receive_ns(received_ns);
   stamps.set_clock_id(clock.id());
+  if (const v1::SyncClockRequest& probe = exchange.request.sync_clock(); probe.has_follower()) {
+    check_name(probe.follower().playback(), "follower.playback");
+    exchange.peer()->set_follower(probe.follower());
+  }
   stamps.set_server_send_ns(clock.now_ns());
 }
 
 void get_status(Service& service, Exchange& exchange) {
-  constexpr std::size_t kBytesPerClient = 512;
+  constexpr std::size_t kBytesPerClient = 768;
   checkpoint(service.connections().count() * kBytesPerClient);
   v1::GetStatusResponse& status = *exchange.answer.mutable_get_status() = service.connections().status();
   service.show().outputs.list(*status.mutable_outputs());
   service.sequencer().report(status);
+  for (v1::RefusedFile& file : service.refused_files()) *status.add_refused_files() = std::move(file);
 }
 
 void backup(Service& service, Exchange& exchange) {

@@ -1,9 +1,13 @@
 // The requests that change rails and sequences, or read their history. Each change is prepared here.
+#include <fmt/core.h>
+
+#include <set>
 #include <utility>
 
 #include "camrail/curve/checkpoint.hpp"
+#include "camrail/document/names.hpp"
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/wire/names.hpp"
+#include "camrail/wire/file_set.hpp"
 #include "camrail/wire/pages.hpp"
 #include "camrail/wire/point_edits.hpp"
 #include "server/api/handlers.hpp"
@@ -33,6 +37,35 @@ PutRail prepare(Service& service, v1::Rail source, Expected expected) {
   return prepare(bake(std::move(source), service.limits(), service.show().account), expected);
 }
 
+Put alone(PutRail rail) {
+  Put put;
+  put.rails.push_back(std::move(rail));
+  return put;
+}
+
+Put alone(PutSequence sequence) {
+  Put put;
+  put.sequences.push_back(std::move(sequence));
+  return put;
+}
+
+const DocumentPtr& stored_one(const Outcome& made) {
+  return std::get<std::vector<DocumentPtr>>(made).front();
+}
+
+void describe_all(const Outcome& made, v1::PutAllResponse& out) {
+  constexpr int kMostWarnings = 10;
+  for (const DocumentPtr& document : std::get<std::vector<DocumentPtr>>(made)) {
+    if (!document->rail) {
+      *out.add_sequences() = document->sequence_summary();
+      continue;
+    }
+    auto& warnings = *(*out.add_rails() = document->rail_summary()).mutable_warnings();
+    if (warnings.size() > kMostWarnings)
+      warnings.DeleteSubrange(kMostWarnings, warnings.size() - kMostWarnings);
+  }
+}
+
 v1::Revision to_revision(const History::Entry& entry) {
   v1::Revision revision;
   revision.set_revision(entry.revision);
@@ -48,9 +81,10 @@ v1::Revision to_revision(const History::Entry& entry) {
 void put_rail(Service& service, Exchange& exchange) {
   v1::PutRailRequest& request = *exchange.request.mutable_put_rail();
   if (!request.has_rail()) throw InvalidInput("rail", "is missing");
-  service.submit(exchange, prepare(service, std::move(*request.mutable_rail()), expected_revision(request)),
+  service.submit(exchange,
+                 alone(prepare(service, std::move(*request.mutable_rail()), expected_revision(request))),
                  [](Outcome& made, v1::ServerMessage& out) {
-                   *out.mutable_put_rail()->mutable_info() = std::get<DocumentPtr>(made)->rail->info;
+                   *out.mutable_put_rail()->mutable_info() = stored_one(made)->rail->info;
                  });
 }
 
@@ -63,9 +97,9 @@ void edit_rail(Service& service, Exchange& exchange) {
   check_expected(request.name(), latest, request.expected_revision());
   v1::Rail rail = latest->rail->source();
   apply_edits(request, rail);
-  service.submit(exchange, prepare(service, std::move(rail), request.expected_revision()),
+  service.submit(exchange, alone(prepare(service, std::move(rail), request.expected_revision())),
                  [](Outcome& made, v1::ServerMessage& out) {
-                   *out.mutable_edit_rail()->mutable_info() = std::get<DocumentPtr>(made)->rail->info;
+                   *out.mutable_edit_rail()->mutable_info() = stored_one(made)->rail->info;
                  });
 }
 
@@ -77,12 +111,45 @@ void delete_rail(Service& service, Exchange& exchange) {
 
 void put_sequence(Service& service, Exchange& exchange) {
   v1::PutSequenceRequest& request = *exchange.request.mutable_put_sequence();
-  service.submit(exchange, PutSequence{std::move(*request.mutable_sequence()), expected_revision(request)},
-                 [](Outcome& made, v1::ServerMessage& out) {
-                   const Document& document = *std::get<DocumentPtr>(made);
-                   *out.mutable_put_sequence()->mutable_info() =
-                       describe(*document.sequence, *document.source);
-                 });
+  service.submit(
+      exchange, alone(PutSequence{std::move(*request.mutable_sequence()), expected_revision(request)}),
+      [](Outcome& made, v1::ServerMessage& out) {
+        const Document& document = *stored_one(made);
+        *out.mutable_put_sequence()->mutable_info() = describe(*document.sequence, *document.source);
+      });
+}
+
+void put_all(Service& service, Exchange& exchange) {
+  constexpr std::size_t kMostAtOnce = 1000;
+  v1::PutAllRequest& request = *exchange.request.mutable_put_all();
+  if (const std::size_t count = request.rails_size() + request.sequences_size();
+      count == 0 || count > kMostAtOnce)
+    throw InvalidInput("rails", fmt::format("and sequences have {} entries; they must have from 1 to {}",
+                                            count, kMostAtOnce));
+  std::set<std::string> names;
+  v1::PutAllResponse skipped;
+  const auto each_changed = [&](const char* list, auto& sources, auto take) {
+    for (int i = 0; i < sources.size(); ++i) {
+      const std::string entry = fmt::format("{}[{}]", list, i);
+      const std::string name = sources[i].name();
+      blaming_entry(entry, name, [&] {
+        if (!names.insert(name).second) throw InvalidInput("name", "is that of an earlier entry");
+        if (request.skip_unchanged() && service.show().catalog.holds(sources[i]))
+          return skipped.add_unchanged(name);
+        take(std::move(sources[i])).entry = entry;
+      });
+    }
+  };
+  Put put;
+  each_changed("rails", *request.mutable_rails(), [&](v1::Rail rail) -> PutRail& {
+    return put.rails.emplace_back(prepare(service, std::move(rail), {}));
+  });
+  each_changed("sequences", *request.mutable_sequences(), [&](v1::Sequence sequence) -> PutSequence& {
+    return put.sequences.emplace_back(std::move(sequence));
+  });
+  service.submit(exchange, std::move(put), [skipped](Outcome& made, v1::ServerMessage& out) {
+    describe_all(made, *out.mutable_put_all() = skipped);
+  });
 }
 
 void delete_sequence(Service& service, Exchange& exchange) {
@@ -124,10 +191,10 @@ void revert(Service& service, Exchange& exchange) {
   const Expected expected = expected_revision(request);
   checkpoint(kept->memory_bytes());
   service.submit(exchange,
-                 kept->rail ? Mutation(prepare(keep(*kept->rail, show.account), expected))
-                            : PutSequence{*kept->sequence, expected},
+                 kept->rail ? alone(prepare(keep(*kept->rail, show.account), expected))
+                            : alone(PutSequence{*kept->sequence, expected}),
                  [](Outcome& made, v1::ServerMessage& out) {
-                   const DocumentPtr& document = std::get<DocumentPtr>(made);
+                   const DocumentPtr& document = stored_one(made);
                    *out.mutable_revert() = to_change(document->name(), document);
                  });
 }

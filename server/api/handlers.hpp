@@ -31,6 +31,7 @@ Handler put_rail;
 Handler edit_rail;
 Handler delete_rail;
 Handler put_sequence;
+Handler put_all;
 Handler delete_sequence;
 Handler list_revisions;
 Handler label_revision;

@@ -143,6 +143,7 @@ void get_sequence(Service& service, Exchange& exchange) {
   v1::GetSequenceResponse& out = *exchange.answer.mutable_get_sequence();
   *out.mutable_sequence() = *document->sequence;
   *out.mutable_info() = describe(*document->sequence, *document->source);
+  *out.mutable_version() = version_of(*document->source);
 }
 
 void list_sequences(Service& service, Exchange& exchange) {

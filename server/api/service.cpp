@@ -38,10 +38,13 @@ std::shared_ptr<Charge> charge_in_passing(MemoryAccount& account, Use use, std::
 
 /// Of a mutation's, apart from any bake.
 std::size_t bytes_of(const Mutation& mutation) {
-  if (const auto* rail = std::get_if<PutRail>(&mutation)) return rail->body.size();
   if (const auto* set = std::get_if<PutSet>(&mutation)) return set->glb.size();
-  const auto* sequence = std::get_if<PutSequence>(&mutation);
-  return sequence != nullptr ? sequence->sequence.SpaceUsedLong() : 0;
+  std::size_t bytes = 0;
+  if (const auto* put = std::get_if<Put>(&mutation)) {
+    for (const PutRail& one : put->rails) bytes += one.body.size();
+    for (const PutSequence& one : put->sequences) bytes += one.sequence.SpaceUsedLong();
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -57,18 +60,35 @@ Service::Service(Store& store, const HostClock& host, const Executors& executors
   show_.connections.note_start();
 }
 
-void Service::preload(BakedRail rail) {
-  std::string body = rail.source().SerializeAsString();
-  const DocumentPtr stored = show_.catalog.find(rail.name());
-  if (stored && stored->rail && stored->rail->source().SerializeAsString() == body) return;
-  sequencer_.run(PutRail{keep(std::move(rail), show_.account), std::move(body)});
+void Service::preload(std::vector<BakedRail> rails, const std::vector<v1::Sequence>& sequences,
+                      bool keep_stored) {
+  const auto skipped = [&](const auto& source) {
+    return keep_stored ? show_.catalog.find(source.name()) || show_.playbacks.contains(source.name())
+                       : show_.catalog.holds(source);
+  };
+  Put put;
+  for (std::size_t i = 0; i < rails.size(); ++i) {
+    const v1::Rail source = rails[i].source();
+    if (skipped(source)) continue;
+    put.rails.push_back({keep(std::move(rails[i]), show_.account),
+                         source.SerializeAsString(),
+                         {},
+                         fmt::format("rails[{}]", i)});
+  }
+  for (std::size_t i = 0; i < sequences.size(); ++i) {
+    if (!skipped(sequences[i])) put.sequences.push_back({sequences[i], {}, fmt::format("sequences[{}]", i)});
+  }
+  sequencer_.run(std::move(put));
 }
 
-void Service::preload(const v1::Sequence& sequence) {
-  const DocumentPtr stored = show_.catalog.find(sequence.name());
-  if (stored && stored->sequence && stored->sequence->SerializeAsString() == sequence.SerializeAsString())
-    return;
-  sequencer_.run(PutSequence{sequence});
+void Service::set_refused_files(std::vector<v1::RefusedFile> files) {
+  const std::lock_guard lock(files_mutex_);
+  refused_files_ = std::move(files);
+}
+
+std::vector<v1::RefusedFile> Service::refused_files() const {
+  const std::lock_guard lock(files_mutex_);
+  return refused_files_;
 }
 
 void Service::play_on_loop(const std::string& name) {
@@ -248,21 +268,21 @@ void Service::disconnect(const PeerPtr& peer, std::vector<std::pair<Reply, Decod
 void Service::submit(Exchange& exchange, Mutation mutation, Describe describe) {
   // SQLite copies what it is given.
   const auto charge = charge_in_passing(show_.account, Use::kMessages, 2 * bytes_of(mutation));
-  executors_.sequencer.post(
-      {[this, reply = exchange.defer(), mutation = std::move(mutation), describe, charge]() mutable {
-        v1::ServerMessage answer;
-        try {
-          std::optional<Work> work(std::in_place, rules_, false, nullptr, show_.clock.now_ns());
-          Outcome outcome = sequencer_.run(std::move(mutation));
-          // It has happened, so its answer must not be refused.
-          work.reset();
-          describe(outcome, answer);
-        } catch (const std::exception& failure) {
-          return reply.fail(failure);
-        }
-        charge->force(0);
-        answer.has_command() ? send_once_saved(reply, std::move(answer)) : reply.send(std::move(answer));
-      }});
+  executors_.sequencer.post({[this, reply = exchange.defer(), mutation = std::move(mutation),
+                              describe = std::move(describe), charge]() mutable {
+    v1::ServerMessage answer;
+    try {
+      std::optional<Work> work(std::in_place, rules_, false, nullptr, show_.clock.now_ns());
+      Outcome outcome = sequencer_.run(std::move(mutation));
+      // It has happened, so its answer must not be refused.
+      work.reset();
+      describe(outcome, answer);
+    } catch (const std::exception& failure) {
+      return reply.fail(failure);
+    }
+    charge->force(0);
+    answer.has_command() ? send_once_saved(reply, std::move(answer)) : reply.send(std::move(answer));
+  }});
 }
 
 void Service::answer_once_saved(Exchange& exchange) {

@@ -2,7 +2,9 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <string>
+#include <vector>
 
 #include "server/api/backups.hpp"
 #include "server/api/calls.hpp"
@@ -42,9 +44,10 @@ class Service final : Dispatcher {
           const ServiceOptions& options = {});
 
   // Only before `start`.
-  /// Stores a rail or a sequence on the caller's thread, unless it is stored just so.
-  void preload(BakedRail rail);
-  void preload(const v1::Sequence& sequence);
+  /// Stores rails and sequences on the caller's thread, all or none, but for those that are stored just so,
+  /// or with `keep_stored` at all. A refusal names an entry as that of a `PutAllRequest` does.
+  void preload(std::vector<BakedRail> rails, const std::vector<v1::Sequence>& sequences = {},
+               bool keep_stored = false);
   /// Sets a playback looping, as if a client had, unless it was resumed. Throws if there is none.
   void play_on_loop(const std::string& name);
 
@@ -63,6 +66,10 @@ class Service final : Dispatcher {
   /// Ends the connections of any token that is not among these.
   void replace_tokens(const Tokens& tokens);
 
+  /// For the status, in place of those before.
+  void set_refused_files(std::vector<v1::RefusedFile> files);
+  std::vector<v1::RefusedFile> refused_files() const;
+
   /// For Prometheus.
   std::string metrics_text();
 
@@ -77,7 +84,7 @@ class Service final : Dispatcher {
   void send_to(ThreadKind place, Exchange& exchange);
 
   /// Has the sequencer run `mutation`; `describe` then makes the answer of its outcome.
-  using Describe = void (*)(Outcome&, v1::ServerMessage&);
+  using Describe = std::function<void(Outcome&, v1::ServerMessage&)>;
   void submit(Exchange& exchange, Mutation mutation, Describe describe);
 
   /// Sends the answer, a command's or a cancel's, once its playback's save has been tried. The connection's
@@ -108,6 +115,8 @@ class Service final : Dispatcher {
   SessionHost host_{show_.limits, access_, show_.metrics, show_.account, show_.connections, *this};
   WorkRules rules_{show_.limits, show_.clock, show_.account,
                    [this](bool for_viewer) { return reclaim(for_viewer); }};
+  mutable std::mutex files_mutex_;
+  std::vector<v1::RefusedFile> refused_files_;
   /// Set while a save that the playbacks asked for waits its turn, so that a slow disk gathers no more.
   std::atomic<bool> save_waits_ = false;
 };

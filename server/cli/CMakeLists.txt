@@ -12,6 +12,7 @@ camrail_library(cli COLD
     options.cpp
     output.cpp
     output_table.cpp
+    packing.cpp
     parser.cpp
     settings.cpp
     staged_file.cpp

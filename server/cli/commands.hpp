@@ -7,6 +7,7 @@ namespace camrail::cli {
 // Each is in the file of its name under commands/.
 Command serve_command();
 Command put_command();
+Command pack_command();
 Command import_command();
 Command get_command();
 Command list_command();

@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "camrail/document/names.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/convert.hpp"
 #include "server/cli/options.hpp"
@@ -30,7 +31,8 @@ constexpr Option kSensorHeight{"--sensor-height-mm", "MM",
                                "Turns the file's field of view into a focal length"};
 constexpr Option kColumns{"--columns", "LIST",
                           "Names for the file's columns, such as time_s,x,y,z; - skips one"};
-constexpr Option kObject{"--object", "NAME", "The glTF camera or node, or the OBJ object, to read"};
+constexpr Option kObject{"--object", "NAME",
+                         "The glTF camera or node, the OBJ object, or the bundle's rail to read"};
 constexpr Option kAnimation{"--animation", "NAME", "The glTF animation to read; default: all at once"};
 
 constexpr unsigned bit(FileFormat format) { return 1U << static_cast<unsigned>(format); }
@@ -48,7 +50,7 @@ constexpr std::array<std::pair<Option, unsigned>, 11> kOptions{{
     {kOrder, kTables},
     {kSensorHeight, kImported},
     {kColumns, kTables},
-    {kObject, kGltf | kObj},
+    {kObject, kGltf | kObj | bit(FileFormat::kJson)},
     {kAnimation, kGltf},
     {kSimplify, kImported},
     {kSimplifyDeg, kImported},
@@ -112,13 +114,45 @@ SourceFile read_file(const std::filesystem::path& path, const Arguments& argumen
     file.notes.push_back(fmt::format("ignored {}, which does not apply to this format", option.name));
   }
   for (const std::string& note : file.notes) report(fmt::format("{}: {}", path.filename().string(), note));
-  return std::move(file.source);
+  auto* bundle = std::get_if<v1::Bundle>(&file.source);
+  if (bundle == nullptr || !arguments.has(kObject)) return std::move(file.source);
+  for (v1::BundledRail& entry : *bundle->mutable_rails()) {
+    if (entry.rail().name() == options.object) return std::move(*entry.mutable_rail());
+  }
+  throw in_file(path, InvalidInput("", "the bundle has no rail named " + in_quotes(options.object)));
 }
 
 v1::Rail read_rail(const std::filesystem::path& path, const Arguments& arguments) {
   SourceFile file = read_file(path, arguments);
   if (auto* rail = std::get_if<v1::Rail>(&file)) return std::move(*rail);
-  throw in_file(path, InvalidInput("", "this is a sequence, not a rail"));
+  const char* advice =
+      std::holds_alternative<v1::Bundle>(file) ? "; --object NAME picks one of the bundle's rails" : "";
+  throw in_file(path, InvalidInput("", std::string("this is a sequence, not a rail") + advice));
+}
+
+FileSet read_files(std::span<const std::string> paths, const Arguments& arguments) {
+  FileSet files;
+  for (const std::string& path : paths) files.add(path, read_file(path, arguments));
+  const std::optional<std::string> folder = arguments.text(kRails);
+  for (const v1::Sequence& sequence : files.request().sequences()) {
+    for (const v1::Shot& shot : sequence.shots()) {
+      if (!folder || files.has(shot.rail())) continue;
+      blaming_file(files.path_of(sequence.name()), [&] {
+        files.add(*folder + "/" + shot.rail() + ".json", read_rail_in(*folder, shot.rail()));
+      });
+    }
+  }
+  return files;
+}
+
+v1::Rail read_rail_in(const std::filesystem::path& folder, const std::string& name) {
+  check_name(name, "rail");
+  const std::filesystem::path path = folder / (name + ".json");
+  SourceFile file = read_source_file(path);
+  auto* rail = std::get_if<v1::Rail>(&file);
+  if (rail == nullptr) throw in_file(path, InvalidInput("", "this is a sequence, not a rail"));
+  rail->set_name(name);
+  return std::move(*rail);
 }
 
 void refuse_file_options(const Arguments& arguments) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "camrail/wire/limits.hpp"
+#include "camrail/document/limits.hpp"
 #include "server/cli/command.hpp"
 
 namespace camrail::cli {

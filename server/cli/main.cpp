@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
 `camrail COMMAND --help` tells more. Exit status: 0 done, 1 refused or failed, 2 wrong usage.)",
                   .commands = {with_file_options(serve_command()),
                                with_file_options(put_command()),
+                               with_file_options(pack_command()),
                                get_command(),
                                list_command(),
                                delete_command(),

@@ -1,17 +1,17 @@
 #include "server/cli/open_rail.hpp"
 
 #include <filesystem>
-#include <map>
 #include <utility>
 
+#include "camrail/document/names.hpp"
 #include "camrail/wire/check.hpp"
-#include "camrail/wire/names.hpp"
 #include "camrail/wire/pages.hpp"
 #include "camrail/wire/rail_file.hpp"
 #include "camrail/wire/sampling.hpp"
 #include "camrail/wire/source_convert.hpp"
 #include "server/cli/file_options.hpp"
 #include "server/cli/options.hpp"
+#include "server/cli/packing.hpp"
 #include "server/formats/import/import.hpp"
 
 namespace camrail::cli {
@@ -81,28 +81,9 @@ class SequenceReader final : public RailReader {
   SourcePtr source_;
 };
 
-OpenSource open_sequence_file(const std::string& path, const v1::Sequence& sequence,
-                              const Arguments& arguments) {
-  std::optional<Client> client;
-  std::map<std::string, NamedRail> rails;
-  const RailFinder fetch = [&](const std::string& name) {
-    if (const auto found = rails.find(name); found != rails.end()) return found->second;
-    if (!client) client = connect(arguments);
-    const v1::GetRailResponse stored = client->get(name);
-    return rails.emplace(name, NamedRail{name, stored.info().revision(), bake(stored.rail(), {}).rail})
-        .first->second;
-  };
-  try {
-    check_sequence(sequence, fetch);
-  } catch (const UsageError&) {
-    throw;
-  } catch (const std::exception& failure) {
-    if (client || to_error(failure).reason() == reason::kInvalidField.word) throw in_file(path, failure);
-    throw in_file(path, ApiError(reason::kConnectionFailed,
-                                 std::string("a sequence takes its rails from a daemon: ") + failure.what()));
-  }
-  SourcePtr source = to_source(sequence, 0, fetch);
-  v1::SequenceInfo info = describe(sequence, *source);
+OpenSource open_bundle(const std::string& path, const v1::Bundle& bundle) {
+  SourcePtr source = load_packed(path, bundle);
+  v1::SequenceInfo info = describe(bundle.sequence(), *source);
   return {std::make_unique<SequenceReader>(std::move(source)), std::move(info)};
 }
 
@@ -112,6 +93,8 @@ OpenRail open_baked(const std::string& path, v1::Rail rail) {
   return {std::make_unique<FileReader>(std::move(baked)), std::move(info)};
 }
 
+}  // namespace
+
 bool names_a_file(const std::string& rail, bool server_named) {
   std::error_code unreadable;
   const auto status = std::filesystem::status(rail, unreadable);
@@ -119,8 +102,6 @@ bool names_a_file(const std::string& rail, bool server_named) {
   // A stored rail's name may end in ".json" too, but a mistyped file is likelier.
   return name_from_stem(rail) != rail || (format_of(rail) && !server_named);
 }
-
-}  // namespace
 
 OpenRail open_rail(const Arguments& arguments) {
   if (const std::string path = *arguments.text(kRail); names_a_file(path, arguments.has(kServer))) {
@@ -137,7 +118,8 @@ OpenSource open_source(const Arguments& arguments) {
   if (const std::string path = *arguments.text(kSource); names_a_file(path, arguments.has(kServer))) {
     SourceFile file = read_file(path, arguments);
     if (const auto* sequence = std::get_if<v1::Sequence>(&file))
-      return open_sequence_file(path, *sequence, arguments);
+      file = pack_sequence_file(path, *sequence, arguments, /*ask_daemon=*/true);
+    if (const auto* bundle = std::get_if<v1::Bundle>(&file)) return open_bundle(path, *bundle);
     OpenRail rail = open_baked(path, std::get<v1::Rail>(std::move(file)));
     return {std::move(rail.reader), std::move(rail.info)};
   }

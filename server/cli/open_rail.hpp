@@ -12,8 +12,11 @@ namespace camrail::cli {
 inline constexpr Option kRail{"RAIL", "", "A rail file, which needs no daemon, or a stored rail's name",
                               Option::Kind::kRequired};
 inline constexpr Option kSource{"RAIL", "",
-                                "A rail file, which needs no daemon, a sequence file, or a stored name",
+                                "A rail, sequence or bundle file, which needs no daemon, or a stored name",
                                 Option::Kind::kRequired};
+
+/// Whether there is a file of that name, or it looks like a path.
+bool names_a_file(const std::string& rail, bool server_named);
 
 /// One revision of a rail, from a file or a daemon alike.
 struct OpenRail {
@@ -24,7 +27,7 @@ struct OpenRail {
   ReadOptions in(v1::Space space) const { return {space, info.revision()}; }
 };
 
-/// Opens `kRail`: a file if there is one of that name, or if it looks like a path; else a rail on `kServer`.
+/// Opens `kRail`: a file, or else a rail on `kServer`.
 OpenRail open_rail(const Arguments& arguments);
 
 /// The same for a rail or a sequence. Of a sequence, the reader gives only samples.
@@ -33,7 +36,7 @@ struct OpenSource {
   std::variant<v1::RailInfo, v1::SequenceInfo> info;
 };
 
-/// Opens `kSource` likewise. A sequence file gets its rails from `kServer`.
+/// Opens `kSource` likewise. A sequence file gets its rails as `pack_sequence_file` says.
 OpenSource open_source(const Arguments& arguments);
 
 }  // namespace camrail::cli

@@ -8,10 +8,10 @@
 #include <array>
 #include <utility>
 
+#include "camrail/document/json_words.hpp"
+#include "camrail/document/names.hpp"
 #include "camrail/wire/cue_convert.hpp"
 #include "camrail/wire/json.hpp"
-#include "camrail/wire/json_words.hpp"
-#include "camrail/wire/names.hpp"
 #include "server/cli/tokens.hpp"
 
 namespace camrail::cli {
@@ -105,9 +105,9 @@ std::string utf8_text(const Arguments& arguments, const Option& option) {
 
 v1::Space space(const Arguments& arguments, const Option& option) {
   if (!arguments.has(option)) return v1::SPACE_UNSPECIFIED;
-  const auto* value = find_enum_value(*v1::Space_descriptor(), *arguments.text(option));
-  if (value == nullptr) arguments.refuse(option, "one of " + list_enum_words(*v1::Space_descriptor()));
-  return static_cast<v1::Space>(value->number());
+  const auto* value = find_enum_value(schema::Space::kWords, *arguments.text(option));
+  if (value == nullptr) arguments.refuse(option, "one of " + list_enum_words(schema::Space::kWords));
+  return static_cast<v1::Space>(value->number);
 }
 
 std::optional<FrameRate> frame_rate(const Arguments& arguments, const Option& option) {

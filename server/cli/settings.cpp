@@ -5,7 +5,7 @@
 #include <string>
 
 #include "camrail/client/commands.hpp"
-#include "camrail/wire/json_words.hpp"
+#include "camrail/document/json_words.hpp"
 #include "server/cli/options.hpp"
 
 namespace camrail::cli {
@@ -55,9 +55,9 @@ std::vector<std::string> fields_to_reset(const Arguments& arguments) {
 }
 
 v1::Loop loop_mode(const Arguments& arguments) {
-  const auto* value = find_enum_value(*v1::Loop_descriptor(), *arguments.text(kLoop));
-  if (value == nullptr) arguments.refuse(kLoop, "one of " + list_enum_words(*v1::Loop_descriptor()));
-  return static_cast<v1::Loop>(value->number());
+  const auto* value = find_enum_value(schema::Loop::kWords, *arguments.text(kLoop));
+  if (value == nullptr) arguments.refuse(kLoop, "one of " + list_enum_words(schema::Loop::kWords));
+  return static_cast<v1::Loop>(value->number);
 }
 
 }  // namespace

@@ -113,7 +113,7 @@ void run_daemon(const DaemonOptions& options) {
   if (!options.tls_key.empty()) identity = TlsIdentity::read(options.tls_certificate, options.tls_key);
   Limits limits = options.limits;
   limits.connections = std::min(limits.connections, raise_descriptor_limit());
-  StartFiles files(options.files, options.read_file, limits);
+  StartFiles files(options.read_files(), limits);
 
   // The allocator would otherwise raise this as it goes, and then keep large blocks that are freed.
   ::mallopt(M_MMAP_THRESHOLD, 1 << 20);
@@ -174,6 +174,8 @@ void run_daemon(const DaemonOptions& options) {
   hang_ups.async_wait(on_hang_up);
 
   std::move(files).store(service, options.keep_stored);
+  std::optional<WatchedFolder> watched;
+  if (!options.watch.folder.empty()) watched.emplace(options.watch, service);
   log_info("serving {} rails from {}", service.show().catalog.count(DocumentKind::kRail),
            in_quotes(data.string()));
   if (!options.play.empty()) service.play_on_loop(options.play);

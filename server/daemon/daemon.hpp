@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/daemon/start_files.hpp"
+#include "server/daemon/watched_folder.hpp"
 #include "server/documents/history.hpp"
 #include "server/sessions/access.hpp"
 #include "server/telemetry/log.hpp"
@@ -40,9 +41,9 @@ struct DaemonOptions {
   Limits limits;
   Retention retention;
   LogOptions log;
-  /// Rail and sequence files to store at the start.
-  std::vector<std::filesystem::path> files;
-  FileOpener read_file;
+  /// Reads the files to store at the start.
+  std::function<FileSet()> read_files;
+  WatchOptions watch;
   /// Skip a file whose name is already stored.
   bool keep_stored = false;
   /// Playbacks go on as if the daemon had never stopped.

@@ -20,6 +20,12 @@ class Catalog {
   /// Null if there is none.
   DocumentPtr find(std::string_view name) const;
 
+  /// Whether the latest of its name is that very rail or sequence.
+  bool holds(const auto& source) const {
+    const DocumentPtr latest = find(source.name());
+    return latest && latest->is(source);
+  }
+
   /// Throws `ApiError` if there is none.
   DocumentPtr require(std::string_view name, DocumentKind kind) const;
 

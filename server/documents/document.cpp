@@ -6,8 +6,18 @@
 
 #include "camrail/curve/checkpoint.hpp"
 #include "camrail/wire/api_error.hpp"
+#include "camrail/wire/binary.hpp"
 
 namespace camrail {
+
+bool Document::is(const v1::Rail& put) const {
+  const Scratch scratch;
+  return rail && rail->points.size() == put.points_size() && encoded(rail->source()) == encoded(put);
+}
+
+bool Document::is(const v1::Sequence& put) const {
+  return sequence && sequence->SerializeAsString() == put.SerializeAsString();
+}
 
 v1::RailInfo Document::rail_summary() const {
   v1::RailInfo info = rail->info;

@@ -28,6 +28,10 @@ struct Document {
   std::uint64_t revision() const noexcept { return source->revision(); }
   std::size_t memory_bytes() const noexcept { return rail ? rail->memory_bytes : source->memory_bytes(); }
 
+  /// Whether it is what that was put from.
+  bool is(const v1::Rail& put) const;
+  bool is(const v1::Sequence& put) const;
+
   /// Its description without the long lists.
   v1::RailInfo rail_summary() const;
   v1::SequenceInfo sequence_summary() const;

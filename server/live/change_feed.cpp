@@ -1,6 +1,6 @@
 #include "server/live/change_feed.hpp"
 
-#include "camrail/wire/names.hpp"
+#include "camrail/document/names.hpp"
 
 namespace camrail {
 

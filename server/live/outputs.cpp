@@ -3,10 +3,10 @@
 #include <cmath>
 #include <utility>
 
+#include "camrail/document/names.hpp"
 #include "camrail/playback/checks.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/cue_convert.hpp"
-#include "camrail/wire/names.hpp"
 #include "server/telemetry/log.hpp"
 
 namespace camrail {

@@ -11,11 +11,11 @@
 #include <mutex>
 #include <system_error>
 
+#include "camrail/link/host_port.hpp"
 #include "camrail/playback/checks.hpp"
 #include "camrail/rail/validate.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/convert.hpp"
-#include "camrail/wire/host_port.hpp"
 #include "server/formats/tracking/opentrackio.hpp"
 #include "server/outputs/encoder.hpp"
 

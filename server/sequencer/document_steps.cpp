@@ -1,39 +1,72 @@
 // The sequencer's steps for rails, sequences, labels and the set.
+#include <deque>
 #include <utility>
 
-#include "camrail/wire/api_error.hpp"
+#include "camrail/wire/file_set.hpp"
 #include "server/sequencer/sequencer.hpp"
 #include "server/telemetry/log.hpp"
 
 namespace camrail {
 
-Sequencer::Step Sequencer::validate(PutRail& put) {
-  const std::string& name = put.rail->name();
-  check_put(DocumentKind::kRail, name, put.expected, put.rail->memory_bytes);
-  const RevisionRecord record = next_revision(DocumentKind::kRail, name, put.body.size());
-  put.rail->info.set_revision(record.revision);
-  std::vector<DocumentPtr> documents{make_document(put.rail)};
-  const RailFinder find = [&, latest = show_.catalog.rail_finder()](const std::string& rail) {
-    return rail == name ? named(documents[0]->rail) : latest(rail);
-  };
-  for (const DocumentPtr& user : show_.catalog.sequences_using(name)) {
-    documents.push_back(make_document(*user->sequence, user->revision(), find, show_.account));
+/// A put, as far as it has been found valid.
+struct Sequencer::Additions {
+  /// The new revisions, each with its record; then the stored sequences that use one of the rails.
+  std::vector<DocumentPtr> documents;
+  std::vector<RevisionRecord> records;
+  std::map<std::string, DocumentPtr> by_name;
+  std::deque<std::string> bodies;
+  std::vector<Write> writes;
+  Growth growth;
+
+  void add(const DocumentPtr& document, const RevisionRecord& record, std::string_view body,
+           const DocumentPtr& old) {
+    by_name.emplace(document->name(), documents.emplace_back(document));
+    writes.emplace_back(writes::AddRevision{document->name(), records.emplace_back(record), body});
+    if (!old) ++(document->rail ? growth.rails : growth.sequences);
+    growth.bytes += document->memory_bytes() - (old ? old->memory_bytes() : 0);
   }
-  return {{writes::AddRevision{name, record, put.body}},
-          [this, record, documents = std::move(documents)] { return publish(record, documents); }};
+
+  RailFinder rail_finder(const Catalog& catalog) const {
+    return [this, stored = catalog.rail_finder()](const std::string& name) {
+      const auto found = by_name.find(name);
+      return found != by_name.end() && found->second->rail ? named(found->second->rail) : stored(name);
+    };
+  }
+};
+
+Sequencer::Step Sequencer::validate(Put& put) {
+  const auto additions = std::make_shared<Additions>();
+  for (PutRail& one : put.rails) blaming_entry(one.entry, one.rail->name(), [&] { add(one, *additions); });
+  for (const PutSequence& one : put.sequences)
+    blaming_entry(one.entry, one.sequence.name(), [&] { add(one, *additions); });
+  for (const PutRail& one : put.rails) {
+    for (const DocumentPtr& user : show_.catalog.sequences_using(one.rail->name())) {
+      if (!additions->by_name.emplace(user->name(), user).second) continue;
+      additions->documents.push_back(make_document(*user->sequence, user->revision(),
+                                                   additions->rail_finder(show_.catalog), show_.account));
+    }
+  }
+  return {std::move(additions->writes), [this, additions] { return publish(*additions); }};
 }
 
-Sequencer::Step Sequencer::validate(PutSequence& put) {
+void Sequencer::add(PutRail& put, Additions& additions) {
+  const std::string& name = put.rail->name();
+  check_put(DocumentKind::kRail, name, put.expected, put.rail->memory_bytes, additions.growth);
+  const RevisionRecord record = next_revision(DocumentKind::kRail, name, put.body.size());
+  put.rail->info.set_revision(record.revision);
+  additions.add(make_document(put.rail), record, put.body, show_.catalog.find(name));
+}
+
+void Sequencer::add(const PutSequence& put, Additions& additions) {
   const std::string& name = put.sequence.name();
-  check_sequence(put.sequence, show_.catalog.rail_finder());
-  check_put(DocumentKind::kSequence, name, put.expected, 0);
-  const auto body = std::make_shared<const std::string>(put.sequence.SerializeAsString());
-  const RevisionRecord record = next_revision(DocumentKind::kSequence, name, body->size());
-  const DocumentPtr document =
-      make_document(put.sequence, record.revision, show_.catalog.rail_finder(), show_.account);
-  check_put(DocumentKind::kSequence, name, put.expected, document->memory_bytes());
-  return {{writes::AddRevision{name, record, *body}},
-          [this, record, document, body] { return publish(record, {document}); }};
+  const RailFinder find = additions.rail_finder(show_.catalog);
+  check_sequence(put.sequence, find);
+  check_put(DocumentKind::kSequence, name, put.expected, 0, additions.growth);
+  const std::string& body = additions.bodies.emplace_back(put.sequence.SerializeAsString());
+  const RevisionRecord record = next_revision(DocumentKind::kSequence, name, body.size());
+  const DocumentPtr document = make_document(put.sequence, record.revision, find, show_.account);
+  check_put(DocumentKind::kSequence, name, put.expected, document->memory_bytes(), additions.growth);
+  additions.add(document, record, body, show_.catalog.find(name));
 }
 
 Sequencer::Step Sequencer::validate(DeleteDocument& removal) {
@@ -84,18 +117,18 @@ Sequencer::Step Sequencer::validate(PutSet& put) {
 }
 
 void Sequencer::check_put(DocumentKind kind, const std::string& name, Expected expected,
-                          std::size_t least_bytes) const {
+                          std::size_t least_bytes, const Growth& with) const {
   const DocumentPtr old = show_.catalog.find(name);
   if (!old || old->kind() != kind) check_name_free(name);
   check_expected(name, old, expected);
   const Limits& limits = show_.limits;
   const bool rail = kind == DocumentKind::kRail;
   if (!old)
-    check_room(show_.catalog.count(kind), rail ? limits.rails : limits.sequences,
-               rail ? "rails" : "sequences");
+    check_room(show_.catalog.count(kind) + (rail ? with.rails : with.sequences),
+               rail ? limits.rails : limits.sequences, rail ? "rails" : "sequences");
   // The latest revisions stay within the limit, and leave the reserve to whatever passes.
   const std::size_t freed = old ? old->memory_bytes() : 0;
-  const std::size_t total = show_.catalog.memory_bytes() + least_bytes - freed;
+  const std::size_t total = show_.catalog.memory_bytes() + with.bytes + least_bytes - freed;
   if (least_bytes > freed && total > limits.rail_memory_bytes) {
     throw ApiError(
         reason::kLimitExceeded,
@@ -124,15 +157,17 @@ RevisionRecord Sequencer::next_revision(DocumentKind kind, const std::string& na
   return {store_.last_revision(Table::kRevisions, name) + 1, kind, show_.clock.unix_ms(), size_bytes};
 }
 
-/// The first document is the new revision, and the rest are the sequences that use it.
-Outcome Sequencer::publish(const RevisionRecord& record, const std::vector<DocumentPtr>& documents) {
-  const DocumentPtr& put = documents.front();
-  if (put->rail) show_.revisions.share(put->rail);
-  show_.history.add(put->name(), record);
-  show_.history.set_latest(put->name(), record.revision);
-  log_info("stored the {} {} as revision {}", put->rail ? "rail" : "sequence", in_quotes(put->name()),
-           record.revision);
-  for (const DocumentPtr& document : documents) {
+Outcome Sequencer::publish(const Additions& additions) {
+  const std::vector put(additions.documents.begin(),
+                        additions.documents.begin() + std::ssize(additions.records));
+  for (std::size_t i = 0; i < put.size(); ++i) {
+    if (put[i]->rail) show_.revisions.share(put[i]->rail);
+    show_.history.add(put[i]->name(), additions.records[i]);
+    show_.history.set_latest(put[i]->name(), put[i]->revision());
+    log_info("stored the {} {} as revision {}", put[i]->rail ? "rail" : "sequence", in_quotes(put[i]->name()),
+             put[i]->revision());
+  }
+  for (const DocumentPtr& document : additions.documents) {
     show_.catalog.publish(document->name(), document);
     show_.playbacks.follow(document->source);
     show_.changes.announce(to_change(document->name(), document));
@@ -140,8 +175,10 @@ Outcome Sequencer::publish(const RevisionRecord& record, const std::vector<Docum
   // A playback comes by a revision only from the catalog or through here. So none can now come by one that
   // it does not already hold.
   collect_playbacks();
-  for (RevisionId& id : show_.history.prune(put->name())) {
-    owed_.emplace_back(writes::Drop{{Table::kRevisions, std::move(id.name), id.revision}});
+  for (const DocumentPtr& document : put) {
+    for (RevisionId& id : show_.history.prune(document->name())) {
+      owed_.emplace_back(writes::Drop{{Table::kRevisions, std::move(id.name), id.revision}});
+    }
   }
   if (!owed_.empty()) show_.playbacks.save_soon();
   return put;

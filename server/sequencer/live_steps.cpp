@@ -3,9 +3,9 @@
 
 #include <utility>
 
+#include "camrail/document/names.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/api_error.hpp"
-#include "camrail/wire/names.hpp"
 #include "server/live/stored_playback.hpp"
 #include "server/sequencer/sequencer.hpp"
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "server/documents/history.hpp"
 #include "server/live/outputs.hpp"
@@ -22,11 +23,20 @@ struct PutRail {
   /// Its source, encoded.
   std::string body;
   Expected expected{};
+  /// For a refusal, if it is one of several: such as "rails[2]".
+  std::string entry{};
 };
 
 struct PutSequence {
   v1::Sequence sequence;
   Expected expected{};
+  std::string entry{};
+};
+
+/// All at one instant. Their names differ.
+struct Put {
+  std::vector<PutRail> rails{};
+  std::vector<PutSequence> sequences{};
 };
 
 /// Its playbacks go with it.
@@ -69,11 +79,11 @@ struct RemoveOutput {
   std::string name;
 };
 
-using Mutation = std::variant<PutRail, PutSequence, DeleteDocument, LabelRevision, PutSet, CreatePlayback,
-                              DeletePlayback, Pin, AddOutput, RemoveOutput>;
+using Mutation = std::variant<Put, DeleteDocument, LabelRevision, PutSet, CreatePlayback, DeletePlayback, Pin,
+                              AddOutput, RemoveOutput>;
 
 /// What a mutation made.
-using Outcome = std::variant<std::monostate, DocumentPtr, History::Entry, v1::SetInfo, v1::PlaybackState,
-                             v1::CommandResponse, v1::OutputStatus>;
+using Outcome = std::variant<std::monostate, std::vector<DocumentPtr>, History::Entry, v1::SetInfo,
+                             v1::PlaybackState, v1::CommandResponse, v1::OutputStatus>;
 
 }  // namespace camrail

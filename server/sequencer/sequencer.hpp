@@ -13,6 +13,14 @@
 
 namespace camrail {
 
+/// What the earlier entries of a put add to the catalog.
+struct Growth {
+  std::size_t rails = 0;
+  std::size_t sequences = 0;
+  /// It wraps round if they free more than they take.
+  std::size_t bytes = 0;
+};
+
 /// The one way to the store. It validates each mutation against the show of that moment, commits it, and then
 /// applies it. It has no thread and no timer; one thread at a time may call it.
 ///
@@ -29,8 +37,8 @@ class Sequencer {
   Outcome run(Mutation mutation);
 
   /// Refuses as `run` would a put that may take `least_bytes`, so that no bake is wasted. Any thread.
-  void check_put(DocumentKind kind, const std::string& name, Expected expected,
-                 std::size_t least_bytes) const;
+  void check_put(DocumentKind kind, const std::string& name, Expected expected, std::size_t least_bytes,
+                 const Growth& with = {}) const;
 
   /// Commits what is owed. `mark_time` does so even if nothing is, to note that the daemon is alive now.
   /// Returns why it failed, or nothing; after a failure it has another save asked for.
@@ -51,14 +59,16 @@ class Sequencer {
   };
 
   // In document_steps.cpp.
-  Step validate(PutRail& put);
-  Step validate(PutSequence& put);
+  struct Additions;
+  Step validate(Put& put);
+  void add(PutRail& put, Additions& additions);
+  void add(const PutSequence& put, Additions& additions);
   Step validate(DeleteDocument& removal);
   Step validate(LabelRevision& label);
   Step validate(PutSet& put);
   void check_name_free(const std::string& name) const;
   RevisionRecord next_revision(DocumentKind kind, const std::string& name, std::size_t size_bytes) const;
-  Outcome publish(const RevisionRecord& record, const std::vector<DocumentPtr>& documents);
+  Outcome publish(const Additions& additions);
 
   // In live_steps.cpp.
   Step validate(CreatePlayback& creation);

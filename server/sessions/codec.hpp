@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "camrail/document/limits.hpp"
 #include "camrail/v1/camrail.pb.h"
-#include "camrail/wire/limits.hpp"
 #include "server/memory/account.hpp"
 
 namespace camrail {

@@ -147,6 +147,7 @@ v1::GetStatusResponse Connections::status() const {
     client.set_connected_ns(peer->connected_ns());
     client.set_subscriptions(peer->outbox().subscriptions());
     client.set_missed_frames(peer->outbox().missed_frames());
+    if (auto report = peer->follower()) *client.mutable_follower() = std::move(*report);
   }
   return status;
 }

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -98,6 +99,18 @@ class Peer {
     id_.set_name(name);
   }
 
+  /// Empty unless it has said that it is one.
+  std::optional<v1::FollowerReport> follower() const {
+    const std::lock_guard lock(mutex_);
+    return follower_;
+  }
+
+  void set_follower(v1::FollowerReport report) {
+    report.DiscardUnknownFields();
+    const std::lock_guard lock(mutex_);
+    follower_ = std::move(report);
+  }
+
  private:
   FrameLane* writer_;
   Outbox outbox_;
@@ -111,6 +124,7 @@ class Peer {
   mutable std::mutex mutex_;
   GrantPtr grant_;
   v1::ClientId id_;
+  std::optional<v1::FollowerReport> follower_;
 };
 
 using PeerPtr = std::shared_ptr<Peer>;

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "camrail/document/limits.hpp"
 #include "camrail/wire/api_error.hpp"
-#include "camrail/wire/limits.hpp"
 
 namespace camrail {
 

@@ -19,7 +19,10 @@ export default typescript.config(
     },
   },
   // Some of their functions run in the browser.
-  { files: ["tests/web/**"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["tests/web/**", "tests/platforms/**", "client_examples/three/**"],
+    languageOptions: { globals: globals.browser },
+  },
   {
     files: ["**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],

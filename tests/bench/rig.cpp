@@ -13,7 +13,7 @@
 
 #include "camrail/client/client.hpp"
 #include "camrail/client/commands.hpp"
-#include "camrail/wire/framing.hpp"
+#include "camrail/document/framing.hpp"
 #include "tests/bench/winding.hpp"
 
 namespace camrail::test {
@@ -72,7 +72,7 @@ v1::Rail winding_rail(const std::string& name, int points) {
 
 std::string framed(const google::protobuf::Message& message) {
   std::string bytes;
-  append_framed(bytes, message);
+  append_framed(bytes, message.SerializeAsString());
   return bytes;
 }
 

@@ -11,7 +11,7 @@
 #include <thread>
 
 #include "camrail/client/client.hpp"
-#include "camrail/wire/framing.hpp"
+#include "camrail/document/framing.hpp"
 #include "tests/bench/rig.hpp"
 #include "tests/support/messages.hpp"
 

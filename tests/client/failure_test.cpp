@@ -6,9 +6,9 @@
 #include <array>
 #include <thread>
 
-#include "camrail/client/address.hpp"
 #include "camrail/client/client.hpp"
-#include "camrail/wire/framing.hpp"
+#include "camrail/document/framing.hpp"
+#include "camrail/link/address.hpp"
 #include "tests/support/process.hpp"
 #include "tests/wire/helpers.hpp"
 

@@ -1,12 +1,9 @@
 #include <gmock/gmock.h>
 
 #include <atomic>
-#include <cmath>
 #include <csignal>
-#include <numbers>
 
 #include "camrail/client/commands.hpp"
-#include "camrail/client/frame_blend.hpp"
 #include "tests/client/following.hpp"
 #include "tests/support/doors.hpp"
 #include "tests/support/messages.hpp"
@@ -261,21 +258,34 @@ TEST(Follower, RefusesBadOptionsAtOnce) {
   EXPECT_EQ(field_of("take", {.silence_timeout = 0s}), "silence_timeout");
 }
 
-TEST(FrameBlend, TurnsEvenlyButNeverAcrossACutOrBackRoundALap) {
-  const auto first = from_json<v1::Frame>(R"({"cut": 1, "fraction": 0.99, "position": [0, 0, 0],
-      "tangent": [1, 0, 0], "orientation": {"w": 1}})");
-  auto next = from_json<v1::Frame>(R"({"cut": 1, "fraction": 0.01, "position": [8, 0, 0],
-      "tangent": [0, 1, 0], "orientation": {"z": 1}})");
-  v1::Frame frame = first;
-  blend_toward(next, 0.25, frame);
-  EXPECT_EQ(frame.position().x(), 2);
-  EXPECT_EQ(frame.fraction(), 0.99);
-  EXPECT_NEAR(std::hypot(frame.tangent().x(), frame.tangent().y()), 1, 1e-15);
-  EXPECT_NEAR(frame.orientation().z(), std::sin(std::numbers::pi / 8), 1e-15);
-  next.set_cut(2);
-  frame = first;
-  blend_toward(next, 0.99, frame);
-  EXPECT_EQ(write_json(frame), write_json(first));
+TEST_P(Following, TellsTheStatusItsRoundTripAndDoubt) {
+  roll(daemon);
+  const Proxy proxy(daemon.port(GetParam()), {.delay = 20ms});
+  const Follower follower(proxy.address(GetParam()), "take", {.client_name = "wall 3"});
+  v1::ClientStatus listed;
+  Client client(address());
+  ASSERT_TRUE(eventually([&] {
+    const v1::GetStatusResponse status = client.status();
+    for (const v1::ClientStatus& each : status.clients()) {
+      if (each.has_follower()) listed = each;
+    }
+    return listed.has_follower();
+  }));
+  EXPECT_EQ(listed.client().name(), "wall 3");
+  EXPECT_EQ(listed.follower().playback(), "take");
+  EXPECT_GE(listed.follower().round_trip_ns(), 40'000'000);
+  EXPECT_GE(listed.follower().clock_uncertainty_ns(), 19'000'000);
+  EXPECT_GE(follower.status().round_trip, 40ms);
+}
+
+TEST(Follower, JoinsThePagesOfALongRail) {
+  const Daemon daemon;
+  Client client(daemon.address("tcp"));
+  client.put(line_rail("take", 9000, 9001));
+  command_take(client, R"([{"seek": {"time_s": 8765}}])");
+  const Follower follower(daemon.address("tcp"), "take", {.silence_timeout = kPatience});
+  const auto sought = [](const v1::Frame& frame) { return frame.time_s() == 8765; };
+  EXPECT_NEAR(await_frame(follower, FrameOrigin::kLocal, sought).position().y(), 8765, 1e-6);
 }
 
 }  // namespace

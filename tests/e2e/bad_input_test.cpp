@@ -4,7 +4,7 @@
 #include <random>
 
 #include "camrail/client/client.hpp"
-#include "camrail/client/transport.hpp"
+#include "camrail/client/connect.hpp"
 #include "tests/support/doors.hpp"
 #include "tests/support/messages.hpp"
 #include "tests/support/raw_connection.hpp"
@@ -30,8 +30,7 @@ class BadInput : public DoorTest {
   /// Sends any bytes as one message, always on the same connection.
   v1::ServerMessage exchange(const std::string& bytes) {
     const Deadline deadline = std::chrono::steady_clock::now() + kPatience;
-    if (!raw_)
-      raw_ = (GetParam() == "tcp" ? connect_tcp : connect_grpc)(Address::parse(address()), {}, deadline, {});
+    if (!raw_) raw_ = connect_door(Address::parse(address()), {}, deadline, {});
     raw_->start_write(bytes);
     std::vector<std::string> answers;
     while ((answers.empty() || raw_->writing()) && raw_->advance(deadline, answers)) {

@@ -5,7 +5,7 @@ camrail_python_stubs(reflection_python ${GRPC_PROTO_DIR}/grpc/reflection/v1alpha
 
 camrail_python_test(examples
   examples_test.py leg_formula_test.py playback_test.py render_loop_test.py sample_rails_test.py stock_grpc_test.py)
-camrail_python_test(examples csharp_test.py secured_test.py)
+camrail_python_test(examples secured_test.py)
 if(CAMRAIL_WEB)
   camrail_python_test(examples node_test.py)
 endif()

@@ -1,7 +1,5 @@
-"""Playback as seen by the Python examples, and by a stock gRPC client."""
+"""Playback as seen by a stock gRPC client."""
 
-import re
-import sys
 import unittest
 
 import grpc
@@ -9,7 +7,7 @@ import grpc
 from camrail.v1 import error_pb2, playback_pb2, rail_calls_pb2
 from camrail.v1 import playback_calls_pb2 as calls
 from camrail.v1.camrail_pb2_grpc import CamrailStub
-from tests.support.daemon import ROOT, TIMEOUT_S, Daemon, run
+from tests.support.daemon import TIMEOUT_S, Daemon
 
 # x is twice the time, for 1,000 s.
 LINE = {"name": "line", "points": [{"position": {}}, {"position": {"x": 2000}}], "timing": {"speed_mps": 2}}
@@ -27,45 +25,6 @@ class OnALine(unittest.TestCase):
     def states(self):
         events = self.stub.WatchPlayback(calls.WatchPlaybackRequest(playback="line"), timeout=TIMEOUT_S)
         return (event.state for event in events)
-
-
-class Examples(OnALine):
-    def example(self, name, playback, *options):
-        program = ROOT / "client_examples/python" / name
-        return run(sys.executable, "-B", program, playback, self.daemon.addresses["grpc"], *options)
-
-    def test_the_follower_shows_each_camera_for_the_instant_that_it_is_due(self):
-        start_ns = self.command(play={}).effective_ns
-        result = self.example("follower.py", "line", "--count=6")
-        self.assertEqual(result.returncode, 0, result.stderr)
-        rows = [dict(re.findall(r"(\w+)=(\S+)", line)) for line in result.stdout.splitlines()]
-        self.assertEqual(len(rows), 6)
-        for row in rows:
-            self.assertAlmostEqual(float(row["x"]), 2 * (int(row["due_ns"]) - start_ns) / 1e9, delta=1e-4)
-            self.assertGreaterEqual(float(row["late_ms"]), 0)
-
-    def test_the_driver_has_control_sends_a_rate_and_stops_on_the_end(self):
-        states = self.states()
-        next(states)
-        result = self.example("driver.py", "line", "--seconds=2")
-        self.assertEqual(result.stdout, "drove line from 0 to 1000.000 s\n", result.stderr)
-        driven = []
-        for state in states:
-            if state.HasField("driver"):
-                driven.append(state)
-            elif driven and state.mode == playback_pb2.PLAYBACK_MODE_PAUSED:
-                break
-        self.assertAlmostEqual(state.time_s, 1000, delta=1e-6)
-        self.assertEqual({(each.controller.name, each.driver.name) for each in driven},
-                         {("python driver", "python driver")})
-        self.assertTrue(any(leg.rate > 0 for each in driven for leg in each.legs))
-
-    def test_each_names_a_playback_that_is_not_there(self):
-        for name in ("follower.py", "driver.py"):
-            with self.subTest(name):
-                result = self.example(name, "missing")
-                self.assertEqual((result.returncode, result.stdout), (1, ""))
-                self.assertRegex(result.stderr, '^error: .*"missing"')
 
 
 class StockSubscriptions(OnALine):

@@ -31,14 +31,6 @@ class Examples(Secured):
     def test_python_over_grpc(self):
         self.check([*python("grpc_playheads.py"), self.daemon.url("grpc")], LAST_FRAME)
 
-    def test_the_python_follower(self):
-        command = *python("follower.py"), "dolly", self.daemon.url("grpc"), "--count=2"
-        self.check(command, "t=0.0000", only_views=True)
-
-    def test_the_python_driver(self):
-        command = *python("driver.py"), "dolly", self.daemon.url("grpc"), "--seconds=0.2"
-        self.check(command, "drove dolly from 0 to 12.000 s")
-
     def test_the_curl_walk_through(self):
         self.check([ROOT / "client_examples/curl/walkthrough.sh", self.daemon.url("http")], '"playing"')
 

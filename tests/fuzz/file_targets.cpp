@@ -71,6 +71,7 @@ bool run_file(std::string_view input, const std::string& extension, const Import
     check_refusal(failure);
     return false;
   }
+  if (const auto* bundle = std::get_if<v1::Bundle>(&file.source)) return run_sequence(bundle->sequence());
   if (!baked) return run_sequence(std::get<v1::Sequence>(file.source));
   check_frames(*baked);
   const v1::Rail& rail = std::get<v1::Rail>(file.source);

@@ -7,8 +7,8 @@
 #include <sstream>
 #include <utility>
 
+#include "camrail/document/framing.hpp"
 #include "camrail/wire/api_error.hpp"
-#include "camrail/wire/framing.hpp"
 #include "camrail/wire/json.hpp"
 #include "server/api/service.hpp"
 #include "server/outputs/encoder.hpp"
@@ -107,9 +107,8 @@ void preload(Service& service) {
       R"({"name": "a", "points": [[0, 0, 0], {"position": [2, 1, 0], "marker": "mid"}, [4, 0, 1]]})"));
   static const BakedRail closed = bake(
       from_json<v1::Rail>(R"({"name": "b", "closed": true, "points": [[0, 0, 0], [2, 0, 0], [1, 2, 0]]})"));
-  service.preload(open);
-  service.preload(closed);
-  service.preload(from_json<v1::Sequence>(R"({"name": "cut", "shots": [{"rail": "a"}, {"rail": "b"}]})"));
+  service.preload({open, closed},
+                  {from_json<v1::Sequence>(R"({"name": "cut", "shots": [{"rail": "a"}, {"rail": "b"}]})")});
 }
 
 /// What only a client with control may change. The clock must stand still between two calls.
@@ -152,8 +151,8 @@ bool feed(std::string_view stream, Connection& client, const Limits& limits,
         if (!session.admitted() || session.outbox().evicted()) return false;
         reader.set_limit(limits.message_bytes);
       }
-    } catch (const ApiError& refusal) {
-      require(refusal.is(reason::kMessageTooLarge), refusal.what());
+    } catch (const Refusal& refusal) {
+      require(refusal.fault().reason == reason::kMessageTooLarge.word, refusal.what());
       return false;
     }
     if (!any) continue;

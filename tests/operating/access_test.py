@@ -23,7 +23,8 @@ SAMPLE = {"rail": "loop", "playhead": {"time_s": 1}}
 WRONG = "not-the-token-0123456789"
 NEED_CONTROL = {"put_rail", "edit_rail", "delete_rail", "preview_rail", "put_set", "label_revision", "revert",
                 "put_sequence", "delete_sequence", "create_playback", "delete_playback", "command", "cancel",
-                "drive", "take_control", "release_control", "add_output", "remove_output", "backup"}
+                "drive", "take_control", "release_control", "add_output", "remove_output", "backup",
+                "put_all"}
 
 
 class Tokens(unittest.TestCase):

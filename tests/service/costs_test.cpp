@@ -68,7 +68,7 @@ class Costs : public ServiceTest {
 
   void start_with_big_rail(const Limits& limits = {}) {
     start(limits);
-    for (const double phase : {0.0, 1.0}) service->preload(bake(wiggly_rail("big", kBigPoints, phase)));
+    for (const double phase : {0.0, 1.0}) service->preload({bake(wiggly_rail("big", kBigPoints, phase))});
   }
 
   std::size_t bytes(Use use) { return service->show().account.bytes(use); }
@@ -106,6 +106,9 @@ std::vector<v1::ClientMessage> costly_requests() {
            "'check_rail': {'rail': 'big'}",
            "'watch_rails': {}",
            "'put_sequence': {'sequence': {'name': 'cut', 'shots': [" + shots + "]}}",
+           "'put_all': {'skip_unchanged': true, 'rails': [{'name': 'a', 'points': [[0, 0], [1, 1]]}], "
+           "'sequences': [{'name': 'b', 'shots': [" +
+               shots + "]}]}",
            "'get_sequence': {'name': 'cut'}",
            "'list_sequences': {}",
            "'create_playback': {'name': 'p', 'source': 'cut'}",
@@ -148,6 +151,8 @@ TEST_F(Costs, EveryCallRunsInItsPlaceAndWithinItsMemory) {
     SCOPED_TRACE(v1::ClientMessage::descriptor()->FindFieldByNumber(call.request)->name());
     walked.insert(&call);
     const std::string bytes = asked.SerializeAsString();
+    // Protobuf builds a file's descriptors at their first use.
+    ASSERT_GT(asked.SpaceUsedLong(), 0U);
     used.clear();
     count_against(service->show().account);
     client.session().receive(bytes);
@@ -258,7 +263,7 @@ TEST_F(Costs, ViewersWhoReadNothingLeaveRoomForTheOperator) {
 TEST_F(Costs, SubscriptionsShareABudgetOfWhichViewersLeaveSome) {
   tokens = {{"view-token"}, {"control-token"}};
   start({.distinct_frames = 800, .sent_frames = 1600});
-  service->preload(bake(line_rail("a", 10)));
+  service->preload({bake(line_rail("a", 10))});
   LocalClient viewer(*service);
   LocalClient desk(*service);
   viewer.call(request("'hello': {'token': 'view-token'}"));
@@ -281,7 +286,7 @@ TEST_F(Costs, SubscriptionsShareABudgetOfWhichViewersLeaveSome) {
 
 TEST_F(Costs, AStateStaysSmallHoweverManyVersionsASequenceHas) {
   start();
-  service->preload(bake(line_rail("a", 10)));
+  service->preload({bake(line_rail("a", 10))});
   const auto put = request("'put_sequence': {'sequence': {'name': 'cut', 'shots': [" +
                            repeated("{'rail': 'a'}", 1000) + "]}}");
   LocalClient client(*service);

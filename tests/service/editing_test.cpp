@@ -10,7 +10,7 @@ class Editing : public ServiceTest {
  protected:
   void SetUp() override {
     start({}, {.revisions = 2});
-    service->preload(bake(line_rail("a", 20, 3)));
+    service->preload({bake(line_rail("a", 20, 3))});
   }
 
   v1::ServerMessage call(const v1::ClientMessage& message) { return LocalClient(*service).call(message); }

@@ -36,7 +36,7 @@ TEST_F(ServiceLimits, RefusesARailThatDoesNotFitInMemory) {
 
 TEST_F(ServiceLimits, LoadsWhatWasStoredUnderHigherLimits) {
   start();
-  service->preload(bake(line_rail("a", 1, 10)));
+  service->preload({bake(line_rail("a", 1, 10))});
   start({.points_per_rail = 2, .rails = 0});
   EXPECT_EQ(service->show().catalog.find("a")->rail->info.point_count(), 10U);
 }
@@ -52,7 +52,7 @@ TEST_F(ServiceLimits, RefusesOneConnectionTooManyUntilAnotherCloses) {
 
 TEST_F(ServiceLimits, StopsTakingInputWhileTooMuchIsUnsent) {
   start({.unsent_bytes = 2000});
-  service->preload(bake(line_rail("a", 1)));
+  service->preload({bake(line_rail("a", 1))});
   LocalClient client(*service);
   std::uint64_t sent = 0;
   while (client.session().wants_input() && sent < 1000)

@@ -11,7 +11,7 @@ class PlaybackService : public ServiceTest {
  protected:
   void SetUp() override {
     start();
-    service->preload(bake(line_rail("a", 100)));
+    service->preload({bake(line_rail("a", 100))});
   }
 
   v1::ServerMessage call(const v1::ClientMessage& message) { return LocalClient(*service).call(message); }

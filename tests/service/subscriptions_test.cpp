@@ -9,7 +9,7 @@ class Subscriptions : public ServiceTest {
  protected:
   void SetUp() override {
     start();
-    service->preload(bake(line_rail("a", 100)));
+    service->preload({bake(line_rail("a", 100))});
   }
 
   static v1::ClientMessage frames(const std::string& more = "") {

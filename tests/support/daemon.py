@@ -55,18 +55,19 @@ class Daemon:
         between()
         self._start()
 
-    def crash(self):
-        """Kills it with no warning, and starts it on the same data and new ports."""
+    def crash(self, same_ports=False):
+        """Kills it with no warning, and starts it on the same data."""
         self._process.kill()
         self._process.communicate()
-        self._start()
+        self._start(same_ports)
 
     @property
     def pid(self):
         return self._process.pid
 
-    def _start(self):
-        ports = ["--tcp-port=0", "--grpc-port=0", "--http-port=0"]
+    def _start(self, same_ports=False):
+        ports = [f"--{door}-port={self.addresses[door].rpartition(':')[2] if same_ports else 0}"
+                 for door in ("tcp", "grpc", "http")]
         command = [BUILD / "camrail", "serve", *ports, "--data", self._data.name]
         self._process = subprocess.Popen([*command, *self._arguments], stdout=subprocess.PIPE,
                                          **self._process_options)

@@ -13,8 +13,8 @@
 #include <utility>
 #include <vector>
 
-#include "camrail/wire/framing.hpp"
-#include "camrail/wire/limits.hpp"
+#include "camrail/document/framing.hpp"
+#include "camrail/document/limits.hpp"
 
 namespace camrail::test {
 namespace {

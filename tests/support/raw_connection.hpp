@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
+#include "camrail/document/framing.hpp"
 #include "camrail/v1/camrail.pb.h"
-#include "camrail/wire/framing.hpp"
 
 namespace camrail::test {
 

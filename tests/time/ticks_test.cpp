@@ -35,6 +35,23 @@ TEST(Ticks, EveryTimeLiesBetweenItsTickAndTheNext) {
   }
 }
 
+TEST(Ticks, AgreeWithWideArithmetic) {
+  __extension__ using Wide = __int128;
+  std::mt19937_64 random(2);
+  for (int i = 0; i < 20'000; ++i) {
+    const std::int64_t frames = 1 + static_cast<std::int64_t>(random() % INT32_MAX);
+    const FrameRate rate =
+        *FrameRate::from_ratio(frames, 1 + frames / static_cast<std::int64_t>(1 + random() % 1000) / 2);
+    const std::int64_t time_ns = static_cast<std::int64_t>(random()) / 2;
+    const Wide period = Wide{rate.denominator()} * kNanosPerSecond;
+    const std::int64_t tick = tick_at(rate, time_ns);
+    const Wide past = Wide{time_ns} * rate.numerator() - tick * period;
+    ASSERT_TRUE(past >= 0 && past < period) << i;
+    const Wide rounded_up = Wide{tick_time_ns(rate, tick)} * rate.numerator() - tick * period;
+    ASSERT_TRUE(rounded_up >= 0 && rounded_up < rate.numerator()) << i;
+  }
+}
+
 TEST(Frames, OnlyRoundingIsSnappedAway) {
   const double frame_s = 7 * 1001 / 60000.0;
   EXPECT_EQ(frame_at(kNtsc, frame_s - 1e-9), 7);

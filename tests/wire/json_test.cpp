@@ -1,5 +1,4 @@
 #include <gmock/gmock.h>
-#include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/text_format.h>
 #include <google/protobuf/util/json_util.h>
 
@@ -138,10 +137,10 @@ TEST(ReadJson, RefusesPastItsLimits) {
   EXPECT_EQ(refusal(R"({"points": [{}, {}, {}]})", v1::Rail()),
             "points has too many entries; the limit is 2");
   EXPECT_THAT(refusal(repeated(" ", 199) + "{}", v1::Rail()), HasSubstr("limit of 200 bytes"));
-  // A descriptor is a message that can hold itself.
-  EXPECT_THAT(refusal(repeated(R"({"nested_type": [)", 10), pb::DescriptorProto()), HasSubstr("all lists"));
-  const std::string deep = repeated(R"({"nested_type": [)", 1000);
-  EXPECT_THAT(failure_of([&] { from_json<pb::DescriptorProto>(deep); }).message(), HasSubstr("32 deep"));
+  const std::string nested =
+      R"({"rails": [{"points": [{}, {}]}, {"points": [{}, {}]}], "sequences": [{"shots": [{}, {}]}]})";
+  EXPECT_THAT(refusal(nested, v1::PutAllRequest()), HasSubstr("all lists"));
+  expect_refusal(R"({"points": )" + repeated("[", 100'000), "points[0].position.x", "is a list");
   expect_refusal("{" + std::string(5'000'000, '\n') + "}", "", "limit of 4194304 bytes");
 }
 

@@ -3,10 +3,10 @@
 
 #include <cmath>
 
+#include "camrail/wire/binary.hpp"
 #include "camrail/wire/convert.hpp"
 #include "camrail/wire/pages.hpp"
 #include "camrail/wire/sampling.hpp"
-#include "camrail/wire/unknown_fields.hpp"
 #include "tests/wire/helpers.hpp"
 
 namespace camrail {
@@ -97,7 +97,7 @@ TEST(Bake, KeepsTheRailAsItWasPutAndDescribesIt) {
   EXPECT_EQ(baked.info.curve(), v1::CURVE_CATMULL_ROM);
   EXPECT_EQ(baked.info.space(), v1::SPACE_BLENDER);
   EXPECT_NEAR(baked.info.length_m(), 10, 1e-8);
-  EXPECT_EQ(find_unknown_field(baked.source()), std::nullopt);
+  EXPECT_NO_THROW(refuse_unknown_fields(baked.source()));
 }
 
 TEST(Sampling, EveryKindOfPlayheadFindsThePlaceInTheSpaceAskedFor) {

@@ -4,9 +4,9 @@
 #include <random>
 #include <stdexcept>
 
+#include "camrail/document/framing.hpp"
+#include "camrail/document/names.hpp"
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/wire/framing.hpp"
-#include "camrail/wire/names.hpp"
 #include "tests/wire/helpers.hpp"
 
 namespace camrail {

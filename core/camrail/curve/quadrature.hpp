@@ -9,16 +9,20 @@ namespace camrail {
 struct GaussRule {
   static constexpr std::size_t kPoints = 7;
 
-  std::array<double, kPoints> nodes{};
-  std::array<double, kPoints> weights{};
+  /// The roots of Legendre's polynomial.
+  std::array<double, kPoints> nodes{-0.949107912342758525, -0.741531185599394440, -0.405845151377397167, 0,
+                                    0.405845151377397167,  0.741531185599394440,  0.949107912342758525};
+  std::array<double, kPoints> weights{0.129484966168869693, 0.279705391489276668, 0.381830050505118945,
+                                      0.417959183673469388, 0.381830050505118945, 0.279705391489276668,
+                                      0.129484966168869693};
 };
 
-const GaussRule& gauss_rule() noexcept;
+inline constexpr GaussRule kGaussRule;
 
 /// The integral of `f` from `a` to `b`; exact for polynomials up to degree 13.
 template <typename Function>
 double integrate(const Function& f, double a, double b) noexcept {
-  const GaussRule& rule = gauss_rule();
+  const GaussRule& rule = kGaussRule;
   const double middle = (a + b) / 2;
   const double half = (b - a) / 2;
   double sum = 0;

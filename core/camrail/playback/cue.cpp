@@ -43,8 +43,7 @@ Playhead marker_playhead(const Source& source, const MarkerCue& cue) {
 }
 
 Playhead nearest_playhead(const Source& source, const NearestCue& cue) {
-  // Far beyond any rail, and small enough to square.
-  constexpr double kFarthest = 1e12;
+  constexpr double kFarthest = NearestCue::kFarthest;
   const Rail* rail = source.rail();
   if (rail == nullptr) throw InvalidInput("nearest", "has no meaning on a sequence");
   check_range(cue.position.x, -kFarthest, kFarthest, "nearest.position.x");
@@ -53,6 +52,15 @@ Playhead nearest_playhead(const Source& source, const NearestCue& cue) {
   if (cue.hint_m) check_range(*cue.hint_m, -kFarthest, kFarthest, "nearest.hint_m");
   return Playhead::distance(
       rail->nearest_m(position_from(cue.space.value_or(rail->space()), cue.position), cue.hint_m));
+}
+
+/// Of a frame number or a timecode.
+double counted_time_s(const Cue& cue, const std::optional<Timecode>& timecode) {
+  const auto* label = std::get_if<std::string>(&cue.at);
+  if (!timecode) throw InvalidInput(label != nullptr ? "timecode" : "frame_number", "needs a frame_rate");
+  const std::int64_t frame = label != nullptr ? reading("timecode", [&] { return timecode->frame(*label); })
+                                              : std::get<std::int64_t>(cue.at);
+  return timecode->rate().time_s(frame);
 }
 
 }  // namespace
@@ -80,12 +88,10 @@ Playhead playhead_of(const Source& source, const Cue& cue, const std::optional<T
     if (!std::isfinite(playhead->value)) throw InvalidInput(field_of(*playhead), "is not finite");
     return *playhead;
   }
-  const auto* label = std::get_if<std::string>(&cue.at);
-  if (!timecode) throw InvalidInput(label != nullptr ? "timecode" : "frame_number", "needs a frame_rate");
-  const std::int64_t frame = label != nullptr ? reading("timecode", [&] { return timecode->frame(*label); })
-                                              : std::get<std::int64_t>(cue.at);
-  return Playhead::time(timecode->rate().time_s(frame));
+  return Playhead::time(counted_time_s(cue, timecode));
 }
+
+double time_of_label(const Cue& cue) { return counted_time_s(cue, timecode_of(cue)); }
 
 double time_on(const Source& source, Playhead playhead) {
   if (playhead.kind == Playhead::Kind::kTime) return playhead.value;

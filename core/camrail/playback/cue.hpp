@@ -19,6 +19,9 @@ struct MarkerCue {
 
 /// The point of a rail nearest to a position; see `Rail::nearest_m`.
 struct NearestCue {
+  /// Far beyond any rail, and small enough to square.
+  static constexpr double kFarthest = 1e12;
+
   Vec3 position{};
   std::optional<double> hint_m{};
   /// Of `position`; empty for the rail's own.
@@ -44,6 +47,9 @@ std::optional<Timecode> timecode_of(const Cue& cue);
 
 /// The cue as a plain playhead of `source`. `timecode` is `timecode_of(cue)`.
 Playhead playhead_of(const Source& source, const Cue& cue, const std::optional<Timecode>& timecode);
+
+/// The time of a cue that is a timecode.
+double time_of_label(const Cue& cue);
 
 /// The source's time at a playhead. A time comes back as it is, even from beyond the ends.
 double time_on(const Source& source, Playhead playhead);

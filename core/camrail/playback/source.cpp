@@ -27,9 +27,7 @@ double latest_time_s(const Rail& rail) { return rail.closed() ? kMaxTimeS : rail
 double check_shot(const ShotSpec& shot, std::optional<double> room_s) {
   const Rail& rail = shot.rail.rail;
   const double out_s = shot.out_s.value_or(rail.duration_s());
-  check_range(shot.in_s, 0, kMaxTimeS, "in_s");
-  if (shot.out_s) check_range(out_s, 0, kMaxTimeS, "out_s");
-  check_range(shot.blend_s, 0, kMaxTimeS, "blend_s");
+  check_shot_times(shot);
   if (shot.out_s && out_s > latest_time_s(rail) + kTypedSlackS) {
     throw InvalidInput("out_s", fmt::format("is {}, but the rail ends at {} s", out_s, rail.duration_s()));
   }
@@ -90,6 +88,12 @@ Pose blended(const Pose& from, Pose to, double weight, double weight_per_s) noex
 }
 
 }  // namespace
+
+void check_shot_times(const ShotSpec& shot) {
+  check_range(shot.in_s, 0, kMaxTimeS, "in_s");
+  check_range(shot.out_s.value_or(0), 0, kMaxTimeS, "out_s");
+  check_range(shot.blend_s, 0, kMaxTimeS, "blend_s");
+}
 
 void check_shots(std::span<const ShotSpec> shots) {
   check_count(shots.size(), kMaxShots, "shots");

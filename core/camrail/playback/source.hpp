@@ -46,6 +46,9 @@ struct SourcePose {
 inline constexpr std::size_t kMaxShots = 1000;
 inline constexpr std::size_t kMaxSequenceMarkers = 10'000;
 
+/// Throws `InvalidInput` at a time that no rail could have.
+void check_shot_times(const ShotSpec& shot);
+
 /// Throws `InvalidInput` at shots that an author should not have written, such as a blend longer than its
 /// shot.
 void check_shots(std::span<const ShotSpec> shots);

@@ -3,4 +3,4 @@ camrail_library(rail
           motion_check.cpp motion_probe.cpp motion_tally.cpp nearest.cpp placement.cpp rail.cpp schedule.cpp
           shortest_duration.cpp smoothing.cpp space.cpp timing.cpp validate.cpp
   PUBLIC camrail::curve
-  PRIVATE Boost::headers fmt::fmt)
+  PRIVATE Boost::headers fmt::fmt-header-only)

@@ -85,10 +85,12 @@ void ClockEstimator::skip_slew() noexcept {
 }
 
 /// The tightest bounds, each carried to `local_ns` at `drift`, and the times of the probes that gave them.
-ClockEstimator::Bounds ClockEstimator::envelopes(double drift, std::int64_t local_ns) const noexcept {
+ClockEstimator::Bounds ClockEstimator::envelopes(double drift, std::int64_t local_ns,
+                                                 bool later_only) const noexcept {
   constexpr double kNone = std::numeric_limits<double>::infinity();
   Bounds best{0, kNone, 0, -kNone};
   for (const Bounds& probe : probes_) {
+    if (later_only && probe.received_ns < local_ns) continue;
     const double most_ns = probe.most_ns + drift * between(probe.sent_ns, local_ns);
     const double least_ns = probe.least_ns + drift * between(probe.received_ns, local_ns);
     if (most_ns < best.most_ns) best = {probe.sent_ns, most_ns, best.received_ns, best.least_ns};
@@ -135,7 +137,10 @@ void ClockEstimator::fit() {
   }
   const Bounds band = envelopes(drift * trust, middle_ns);
   map_->fit_ = {middle_ns, (band.most_ns + band.least_ns) / 2, drift * trust};
-  map_->fit_doubt_ns_ = std::abs(band.most_ns - band.least_ns) / 2;
+  // A quick probe of long ago says little of now, if the drift is wrong.
+  const Bounds lately = envelopes(drift * trust, middle_ns, /*later_only=*/true);
+  map_->fit_doubt_ns_ = std::max(std::abs(lately.most_ns - map_->fit_.offset_ns),
+                                 std::abs(map_->fit_.offset_ns - lately.least_ns));
   map_->drift_doubt_ = kWander + 3 * kUsualDrift * std::sqrt(1 - trust);
 }
 

@@ -21,8 +21,9 @@ class ClockMap {
   /// Never falls as `local_ns` rises.
   std::int64_t server_ns(std::int64_t local_ns) const noexcept;
 
-  /// How far that may be from the truth: half the best round trip, as no probe can tell how it is shared
-  /// between the directions; plus what is left to slew; plus the doubt in the drift, which grows with time.
+  /// How far that may be from the truth: half the best recent round trip, as no probe can tell how it is
+  /// shared between the directions; plus what is left to slew; plus the doubt in the drift, which grows with
+  /// time.
   std::int64_t uncertainty_ns(std::int64_t local_ns) const noexcept;
 
   /// How much faster the server's clock runs; 1e-6 is a part per million.
@@ -99,7 +100,7 @@ class ClockEstimator {
     double least_ns;
   };
 
-  Bounds envelopes(double drift, std::int64_t local_ns) const noexcept;
+  Bounds envelopes(double drift, std::int64_t local_ns, bool later_only = false) const noexcept;
   double widest_drift(std::int64_t local_ns) const noexcept;
   bool contradicts_fit(const Bounds& probe) const noexcept;
   void fit();

@@ -16,6 +16,7 @@ camrail_library(commands COLD
     list.cpp
     monitor.cpp
     outputs.cpp
+    pack.cpp
     put.cpp
     record.cpp
     sample.cpp

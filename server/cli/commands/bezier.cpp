@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "camrail/rail/placement.hpp"
+#include "camrail/wire/binary.hpp"
 #include "camrail/wire/convert.hpp"
 #include "camrail/wire/json.hpp"
-#include "camrail/wire/unknown_fields.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/open_rail.hpp"
 #include "server/cli/options.hpp"

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "camrail/document/json_words.hpp"
 #include "camrail/wire/json.hpp"
-#include "camrail/wire/json_words.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/open_rail.hpp"
 #include "server/cli/options.hpp"
@@ -14,7 +14,7 @@
 namespace camrail::cli {
 namespace {
 
-std::string word(v1::Quantity quantity) { return enum_word(*v1::Quantity_descriptor(), quantity); }
+std::string word(v1::Quantity quantity) { return enum_word(schema::Quantity::kWords, quantity); }
 
 void print_peaks(const v1::CheckRailResponse& checked) {
   Table table{{"QUANTITY", "PEAK", "TIME_S", "DISTANCE_M", "UNBOUNDED"}};

@@ -2,8 +2,8 @@
 
 #include <limits>
 
+#include "camrail/document/json_words.hpp"
 #include "camrail/wire/json.hpp"
-#include "camrail/wire/json_words.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/options.hpp"
 #include "server/cli/output.hpp"
@@ -38,9 +38,10 @@ Keys replaced_keys(const Arguments& arguments, const v1::Point& patch) {
   Keys keys;
   v1::Point::GetReflection()->ListFields(patch, &keys);
   for (const std::string& key : arguments.words(kUnset)) {
-    keys.push_back(find_field(*v1::Point::descriptor(), key));
-    if (keys.back() == nullptr)
+    const schema::Field* field = find_field(schema::Point::kTable, key);
+    if (field == nullptr)
       throw UsageError(fmt::format("--unset has {}, which is no key of a point", in_quotes(key)));
+    keys.push_back(v1::Point::descriptor()->FindFieldByNumber(static_cast<int>(field->number)));
   }
   return keys;
 }

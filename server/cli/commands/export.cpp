@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "server/cli/commands.hpp"
+#include "server/cli/file_options.hpp"
 #include "server/cli/frames.hpp"
 #include "server/cli/options.hpp"
 #include "server/cli/output.hpp"
@@ -147,16 +148,17 @@ void export_frames(const Arguments& arguments) {
 }  // namespace
 
 Command export_command() {
-  return {"export",
-          "Write every frame of a rail or a sequence as CSV, .chan, glTF or GLB",
-          {kSource, kFps, kOutput, kFormat, kExportSpace, kOrder, kFirstFrame, kStartTimecode, kServer},
-          R"(An export that fails or is interrupted leaves FILE as it was. glTF holds no zoom.
+  return {
+      "export",
+      "Write every frame of a rail or a sequence as CSV, .chan, glTF or GLB",
+      {kSource, kFps, kOutput, kFormat, kExportSpace, kOrder, kFirstFrame, kStartTimecode, kRails, kServer},
+      R"(An export that fails or is interrupted leaves FILE as it was. glTF holds no zoom.
 
 Examples:
   camrail export canyon.json --fps 24 -o canyon.glb
   camrail export canyon --fps 23.976 -o canyon.chan --rotation-order xyz
   camrail export showreel --fps 60 -o showreel.csv --space unreal)",
-          export_frames};
+      export_frames};
 }
 
 }  // namespace camrail::cli

@@ -1,5 +1,5 @@
+#include "camrail/wire/binary.hpp"
 #include "camrail/wire/json.hpp"
-#include "camrail/wire/unknown_fields.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/options.hpp"
 #include "server/cli/output.hpp"

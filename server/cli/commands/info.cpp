@@ -1,8 +1,9 @@
 #include <fmt/format.h>
 
+#include "camrail/document/json_words.hpp"
 #include "camrail/wire/json.hpp"
-#include "camrail/wire/json_words.hpp"
 #include "server/cli/commands.hpp"
+#include "server/cli/file_options.hpp"
 #include "server/cli/open_rail.hpp"
 #include "server/cli/options.hpp"
 #include "server/cli/output.hpp"
@@ -37,7 +38,7 @@ void print_identity(const Info& info) {
 }
 
 void print_space(v1::Space space) {
-  print_fact("space", fmt::format("{} ({})", enum_word(*v1::Space_descriptor(), space), convention(space)));
+  print_fact("space", fmt::format("{} ({})", enum_word(schema::Space::kWords, space), convention(space)));
 }
 
 void print_markers(const google::protobuf::RepeatedPtrField<v1::Marker>& markers) {
@@ -58,7 +59,7 @@ void print_text(const v1::SequenceInfo& sequence) {
 
 void print_text(const v1::RailInfo& rail) {
   print_identity(rail);
-  print_fact("curve", fmt::format("{}, {}", enum_word(*v1::Curve_descriptor(), rail.curve()),
+  print_fact("curve", fmt::format("{}, {}", enum_word(schema::Curve::kWords, rail.curve()),
                                   rail.closed() ? "closed" : "open"));
   print_fact("points", fmt::to_string(rail.point_count()));
   print_space(rail.space());
@@ -81,7 +82,7 @@ void info(const Arguments& arguments) {
 Command info_command() {
   return {"info",
           "Describe a rail or a sequence: duration, which axis is up, markers, warnings and more",
-          {kSource, kTextOrJson, kServer},
+          {kSource, kTextOrJson, kRails, kServer},
           R"(Examples:
   camrail info canyon.json
   camrail info canyon --format json)",

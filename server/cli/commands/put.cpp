@@ -11,8 +11,8 @@
 namespace camrail::cli {
 namespace {
 
-constexpr Option kFile{"FILE", "", "A rail or a sequence file, or a file that `import` reads",
-                       Option::Kind::kRequired};
+constexpr Option kFiles{"FILE", "", "Rail, sequence and bundle files, or files that `import` reads",
+                        Option::Kind::kMany};
 constexpr Option kName{"--name", "NAME",
                        "Store it under this name; default: its \"name\", or the file's stem"};
 
@@ -27,33 +27,62 @@ void store(Client& client, v1::Sequence sequence, std::optional<std::uint64_t> e
   print_line(json ? write_json(info) : summary(info));
 }
 
-void put(const Arguments& arguments) {
+void put_alone(const std::string& path, auto source, const Arguments& arguments) {
   const bool json = wants_json(arguments);
   const auto expected_revision = arguments.integer(kExpectedRevision);
-  const std::string path = *arguments.text(kFile);
-  SourceFile file = read_file(path, arguments);
-  if (arguments.has(kName))
-    std::visit([&](auto& source) { source.set_name(rail_name(arguments, kName)); }, file);
-
+  if (arguments.has(kName)) source.set_name(rail_name(arguments, kName));
   Client client = connect(arguments);
   try {
-    std::visit([&](auto& source) { store(client, std::move(source), expected_revision, json); }, file);
+    store(client, std::move(source), expected_revision, json);
   } catch (const ApiError& failure) {
     if (failure.is(reason::kInvalidField) || failure.is(reason::kRailNotFound)) throw in_file(path, failure);
     throw;
   }
 }
 
+void put_together(FileSet files, const Arguments& arguments) {
+  if (arguments.count({kName, kExpectedRevision}) > 0)
+    throw UsageError(
+        "--name and --expected-revision are for one rail or sequence, and these files hold more");
+  const bool json = wants_json(arguments);
+  Client client = connect(arguments);
+  v1::PutAllResponse stored;
+  try {
+    stored = client.put_all(std::move(files.request()));
+  } catch (const ApiError& failure) {
+    throw files.blame(failure);
+  }
+  for (const v1::RailInfo& rail : stored.rails()) {
+    for (const v1::Warning& warning : rail.warnings())
+      report("warning: " + rail.name() + ": " + warning.message());
+    print_line(json ? write_json(rail) : summary(rail));
+  }
+  for (const v1::SequenceInfo& sequence : stored.sequences())
+    print_line(json ? write_json(sequence) : summary(sequence));
+}
+
+void put(const Arguments& arguments) {
+  const std::span<const std::string> paths = arguments.all(kFiles);
+  if (paths.empty()) throw UsageError("FILE is required");
+  FileSet files = read_files(paths, arguments);
+  v1::PutAllRequest& all = files.request();
+  if (all.rails_size() + all.sequences_size() > 1) return put_together(std::move(files), arguments);
+  if (all.rails().empty()) return put_alone(paths[0], std::move(*all.mutable_sequences(0)), arguments);
+  put_alone(paths[0], std::move(*all.mutable_rails(0)), arguments);
+}
+
 }  // namespace
 
 Command put_command() {
   return {"put",
-          "Store a rail or a sequence in the daemon, as a new revision",
-          {kFile, kName, kExpectedRevision, kTextOrJson, kServer},
-          R"(Warnings, such as a corner or a cusp, go to standard error and do not stop the put.
+          "Store rails and sequences in the daemon, each as a new revision",
+          {kFiles, kName, kExpectedRevision, kRails, kTextOrJson, kServer},
+          R"(Several files may come in any order, and are stored all or none.
+Warnings, such as a corner or a cusp, go to standard error and do not stop the put.
 
 Examples:
   camrail put canyon.json
+  camrail put cutscenes/*.json
   camrail put take2.json --name canyon --expected-revision 3)",
           put};
 }

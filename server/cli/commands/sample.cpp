@@ -3,6 +3,7 @@
 
 #include "camrail/wire/convert.hpp"
 #include "server/cli/commands.hpp"
+#include "server/cli/file_options.hpp"
 #include "server/cli/frame_printer.hpp"
 #include "server/cli/frames.hpp"
 #include "server/cli/options.hpp"
@@ -105,7 +106,7 @@ Command sample_command() {
   return {"sample",
           "Print the camera at places along a rail or a sequence",
           {kSource, kCount, kFps, kDistance, kFraction, kTime, kParameter, kFrame, kTimecode, kMarker,
-           kNearest, kHint, kStartTimecode, kSpace, kRowFormat, kServer},
+           kNearest, kHint, kStartTimecode, kSpace, kRowFormat, kRails, kServer},
           R"(Say where with one of the first ten options. A LIST has commas between its entries.
 In CSV, x y z is the position, t the tangent, u the up vector and q the camera's quaternion.
 

@@ -11,11 +11,15 @@
 #include "server/cli/limit_options.hpp"
 #include "server/cli/tokens.hpp"
 #include "server/daemon/daemon.hpp"
+#include "server/formats/import/import.hpp"
 
 namespace camrail::cli {
 namespace {
 
-constexpr Option kFiles{"FILE", "", "Rail and sequence files to put at the start", Option::Kind::kMany};
+constexpr Option kFiles{"FILE", "", "Rail, sequence and bundle files to put at the start",
+                        Option::Kind::kMany};
+constexpr Option kWatch{"--watch", "DIR",
+                        "Put the files in this folder and those within it, now and whenever one is saved"};
 constexpr Option kListen{"--listen", "ADDR", "The IP address to listen on; default 127.0.0.1"};
 constexpr Option kTcpPort{"--tcp-port", "N", "Default 7450; 0 picks a free port"};
 constexpr Option kGrpcPort{"--grpc-port", "N", "Default 7451; 0 picks a free port"};
@@ -114,6 +118,16 @@ Retention retention(const Arguments& arguments) {
           arguments.signed_integer(kKeepBytes, 0, kMost).value_or(Retention{}.bytes)};
 }
 
+WatchOptions watch_options(const Arguments& arguments) {
+  const std::filesystem::path folder = path(arguments, kWatch);
+  if (std::error_code absent; !folder.empty() && !std::filesystem::is_directory(folder, absent))
+    arguments.refuse(kWatch, "a folder");
+  // Such a folder's .txt files are likelier to be notes than tables.
+  return {folder,
+          [](const std::filesystem::path& file) { return format_of(file) && file.extension() != ".txt"; },
+          [&](const std::filesystem::path& file) { return read_file(file, arguments); }};
+}
+
 void serve(const Arguments& arguments) {
   DaemonOptions options;
   options.listen = arguments.text(kListen).value_or(options.listen);
@@ -129,8 +143,8 @@ void serve(const Arguments& arguments) {
   options.data = path(arguments, kData);
   options.resume = arguments.has(kResume);
   options.keep_stored = arguments.has(kKeepStored);
-  for (const std::string& file : arguments.all(kFiles)) options.files.emplace_back(file);
-  options.read_file = [&](const std::filesystem::path& path) { return read_file(path, arguments); };
+  options.read_files = [&] { return read_files(arguments.all(kFiles), arguments); };
+  options.watch = watch_options(arguments);
   run_daemon(options);
 }
 
@@ -140,15 +154,16 @@ Command serve_command() {
   return with_limit_options(
       {"serve",
        "Run the daemon, which stores, samples and plays rails over TCP, gRPC and HTTP",
-       {kFiles,         kConfig,     kListen,      kTcpPort,       kGrpcPort,   kHttpPort,
-        kOscPort,       kOscAllow,   kOscFeedback, kData,          kKeepStored, kPlay,
-        kControlTokens, kViewTokens, kTlsCert,     kTlsKey,        kInsecure,   kAllowHost,
-        kAllowOrigin,   kLogLevel,   kLogFormat,   kKeepRevisions, kKeepBytes,  kResume},
+       {kFiles,         kConfig,      kListen,   kTcpPort,    kGrpcPort,    kHttpPort,      kOscPort,
+        kOscAllow,      kOscFeedback, kData,     kKeepStored, kPlay,        kControlTokens, kViewTokens,
+        kTlsCert,       kTlsKey,      kInsecure, kAllowHost,  kAllowOrigin, kLogLevel,      kLogFormat,
+        kKeepRevisions, kKeepBytes,   kResume,   kWatch,      kRails},
        R"(Once ready, it prints its addresses as one line of JSON. SIGINT or SIGTERM stops it.
 SIGHUP has it read its token files and its certificate again.
 
 Examples:
   camrail serve canyon.json
+  camrail serve --watch cutscenes/
   camrail serve --listen 0.0.0.0 --control-token-file token --tls-cert cert.pem --tls-key key.pem
   camrail serve --osc-port 9000 --osc-feedback 127.0.0.1:9001
   camrail serve --tcp-port 0 --grpc-port 0 --http-port 0 --data ./scratch)",

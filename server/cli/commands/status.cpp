@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "camrail/document/json_words.hpp"
 #include "camrail/wire/json.hpp"
-#include "camrail/wire/json_words.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/options.hpp"
 #include "server/cli/output.hpp"
@@ -33,7 +33,7 @@ std::string describe(const v1::PlaybackSettings& settings) {
   if (settings.in_s() != 0) parts.push_back(fmt::format("in={}", settings.in_s()));
   if (settings.has_out_s()) parts.push_back(fmt::format("out={}", settings.out_s()));
   if (settings.loop() != v1::LOOP_ONCE)
-    parts.push_back("loop=" + enum_word(*v1::Loop_descriptor(), settings.loop()));
+    parts.push_back("loop=" + enum_word(schema::Loop::kWords, settings.loop()));
   if (settings.lead_s() != 0) parts.push_back(fmt::format("lead={}", settings.lead_s()));
   if (settings.has_frame_rate()) parts.push_back("fps=" + rate_text(settings.frame_rate()));
   if (settings.has_start_timecode()) parts.push_back("start-timecode=" + settings.start_timecode());
@@ -45,7 +45,7 @@ std::string describe(const v1::PlaybackSettings& settings) {
 Table playback_table(const std::vector<v1::PlaybackState>& playbacks) {
   Table table{{"PLAYBACK", "SOURCE", "MODE", "TIME_S", "TIMECODE", "CONTROLLER", "DRIVER", "SETTINGS"}};
   for (const v1::PlaybackState& state : playbacks) {
-    table.push_back({state.name(), state.source(), enum_word(*v1::PlaybackMode_descriptor(), state.mode()),
+    table.push_back({state.name(), state.source(), enum_word(schema::PlaybackMode::kWords, state.mode()),
                      decimal(state.time_s()), or_dash(state.timecode()), who(state.controller()),
                      who(state.driver()), describe(state.settings())});
   }
@@ -71,6 +71,26 @@ Table client_table(const v1::GetStatusResponse& status) {
                      seconds_between(entry.connected_ns(), status.server_time_ns()),
                      std::to_string(entry.subscriptions()), std::to_string(entry.missed_frames())});
   }
+  return table;
+}
+
+/// Of one playback, or of all for an empty name.
+Table follower_table(const v1::GetStatusResponse& status, const std::string& playback = "") {
+  Table table{{"FOLLOWER", "PLAYBACK", "ADDRESS", "ROUND_TRIP_MS", "CLOCK_UNCERTAINTY_MS"}};
+  const auto in_ms = [](std::int64_t ns) { return decimal(static_cast<double>(ns) / 1e6); };
+  for (const v1::ClientStatus& entry : status.clients()) {
+    const v1::FollowerReport& report = entry.follower();
+    if (!entry.has_follower() || (!playback.empty() && report.playback() != playback)) continue;
+    table.push_back({who(entry.client()), report.playback(), entry.client().address(),
+                     in_ms(report.round_trip_ns()), in_ms(report.clock_uncertainty_ns())});
+  }
+  return table;
+}
+
+Table refused_file_table(const v1::GetStatusResponse& status) {
+  Table table{{"REFUSED_FILE", "CAUSE"}};
+  for (const v1::RefusedFile& file : status.refused_files())
+    table.push_back({file.path(), file.cause().message()});
   return table;
 }
 
@@ -116,6 +136,7 @@ void print_playback(Client client, const std::string& name, bool json) {
   print_section(queue_table({state}));
   print_section(unsaved_table({state}));
   print_outputs(client.list_outputs(), name);
+  print_section(follower_table(client.status(), name));
 }
 
 void print_everything(Client client, bool json) {
@@ -137,7 +158,9 @@ void print_everything(Client client, bool json) {
   print_section(queue_table(playbacks));
   print_section(unsaved_table(playbacks));
   print_section(set_aside_table(status));
+  print_section(refused_file_table(status));
   print_outputs({status.outputs().begin(), status.outputs().end()});
+  print_section(follower_table(status));
   print_section(client_table(status));
   print_section(closure_table(status));
 }
@@ -153,7 +176,7 @@ void status(const Arguments& arguments) {
 
 Command status_command() {
   return {"status",
-          "Show rails, sequences, playbacks, outputs, clients, and who is in control",
+          "Show rails, sequences, playbacks, outputs, followers, clients, and who is in control",
           {kOnly, kTextOrJson, kServer},
           R"(Examples:
   camrail status

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "camrail/curve/checkpoint.hpp"
+#include "camrail/document/json_words.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/json.hpp"
-#include "camrail/wire/json_words.hpp"
 
 namespace camrail {
 namespace {
@@ -39,10 +39,10 @@ pb::Message& make_at(pb::Message& message, std::string_view path) {
 }
 
 /// JSON for a message of `type` with just that value. An unknown key is left for the reader to refuse.
-std::string json_with(const pb::Descriptor& type, std::string_view path, const std::string& value) {
+std::string json_with(const schema::Type& type, std::string_view path, const std::string& value) {
   const std::string key = next_field(path);
-  const pb::FieldDescriptor* field = find_field(type, key);
-  const pb::Descriptor* inner = field != nullptr ? field->message_type() : nullptr;
+  const schema::Field* field = find_field(type, key);
+  const schema::Type* inner = field != nullptr ? field->message : nullptr;
   std::string json = json_string(value);
   if (field != nullptr && !path.empty()) {
     if (inner == nullptr) throw InvalidInput(key, "has no fields of its own");
@@ -50,7 +50,7 @@ std::string json_with(const pb::Descriptor& type, std::string_view path, const s
   } else if (inner != nullptr && is_tuple(*inner) &&
              value.find_first_not_of("[],+-. 0123456789eE") == std::string::npos) {
     json = value.starts_with('[') ? value : "[" + value + "]";
-  } else if (field != nullptr && field->type() == pb::FieldDescriptor::TYPE_BOOL &&
+  } else if (field != nullptr && field->kind == schema::Kind::kBool &&
              (value == "true" || value == "false")) {
     json = value;
   }
@@ -59,7 +59,7 @@ std::string json_with(const pb::Descriptor& type, std::string_view path, const s
 
 void assign(pb::Message& message, std::string_view path, const std::string& value) {
   const std::unique_ptr<pb::Message> one(message.New());
-  read_json(json_with(*message.GetDescriptor(), path, value), *one);
+  read_json(json_with(table_of(*message.GetDescriptor()), path, value), *one);
   message.MergeFrom(*one);
 }
 
@@ -90,7 +90,8 @@ class RouteCodec final : public Codec {
       read_json(bytes, body, limits);
     }
     for (const auto& [key, value] : match_.query) {
-      const bool own = find_field(*request.GetDescriptor(), key.substr(0, key.find('.'))) != nullptr;
+      const bool own =
+          find_field(table_of(*request.GetDescriptor()), key.substr(0, key.find('.'))) != nullptr;
       assign(own ? request : body, key, value);
     }
     if (!route.name.empty()) assign(request, route.name, match_.name);

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "camrail/wire/limits.hpp"
+#include "camrail/document/limits.hpp"
 #include "server/doors/net/asio.hpp"
 
 namespace camrail {

@@ -5,9 +5,9 @@
 #include <limits>
 #include <utility>
 
+#include "camrail/document/json_words.hpp"
+#include "camrail/document/names.hpp"
 #include "camrail/wire/api_error.hpp"
-#include "camrail/wire/json_words.hpp"
-#include "camrail/wire/names.hpp"
 #include "server/api/service.hpp"
 #include "server/doors/osc/requests.hpp"
 
@@ -162,10 +162,10 @@ void Feedback::report(const v1::PlaybackState& state, bool with_playhead) {
       receivers_.send(address(state.name(), "state/" + key), {value});
   };
   const v1::ClientId& controller = state.controller();
-  update("mode", enum_word(*v1::PlaybackMode_descriptor(), state.mode()));
+  update("mode", enum_word(schema::PlaybackMode::kWords, state.mode()));
   update("playing", state.mode() == v1::PLAYBACK_MODE_PLAYING ? 1 : 0);
   update("rate", static_cast<float>(state.settings().rate()));
-  update("loop", enum_word(*v1::Loop_descriptor(), state.settings().loop()));
+  update("loop", enum_word(schema::Loop::kWords, state.settings().loop()));
   update("duration", static_cast<float>(state.duration_s()));
   update("controller", controller.name().empty() ? controller.address() : controller.name());
   if (!with_playhead) return;

@@ -7,10 +7,10 @@
 #include <cmath>
 #include <utility>
 
+#include "camrail/document/json_words.hpp"
+#include "camrail/document/names.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/api_error.hpp"
-#include "camrail/wire/json_words.hpp"
-#include "camrail/wire/names.hpp"
 #include "server/doors/osc/packet.hpp"
 
 namespace camrail::osc {
@@ -54,9 +54,9 @@ bool pressed(const Argument& argument) {
 v1::Loop loop_of(const Argument& argument) {
   constexpr std::array kNumbered{v1::LOOP_ONCE, v1::LOOP_LOOP, v1::LOOP_PING_PONG};
   if (const auto* word = std::get_if<std::string>(&argument)) {
-    const auto* value = find_enum_value(*v1::Loop_descriptor(), *word);
-    if (value != nullptr && value->number() != v1::LOOP_UNSPECIFIED)
-      return static_cast<v1::Loop>(value->number());
+    const auto* value = find_enum_value(schema::Loop::kWords, *word);
+    if (value != nullptr && value->number != v1::LOOP_UNSPECIFIED)
+      return static_cast<v1::Loop>(value->number);
   }
   for (std::size_t i = 0; i < kNumbered.size(); ++i) {
     if (argument == Argument(static_cast<double>(i))) return kNumbered[i];

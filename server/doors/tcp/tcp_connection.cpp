@@ -7,8 +7,8 @@
 #include <memory>
 #include <string>
 
+#include "camrail/document/framing.hpp"
 #include "camrail/wire/api_error.hpp"
-#include "camrail/wire/framing.hpp"
 #include "server/api/service.hpp"
 #include "server/doors/net/event_loop.hpp"
 #include "server/doors/net/waker.hpp"
@@ -101,8 +101,8 @@ class TcpConnection final : public FrameLane, public std::enable_shared_from_thi
         watchdog_.allow(std::chrono::seconds(limits_.message_s));
       }
       read();
-    } catch (const ApiError& refusal) {
-      refuse(refusal.error());
+    } catch (const std::exception& refusal) {
+      refuse(to_error(refusal));
     }
   }
 
@@ -267,7 +267,7 @@ class TcpConnection final : public FrameLane, public std::enable_shared_from_thi
     }
     v1::ServerMessage farewell;
     *farewell.mutable_error() = error;
-    append_framed(large_.bytes, farewell);
+    append_framed(large_.bytes, farewell.SerializeAsString());
     watchdog_.allow(kFarewellTime);
     go_on();
   }

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <utility>
 
+#include "camrail/document/json_words.hpp"
+#include "camrail/document/names.hpp"
 #include "camrail/rail/validate.hpp"
 #include "camrail/wire/convert.hpp"
-#include "camrail/wire/json_words.hpp"
-#include "camrail/wire/names.hpp"
 #include "server/formats/import/reading.hpp"
 #include "server/formats/import/text.hpp"
 
@@ -20,7 +20,7 @@ void Reading::choose_space(Space usual) {
   spec.space = options.space.value_or(usual);
   if (options.space) return;
   note("assumed the space {}: {} up, right-handed{} (--file-space)",
-       enum_word(*v1::Space_descriptor(), to_message(usual)), usual == Space::kBlender ? 'Z' : 'Y',
+       enum_word(schema::Space::kWords, to_message(usual)), usual == Space::kBlender ? 'Z' : 'Y',
        options.unit_m ? "" : ", metres");
 }
 

@@ -1,15 +1,4 @@
 camrail_library(client
-  SOURCES
-    address.cpp
-    client.cpp
-    client_calls.cpp
-    follower.cpp
-    follower_link.cpp
-    follower_loader.cpp
-    frame_blend.cpp
-    grpc_transport.cpp
-    leg_history.cpp
-    rail_reader.cpp
-    tcp_transport.cpp
+  SOURCES client.cpp client_calls.cpp connect.cpp follower.cpp grpc_transport.cpp rail_reader.cpp
   PUBLIC camrail::wire
-  PRIVATE Boost::headers fmt::fmt OpenSSL::SSL PkgConfig::GRPC Threads::Threads)
+  PRIVATE camrail::link Boost::headers fmt::fmt OpenSSL::SSL PkgConfig::GRPC Threads::Threads)

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "camrail/client/transport.hpp"
+#include "camrail/client/connect.hpp"
 
 namespace camrail {
 namespace {
@@ -35,14 +35,10 @@ Client::Client(std::string_view address, ClientOptions options)
     : address_(address),
       options_(std::move(options)),
       inbox_(std::make_unique<std::deque<v1::ServerMessage>>()) {
-  const Address parsed = Address::parse(address);
-  // gRPC would end the process at anything else in a header.
-  if (!std::ranges::all_of(options_.credentials.token, [](char c) { return c > ' ' && c <= '~'; })) {
-    throw ApiError(reason::kInvalidField, "a token is printable ASCII, with no spaces", "token");
-  }
-  const Deadline deadline = after(options_.connect_timeout);
-  const auto connect = parsed.door == Address::Door::kTcp ? connect_tcp : connect_grpc;
-  transport_ = connect(parsed, options_.credentials, deadline, options_.stop);
+  transport_ = as_api_error([&] {
+    return connect_door(Address::parse(address), options_.credentials, after(options_.connect_timeout),
+                        options_.stop);
+  });
   playheads_per_request_ = std::max(hello().limits().playheads_per_request(), 1U);
 }
 
@@ -119,8 +115,8 @@ bool Client::advance(Deadline deadline) {
       cause_ = is_unasked_error(message) ? std::optional(message.error()) : std::nullopt;
       inbox_->push_back(std::move(message));
     }
-  } catch (const ApiError& failure) {
-    end(failure.error());
+  } catch (const std::exception& failure) {
+    end(to_error(failure));
   }
   return true;
 }

@@ -63,6 +63,9 @@ class Client final : public RailReader {
   void remove_sequence(const std::string& name,
                        std::optional<std::uint64_t> expected_revision = std::nullopt);
 
+  /// Stores several rails and sequences, all or none.
+  v1::PutAllResponse put_all(v1::PutAllRequest request);
+
   /// Another playback of a rail or a sequence, beside the one that it has under its own name.
   v1::PlaybackState create_playback(const std::string& name, const std::string& source);
   v1::PlaybackState get_playback(const std::string& playback);

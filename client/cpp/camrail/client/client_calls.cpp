@@ -82,6 +82,12 @@ void Client::remove_sequence(const std::string& name, std::optional<std::uint64_
   call(std::move(request));
 }
 
+v1::PutAllResponse Client::put_all(v1::PutAllRequest request) {
+  Request message;
+  *message.mutable_put_all() = std::move(request);
+  return call(std::move(message)).put_all();
+}
+
 v1::PlaybackState Client::create_playback(const std::string& name, const std::string& source) {
   Request request;
   request.mutable_create_playback()->set_name(name);

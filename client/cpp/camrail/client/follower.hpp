@@ -69,8 +69,10 @@ struct FollowerStatus {
   std::uint64_t restarts = 0;
   /// The grid of ticks, once known.
   std::optional<FrameRate> rate;
-  /// How far this follower's server time may be off now; empty until the first probe.
+  /// How far this follower's server time may be off now; empty until its clock has settled.
   std::optional<std::chrono::nanoseconds> clock_uncertainty;
+  /// Of the last probe; empty likewise.
+  std::optional<std::chrono::nanoseconds> round_trip{};
 };
 
 /// Follows a playback, and gives its camera at any time with no round trip; see docs/synchronisation.md.
@@ -81,7 +83,7 @@ class Follower {
  public:
   /// Returns at once, and connects in the background. Throws `ApiError` at a bad address or option.
   Follower(std::string_view address, std::string playback, FollowerOptions options = {});
-  /// Does not wait for the daemon; only for a bake or a host name's look-up that is under way.
+  /// Does not wait for the daemon; only for a host name's look-up that is under way.
   ~Follower();
 
   Follower(const Follower&) = delete;
@@ -95,7 +97,7 @@ class Follower {
   /// What a subscriber with the same options gets for that tick.
   std::optional<FollowedFrame> frame_at_tick(std::int64_t tick) const;
 
-  /// Empty until the first probe. It never goes back, except when the daemon restarts.
+  /// Empty until the clock has settled. It never goes back, except when the daemon restarts.
   std::optional<std::int64_t> server_time_ns(std::chrono::steady_clock::time_point local) const;
 
   /// The last state received, or null.

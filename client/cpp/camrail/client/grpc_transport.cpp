@@ -7,8 +7,9 @@
 #include <functional>
 #include <utility>
 
-#include "camrail/client/transport.hpp"
-#include "camrail/wire/limits.hpp"
+#include "camrail/client/connect.hpp"
+#include "camrail/document/limits.hpp"
+#include "camrail/document/values.hpp"
 
 namespace camrail {
 namespace {
@@ -97,17 +98,14 @@ class GrpcTransport final : public Transport {
     return {whole.begin(), whole.end()};
   }
 
-  ApiError cause_of_end() const {
+  Refusal cause_of_end() const {
     const auto& trailers = context_.GetServerTrailingMetadata();
     if (const auto found = trailers.find("camrail-error-bin"); found != trailers.end()) {
-      v1::Error error;
-      if (error.ParseFromArray(found->second.data(), static_cast<int>(found->second.size()))) {
-        return ApiError(std::move(error));
-      }
+      return Refusal(read_fault(Fields({found->second.data(), found->second.size()})));
     }
     // gRPC refuses an oversized message itself, before the daemon sees it.
     if (status_.error_code() == grpc::StatusCode::RESOURCE_EXHAUSTED) {
-      return {reason::kMessageTooLarge, status_.error_message()};
+      return Refusal::too_large(status_.error_message());
     }
     if (starting_) return cannot_connect(address_, status_.error_message());
     return connection_lost(address_, status_.ok() ? "the daemon closed it" : status_.error_message());

@@ -1,11 +1,7 @@
 #include "camrail/wire/api_error.hpp"
 
-#include <fmt/format.h>
-
 #include <new>
 #include <utility>
-
-#include "camrail/rail/invalid_input.hpp"
 
 namespace camrail {
 
@@ -20,25 +16,13 @@ ApiError::ApiError(v1::Error error) : error_(std::move(error)) {}
 
 v1::Error to_error(const std::exception& failure) {
   if (const auto* api = dynamic_cast<const ApiError*>(&failure)) return api->error();
-  if (const auto* input = dynamic_cast<const InvalidInput*>(&failure)) {
-    return ApiError(reason::kInvalidField, input->what(), input->field()).error();
-  }
+  Fault fault = fault_of(failure);
   if (dynamic_cast<const std::bad_alloc*>(&failure) != nullptr) {
-    return ApiError(reason::kLimitExceeded,
-                    "the system has no more memory to give; a daemon stays within --max-rail-memory-bytes, "
-                    "if that "
-                    "is set low enough")
-        .error();
+    fault.message += "; a daemon stays within --max-rail-memory-bytes, if that is set low enough";
   }
-  return ApiError(reason::kInternal, failure.what()).error();
-}
-
-std::string in_quotes(std::string_view text) {
-  constexpr std::size_t kLongest = 160;
-  if (text.size() <= kLongest) return fmt::format("{:?}", text);
-  std::size_t end = kLongest;
-  while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) --end;
-  return fmt::format("{:?}...", text.substr(0, end));
+  return ApiError({static_cast<v1::Code>(fault.code), fault.reason.c_str()}, std::move(fault.message),
+                  std::move(fault.field))
+      .error();
 }
 
 }  // namespace camrail

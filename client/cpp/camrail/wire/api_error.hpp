@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "camrail/document/refusal.hpp"
 #include "camrail/v1/error.pb.h"
 
 namespace camrail {
@@ -69,7 +70,14 @@ class ApiError : public std::exception {
 /// Any failure as the API reports it: `InvalidInput` is the user's fault, the unforeseen is ours.
 v1::Error to_error(const std::exception& failure);
 
-/// A user's UTF-8 text in quotes, fit for a message or a log: escaped, and cut between characters if long.
-std::string in_quotes(std::string_view text);
+/// What `action` returns. Whatever it throws becomes an `ApiError`.
+template <typename Action>
+auto as_api_error(Action action) {
+  try {
+    return action();
+  } catch (const std::exception& failure) {
+    throw ApiError(to_error(failure));
+  }
+}
 
 }  // namespace camrail

@@ -7,12 +7,11 @@
 #include <utility>
 
 #include "camrail/curve/checkpoint.hpp"
+#include "camrail/document/names.hpp"
 #include "camrail/rail/placement.hpp"
 #include "camrail/rail/validate.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/convert.hpp"
-#include "camrail/wire/names.hpp"
-#include "camrail/wire/unknown_fields.hpp"
 
 namespace camrail {
 namespace {
@@ -62,8 +61,6 @@ BakedRail bake(v1::Rail source, const Limits& limits) {
                                limits.points_per_rail, limits.flag("--max-points")),
                    "points");
   }
-  refuse_unknown_fields(source);
-  checkpoint(source.points_size() * sizeof(PointSpec));
   const RailSpec spec = to_spec(source);
   check_reach(spec, limits);
   Rail rail(spec);

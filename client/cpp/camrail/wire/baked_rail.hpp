@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "camrail/document/limits.hpp"
 #include "camrail/rail/rail.hpp"
 #include "camrail/v1/rail.pb.h"
-#include "camrail/wire/limits.hpp"
 
 namespace camrail {
 

@@ -1,21 +1,16 @@
 #include "camrail/wire/binary.hpp"
 
 #include <fmt/format.h>
-#include <google/protobuf/descriptor.h>
-#include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/wire_format_lite.h>
 
 #include <algorithm>
-#include <vector>
 
 #include "camrail/curve/checkpoint.hpp"
+#include "camrail/document/json_builder.hpp"
 #include "camrail/wire/api_error.hpp"
+#include "camrail/wire/json.hpp"
 
 namespace camrail {
 namespace {
-
-namespace pb = google::protobuf;
-using Wire = pb::internal::WireFormatLite;
 
 /// Anything shorter is harmless however it is built.
 constexpr std::size_t kShortBytes = 4096;
@@ -25,81 +20,83 @@ constexpr std::size_t kMostUnknownFields = 1000;
 /// list.
 class Census {
  public:
-  Census(std::string_view bytes, const Limits& limits)
-      : in_(reinterpret_cast<const std::uint8_t*>(bytes.data()), static_cast<int>(bytes.size())),
-        limits_(limits),
+  explicit Census(const Limits& limits)
+      : limits_(limits),
         longest_list_(std::max({limits.points_per_rail, limits.playheads_per_request, kShortBytes})) {}
 
-  /// False if the bytes are malformed.
-  bool walk(const pb::Descriptor& type) {
-    while (const std::uint32_t tag = in_.ReadTag()) {
-      const pb::FieldDescriptor* field = type.FindFieldByNumber(Wire::GetTagFieldNumber(tag));
-      const Wire::WireType wire_type = Wire::GetTagWireType(tag);
-      if (wire_type == Wire::WIRETYPE_START_GROUP) return false;
-      if (field == nullptr || wire_type != wire_type_of(*field)) {
+  /// Throws `Refusal` if the bytes are malformed.
+  void walk(const schema::Type& type, std::string_view bytes) {
+    std::size_t entries = 0;
+    while (!bytes.empty()) {
+      const WireValue value = take_field(bytes);
+      const schema::Field* field = type.field(value.number);
+      if (field == nullptr || !fits(value, *field)) {
         if (++unknown_fields_ > kMostUnknownFields) refuse_unknown(type);
-        field = nullptr;
+        continue;
       }
-      if (field != nullptr && field->is_repeated()) count_entry(*field);
-      const bool nested = field != nullptr && field->message_type() != nullptr;
-      if (!(nested ? walk_nested(*field->message_type()) : Wire::SkipField(&in_, tag))) return false;
+      if (field->count == schema::Count::kList) count_entry(*field, ++entries);
+      if (field->message == nullptr) continue;
+      checkpoint(object_bytes(*field->message));
+      walk(*field->message, value.bytes);
     }
-    return in_.ConsumedEntireMessage();
   }
 
  private:
-  static Wire::WireType wire_type_of(const pb::FieldDescriptor& field) {
-    return Wire::WireTypeForFieldType(static_cast<Wire::FieldType>(field.type()));
-  }
-
-  [[noreturn]] static void refuse_unknown(const pb::Descriptor& type) {
+  [[noreturn]] static void refuse_unknown(const schema::Type& type) {
     throw ApiError(reason::kMalformedMessage,
                    fmt::format("the message is full of fields that this version of camrail does not know, "
                                "the last of them in a {}",
-                               type.full_name()));
+                               type.name));
   }
 
-  bool walk_nested(const pb::Descriptor& type) {
-    checkpoint(object_bytes(type));
-    const auto outer = in_.ReadLengthAndPushLimit();
-    return walk(type) && in_.CheckEntireMessageConsumedAndPopLimit(outer);
+  void count_entry(const schema::Field& field, std::size_t entries) {
+    if (field.message == nullptr) checkpoint(2 * sizeof(std::string));
+    const bool all_full = ++all_entries_ > Limits::kMaxFullLists * longest_list_;
+    if (entries <= longest_list_ && !all_full) return;
+    throw ApiError(reason::kLimitExceeded,
+                   fmt::format("{} has over {} entries{}, which is past the limit{}", field.name,
+                               all_full ? all_entries_ - 1 : longest_list_,
+                               all_full ? " with the message's other lists" : "",
+                               limits_.flag(field.name == "playheads" ? "--max-playheads" : "--max-points")),
+                   std::string(field.name));
   }
 
-  void count_entry(const pb::FieldDescriptor& field) {
-    auto list =
-        std::find_if(lists_.begin(), lists_.end(), [&](const auto& seen) { return seen.first == &field; });
-    if (list == lists_.end()) list = lists_.emplace(list, &field, 0);
-    if (field.message_type() == nullptr) checkpoint(2 * sizeof(std::string));
-    if (++list->second <= longest_list_) return;
-    throw ApiError(
-        reason::kLimitExceeded,
-        fmt::format("{} has over {} entries, which is past the limit{}", field.name(), longest_list_,
-                    limits_.flag(field.name() == "playheads" ? "--max-playheads" : "--max-points")),
-        field.name());
-  }
-
-  pb::io::CodedInputStream in_;
   const Limits& limits_;
   std::size_t longest_list_;
   std::size_t unknown_fields_ = 0;
-  std::vector<std::pair<const pb::FieldDescriptor*, std::size_t>> lists_;
+  std::size_t all_entries_ = 0;
 };
 
-bool parse(std::string_view bytes, pb::Message& message) {
+bool parse(std::string_view bytes, google::protobuf::Message& message) {
   return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+}
+
+bool passes_census(std::string_view bytes, const Limits& limits, google::protobuf::Message& message) try {
+  constexpr std::size_t kLongestIdBytes = 11;
+  parse(bytes.substr(0, kLongestIdBytes), message);
+  checkpoint(bytes.size());
+  Census(limits).walk(table_of(*message.GetDescriptor()), bytes);
+  return true;
+} catch (const Refusal&) {
+  return false;
 }
 
 }  // namespace
 
-void read_binary(std::string_view bytes, const Limits& limits, pb::Message& message) {
-  bool sound = true;
-  if (bytes.size() > kShortBytes) {
-    constexpr std::size_t kLongestIdBytes = 11;
-    parse(bytes.substr(0, kLongestIdBytes), message);
-    checkpoint(bytes.size());
-    sound = Census(bytes, limits).walk(*message.GetDescriptor());
-  }
-  if (sound && parse(bytes, message)) return;
+std::string encoded(const google::protobuf::Message& message) {
+  const std::size_t size = message.ByteSizeLong();
+  checkpoint(size);
+  std::string bytes(size, '\0');
+  message.SerializeWithCachedSizesToArray(reinterpret_cast<std::uint8_t*>(bytes.data()));
+  return bytes;
+}
+
+void refuse_unknown_fields(const google::protobuf::Message& message) {
+  refuse_unknown_fields(table_of(*message.GetDescriptor()), encoded(message));
+}
+
+void read_binary(std::string_view bytes, const Limits& limits, google::protobuf::Message& message) {
+  if ((bytes.size() <= kShortBytes || passes_census(bytes, limits, message)) && parse(bytes, message)) return;
   throw ApiError(reason::kMalformedMessage,
                  fmt::format("{} bytes do not parse as a {}: they are cut short, not protobuf, or hold text "
                              "that is not UTF-8",

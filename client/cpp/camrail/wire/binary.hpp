@@ -4,14 +4,15 @@
 
 #include <string_view>
 
-#include "camrail/wire/limits.hpp"
+#include "camrail/document/limits.hpp"
 
 namespace camrail {
 
-/// The most that a message of that type takes as an object, without its parts' objects or long text.
-inline std::size_t object_bytes(const google::protobuf::Descriptor& type) {
-  return 56 + 12 * static_cast<std::size_t>(type.field_count());
-}
+/// Its bytes, declared at a checkpoint.
+std::string encoded(const google::protobuf::Message& message);
+
+/// Throws `InvalidInput` at a field that this build's schema lacks.
+void refuse_unknown_fields(const google::protobuf::Message& message);
 
 /// Parses a stranger's bytes; throws `ApiError` naming the cause. A parsed message can take 70 times its
 /// encoded size, so a long one is refused unparsed when a list in it is past every limit.

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "camrail/rail/rail.hpp"
+#include "camrail/playback/frame.hpp"
 #include "camrail/v1/frame.pb.h"
 #include "camrail/v1/rail.pb.h"
 
@@ -10,7 +10,7 @@ namespace camrail {
 
 // Protobuf to domain types and back. Reading throws `InvalidInput`, naming the field.
 
-/// Checks what the domain type cannot hold (a missing position, an unknown enum); baking checks the rest.
+/// As `read_rail_spec`.
 RailSpec to_spec(const v1::Rail& rail);
 
 /// `fallback` stands in for an unspecified space.
@@ -25,7 +25,7 @@ void write_message(const Quat& quaternion, v1::Quaternion& out);
 void write_message(const Warning& warning, v1::Warning& out);
 void write_message(const Marker& marker, v1::Marker& out);
 
-/// Fills all but the rail's name and revision. `pose` is in Blender's space and `out` in `space`.
-void write_message(const Pose& pose, Space space, v1::Frame& out);
+/// Fills the camera and its playhead, but no name, revision, count or label.
+void write_message(const CameraFrame& frame, v1::Frame& out);
 
 }  // namespace camrail

@@ -1,12 +1,9 @@
 #include "camrail/wire/cue_convert.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <array>
 
+#include "camrail/document/values.hpp"
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/time/ticks.hpp"
 #include "camrail/wire/convert.hpp"
 
 namespace camrail {
@@ -29,15 +26,7 @@ decltype(Cue::at) place_of(const v1::Playhead& playhead) {
 }  // namespace
 
 FrameRate to_frame_rate(const v1::FrameRate& rate, const char* field) {
-  constexpr std::int64_t kMaxPerSecond = 1000;
-  const std::int64_t frames = rate.numerator();
-  const std::int64_t seconds = std::max(rate.denominator(), 1U);
-  const std::optional<FrameRate> ratio = FrameRate::from_ratio(frames, seconds);
-  if (!ratio || frames < seconds || frames > kMaxPerSecond * seconds) {
-    throw InvalidInput(field, fmt::format("is {}/{}; it must be from 1 to {} a second, in terms below 2^31",
-                                          frames, seconds, kMaxPerSecond));
-  }
-  return *ratio;
+  return grid_rate_of(rate.numerator(), rate.denominator(), field);
 }
 
 v1::FrameRate to_message(FrameRate rate) {
@@ -76,26 +65,26 @@ v1::Playhead to_message(const Cue& cue) {
   return out;
 }
 
-void write_message(const Source& source, const SourcePose& pose, Space space, v1::Frame& out) {
+void write_names(const Source& source, const CameraFrame& frame, v1::Frame& out) {
   out.set_rail(source.name());
   out.set_revision(source.revision());
-  write_message(pose.pose, space, out);
-  if (!pose.shot) {
-    out.clear_shot();
-    return;
-  }
-  const NamedRail& rail = source.shots()[pose.shot->index].rail;
-  v1::ShotPlace& shot = *out.mutable_shot();
-  shot.set_index(static_cast<std::uint32_t>(pose.shot->index));
-  shot.set_rail(rail.name);
-  shot.set_revision(rail.revision);
-  shot.set_time_s(pose.shot->time_s);
-  shot.set_weight(pose.shot->weight);
+  if (frame.shot < 0) return;
+  const NamedRail& rail = source.shots()[frame.shot].rail;
+  out.mutable_shot()->set_rail(rail.name);
+  out.mutable_shot()->set_revision(rail.revision);
 }
 
-void write_labels(const Timecode& timecode, v1::Frame& out) {
-  out.set_frame_number(frame_at(timecode.rate(), out.time_s()));
-  out.set_timecode(timecode.label(out.frame_number()));
+void write_labels(const CameraFrame& frame, v1::Frame& out) {
+  out.set_frame_number(frame.frame_number);
+  out.set_timecode(frame.timecode);
+}
+
+void write_played(const CameraFrame& frame, v1::Frame& out) {
+  write_message(frame, out);
+  write_labels(frame, out);
+  out.set_tick(frame.tick);
+  out.set_server_time_ns(frame.server_time_ns);
+  out.set_cut(frame.cut);
 }
 
 }  // namespace camrail

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "camrail/playback/cue.hpp"
+#include "camrail/playback/frame.hpp"
 #include "camrail/v1/frame.pb.h"
 
 namespace camrail {
@@ -34,10 +35,13 @@ inline std::optional<Playhead> rail_playhead(const v1::Playhead& playhead) noexc
 Cue to_cue(const v1::Playhead& playhead);
 v1::Playhead to_message(const Cue& cue);
 
-/// Fills the name, the revision, the pose and the shot.
-void write_message(const Source& source, const SourcePose& pose, Space space, v1::Frame& out);
+/// Fills the names and revisions of the source and of the frame's shot.
+void write_names(const Source& source, const CameraFrame& frame, v1::Frame& out);
 
-/// Fills `frame_number` and `timecode` from the frame's `time_s`.
-void write_labels(const Timecode& timecode, v1::Frame& out);
+/// Fills `frame_number` and `timecode`.
+void write_labels(const CameraFrame& frame, v1::Frame& out);
+
+/// Fills all of a playback's frame but what `write_names` does.
+void write_played(const CameraFrame& frame, v1::Frame& out);
 
 }  // namespace camrail

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "camrail/document/values.hpp"
 #include "camrail/playback/checks.hpp"
 #include "camrail/playback/settings.hpp"
 #include "camrail/time/ticks.hpp"
@@ -21,14 +22,6 @@ namespace {
 v1::Loop loop_number(Loop loop) { return static_cast<v1::Loop>(static_cast<int>(loop) + 1); }
 v1::PlaybackMode mode_number(PlaybackMode mode) {
   return static_cast<v1::PlaybackMode>(static_cast<int>(mode) + 1);
-}
-
-template <typename Enum>
-Enum to_enum(int number, Enum last, const char* field) {
-  if (number < 1 || number > static_cast<int>(last) + 1) {
-    throw InvalidInput(field, fmt::format("has the unknown value {}", number));
-  }
-  return static_cast<Enum>(number - 1);
 }
 
 void reset(const std::string& field, Configure& change) {
@@ -61,7 +54,7 @@ void read_settings(const v1::PlaybackSettings& set, Configure& change) {
   if (set.has_rate()) change.rate = set.rate();
   if (set.has_in_s()) change.in_s = set.in_s();
   if (set.has_out_s()) change.out_s.emplace(set.out_s());
-  if (set.loop() != v1::LOOP_UNSPECIFIED) change.loop = to_enum(set.loop(), Loop::kPingPong, "loop");
+  if (const auto loop = enum_numbered(set.loop(), Loop::kPingPong, "loop")) change.loop = loop;
   if (set.has_lead_s()) change.lead_s = set.lead_s();
   if (set.has_frame_rate()) change.frame_rate.emplace(to_frame_rate(set.frame_rate(), "frame_rate"));
   if (set.has_start_timecode()) change.start_timecode = set.start_timecode();
@@ -138,23 +131,9 @@ void write_leg(const Leg& leg, v1::Leg& out) {
 }
 
 Leg to_leg(const v1::Leg& leg, std::span<const SourcePtr> sources) {
-  if (leg.version() >= sources.size()) throw InvalidInput("version", "is not one of the state's versions");
-  if (!(leg.in_s() <= leg.out_s())) throw InvalidInput("in_s", "is not up to out_s");
-  return {.start_ns = leg.start_ns(),
-          .mode = to_enum(leg.mode(), PlaybackMode::kDriven, "mode"),
-          .time_s = leg.time_s(),
-          .rate = leg.rate(),
-          .brake_ns = leg.brake_ns(),
-          .in_s = leg.in_s(),
-          .out_s = leg.out_s(),
-          .loop = to_enum(leg.loop(), Loop::kPingPong, "loop"),
-          .cut = leg.cut(),
-          .lap = leg.lap(),
-          .timecode = leg.has_frame_rate()
-                          ? std::optional(make_timecode(to_frame_rate(leg.frame_rate(), "frame_rate"),
-                                                        leg.start_timecode()))
-                          : std::nullopt,
-          .source = sources[leg.version()]};
+  Leg read = read_leg(Fields(leg.SerializeAsString()), sources.size());
+  read.source = sources[leg.version()];
+  return read;
 }
 
 v1::Command to_message(const Command& command) {

@@ -8,29 +8,36 @@
 #include <system_error>
 #include <utility>
 
+#include "camrail/document/bundle.hpp"
+#include "camrail/document/names.hpp"
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/wire/json.hpp"
-#include "camrail/wire/names.hpp"
 
 namespace camrail {
 namespace {
 
-/// A rail's reader stops at "shots", so a sequence is parsed only once from there on.
+template <typename Message>
+Message parsed(const EncodedFile& file) {
+  Message message;
+  message.ParseFromString(file.bytes);
+  return message;
+}
+
 SourceFile parse_source(std::string_view text, const Limits& limits) {
-  try {
-    v1::Rail rail;
-    read_json(text, rail, limits);
-    return rail;
-  } catch (const InvalidInput&) {
-    v1::Sequence sequence;
-    try {
-      read_json(text, sequence, limits);
-      return sequence;
-    } catch (const InvalidInput& as_sequence) {
-      if (!sequence.shots().empty() || as_sequence.field().starts_with("shots")) throw;
-    }
-    throw;
-  }
+  const EncodedFile file = read_file_text(text, limits);
+  if (file.type == &schema::Rail::kTable) return parsed<v1::Rail>(file);
+  if (file.type == &schema::Sequence::kTable) return parsed<v1::Sequence>(file);
+  auto bundle = parsed<v1::Bundle>(file);
+  check_bundle(Fields(file.bytes));
+  if (bundle.has_sequence()) return bundle;
+  return std::move(*bundle.mutable_rails(0)->mutable_rail());
+}
+
+void name_by_default(auto& source, const std::filesystem::path& path) {
+  if (source.name().empty()) source.set_name(name_from_stem(path.stem().string()));
+}
+
+void name_by_default(v1::Bundle& bundle, const std::filesystem::path& path) {
+  name_by_default(*bundle.mutable_sequence(), path);
 }
 
 }  // namespace
@@ -50,11 +57,7 @@ std::string read_bytes(const std::filesystem::path& path, std::size_t limit) {
 SourceFile read_source_file(const std::filesystem::path& path, const Limits& limits) {
   SourceFile file =
       blaming_file(path, [&] { return parse_source(read_bytes(path, limits.json_bytes), limits); });
-  std::visit(
-      [&](auto& source) {
-        if (source.name().empty()) source.set_name(name_from_stem(path.stem().string()));
-      },
-      file);
+  std::visit([&](auto& source) { name_by_default(source, path); }, file);
   return file;
 }
 

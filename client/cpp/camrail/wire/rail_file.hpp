@@ -5,8 +5,7 @@
 #include <string>
 #include <variant>
 
-#include "camrail/v1/rail.pb.h"
-#include "camrail/v1/sequence.pb.h"
+#include "camrail/v1/bundle.pb.h"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/baked_rail.hpp"
 
@@ -18,10 +17,10 @@ std::string read_bytes(const std::filesystem::path& path, std::size_t limit);
 
 // These throw `ApiError`, whose message starts with the file's path.
 
-using SourceFile = std::variant<v1::Rail, v1::Sequence>;
+using SourceFile = std::variant<v1::Rail, v1::Sequence, v1::Bundle>;
 
-/// Reads a file, or a pipe: a sequence if it has "shots", and else a rail. It leaves their rules to `bake`
-/// and `check_sequence`. One with no name takes it from the file's stem.
+/// Reads a file, or a pipe, as `read_file_text` does; the bundle of a single rail gives that rail. It leaves
+/// their rules to `bake` and `check_sequence`. One with no name takes it from the file's stem.
 SourceFile read_source_file(const std::filesystem::path& path, const Limits& limits = {});
 
 /// `failure`, as the fault of the file at `path`.

@@ -1,50 +1,22 @@
 #include "camrail/wire/source_convert.hpp"
 
 #include <map>
-#include <memory>
-#include <utility>
-#include <vector>
 
-#include "camrail/playback/checks.hpp"
+#include "camrail/document/names.hpp"
+#include "camrail/wire/binary.hpp"
 #include "camrail/wire/convert.hpp"
-#include "camrail/wire/names.hpp"
 
 namespace camrail {
-namespace {
-
-/// Each rail is found once, so that its shots cannot mix revisions.
-std::vector<ShotSpec> to_shots(const v1::Sequence& sequence, const RailFinder& find) {
-  std::map<std::string, NamedRail> rails;
-  std::vector<ShotSpec> shots;
-  for (const v1::Shot& shot : sequence.shots()) {
-    auto found = rails.find(shot.rail());
-    if (found == rails.end()) found = rails.emplace(shot.rail(), find(shot.rail())).first;
-    shots.push_back({found->second, shot.in_s(),
-                     shot.has_out_s() ? std::optional(shot.out_s()) : std::nullopt, shot.blend_s()});
-  }
-  return shots;
-}
-
-}  // namespace
 
 NamedRail named(const BakedRail& baked) { return {baked.name(), baked.revision(), baked.rail}; }
 
 void check_sequence(const v1::Sequence& sequence, const RailFinder& find) {
   check_name(sequence.name(), "name");
-  check_length(sequence.title(), kMaxTitleBytes, "title");
-  to_space(sequence.space(), Space::kBlender);
-  check_count(sequence.shots_size(), kMaxShots, "shots");
-  for (int i = 0; i < sequence.shots_size(); ++i) {
-    within("shots", i, [&] { check_name(sequence.shots(i).rail(), "rail"); });
-  }
-  check_shots(to_shots(sequence, find));
+  check_sequence(Fields(encoded(sequence)), find);
 }
 
 SourcePtr to_source(const v1::Sequence& sequence, std::uint64_t revision, const RailFinder& find) {
-  std::vector<ShotSpec> shots = to_shots(sequence, find);
-  check_count(shots.size(), kMaxShots, "shots");
-  const Space space = to_space(sequence.space(), shots.front().rail.rail.space());
-  return std::make_shared<const Source>(sequence.name(), revision, space, std::move(shots));
+  return read_sequence(Fields(encoded(sequence)), revision, find);
 }
 
 v1::SequenceInfo summarise(const v1::Sequence& sequence, const Source& source) {

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <functional>
 #include <string>
 
-#include "camrail/playback/source.hpp"
+#include "camrail/document/sequence_spec.hpp"
 #include "camrail/v1/playback.pb.h"
 #include "camrail/v1/sequence.pb.h"
 #include "camrail/wire/baked_rail.hpp"
@@ -11,9 +10,6 @@
 namespace camrail {
 
 NamedRail named(const BakedRail& baked);
-
-/// Finds a sequence's rail by name, or throws.
-using RailFinder = std::function<NamedRail(const std::string& name)>;
 
 /// Checks a sequence that is being put. Throws `InvalidInput`, or what `find` throws.
 void check_sequence(const v1::Sequence& sequence, const RailFinder& find);

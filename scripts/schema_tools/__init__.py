@@ -1,0 +1,1 @@
+"""Turns the schema into source for the runtime and its packages."""
