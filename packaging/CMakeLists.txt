@@ -13,7 +13,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The camrail maintainers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "real-time camera rail service")
 set(CPACK_PACKAGE_DESCRIPTION "A daemon that holds camera moves and plays them to clients over TCP, gRPC and
-HTTP, with its command line, preview page, schema and C++ libraries.")
+HTTP, with its command line, preview page, schema, and C and C++ libraries.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION video)

@@ -14,8 +14,9 @@ class FetchContent(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         cls.source = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        shutil.copy(ROOT / "CMakeLists.txt", cls.source)
-        for folder in ("client", "cmake", "core", "proto", "server"):
+        for name in "CMakeLists.txt", "LICENSE":
+            shutil.copy(ROOT / name, cls.source)
+        for folder in ("client", "cmake", "core", "docs", "proto", "server"):
             shutil.copytree(ROOT / folder, cls.source / folder, ignore=shutil.ignore_patterns("node_modules"))
         git = ["git", "-C", cls.source, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
         succeed(*git, "init", "--initial-branch=main")

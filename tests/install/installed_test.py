@@ -17,8 +17,9 @@ UNIT = "lib/systemd/system/camrail.service"
 
 
 def install(prefix):
-    # Naming the default component keeps install_manifest.txt for the user's own install.
-    succeed("cmake", "--install", BUILD, "--prefix", prefix, "--component", "Unspecified")
+    # Naming the components keeps install_manifest.txt for the user's own install.
+    for component in "rail", "c", "client", "Unspecified":
+        succeed("cmake", "--install", BUILD, "--prefix", prefix, "--component", component)
 
 
 def start_command(unit):

@@ -14,6 +14,7 @@ from tests.packages.built import RAILS, succeed
 from tests.platforms.dist import install_npm
 from tests.support.credentials import Credentials
 from tests.support.daemon import BUILD, ROOT, Daemon
+from tests.support.guide import Guide
 
 WEB = ROOT / "server/web/node_modules"
 
@@ -40,6 +41,11 @@ class JavaScript(unittest.TestCase):
     def test_its_types_take_good_calls_and_refuse_bad_ones(self):
         succeed(WEB / ".bin/tsc", "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022",
                 "typed.mts", cwd=self.folder)
+
+    def test_its_readme(self):
+        with Guide(self.folder) as guide:
+            guide.shell("camrail serve cutscenes/*.json")
+            self.assertRegex(guide.follow("client/js/README.md"), r"\n\d+\n[\d.]+\n$")
 
     def test_in_node(self):
         with Credentials() as keys, Daemon(*keys.token_options, *keys.tls_options) as daemon:

@@ -16,6 +16,7 @@ from tests.platforms.dist import (PLATFORMS, QEMU, WINE, compile_for_dotnet, com
                                   install_wheel, package)
 from tests.support.credentials import Credentials
 from tests.support.daemon import ROOT, Daemon
+from tests.support.guide import Guide, blocks
 
 EXAMPLES = ROOT / "client_examples"
 
@@ -110,6 +111,14 @@ class DotNet(Outside):
             calls = *checks, "calls", daemon.url("tcp"), keys.control
             self.assertIn("followed 00:00:02:12", succeed(*calls, keys.certificate, *RAILS))
             self.assertEqual(succeed(*calls, other.certificate, *RAILS), "unreachable\n")
+
+    def test_its_readme(self):
+        with Guide(self.folder) as guide:
+            guide.shell("camrail serve cutscenes/*.json")
+            guide.shell("camrail pack showreel -o showreel.bundle.json")
+            source = self.folder / "Readme.cs"
+            source.write_text(guide.local(blocks("client/csharp/README.md", "csharp")[0]))
+            self.assertGreater(float(guide.run(*compile_for_dotnet(self.folder / "readme", source))), 0)
 
     def test_the_example_runs_on_it(self):
         example = compile_for_dotnet(self.folder / "example", EXAMPLES / "csharp/PrintFrames.cs")
