@@ -12,6 +12,10 @@ function(camrail_compile_rules target)
   endif()
   # Fused multiply-add would make the last bits depend on the build.
   target_compile_options(${target} PUBLIC -ffp-contract=off)
+  # GCC 12's vectoriser fuses an add beside a subtract all the same, if -march allows it.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+    target_compile_options(${target} PRIVATE -mno-fma -mno-fma4 -mno-avx512f)
+  endif()
   # To GCC, a source that is compiled with others is a header, whose local types it would warn of.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -fno-math-errno
                          $<$<AND:$<BOOL:${CAMRAIL_UNITY}>,$<CXX_COMPILER_ID:GNU>>:-Wno-subobject-linkage>

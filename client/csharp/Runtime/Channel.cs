@@ -50,8 +50,12 @@ namespace Camrail
             }
         }
 
-        public static IOException Failure(Uri server, Exception error) =>
-            new IOException($"no connection to {server.Authority}: {error.GetBaseException().Message}", error);
+        public static IOException Failure(Uri server, Exception error)
+        {
+            Exception cause = error;
+            while (cause.InnerException != null) cause = cause.InnerException;
+            return new IOException($"no connection to {server.Authority}: {cause.Message}", error);
+        }
 
         protected abstract Task Connect(Uri server, X509Certificate2 trusted, TimeSpan patience);
     }
