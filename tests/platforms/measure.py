@@ -5,12 +5,9 @@ import json
 import subprocess
 import sys
 import tempfile
-import timeit
 from pathlib import Path
 
 import numpy
-from scipy.interpolate import CubicSpline
-from scipy.spatial.transform import Rotation, Slerp
 
 from tests.packages.built import PROGRAMS, compile_c, succeed
 from tests.packages.in_step import run_in_step
@@ -21,16 +18,10 @@ A = numpy.arange(64) + 0.45 * numpy.sin(1.7 * numpy.arange(64))
 POINTS = numpy.stack([8 * A, 10 * numpy.sin(0.9 * A), 3 * numpy.sin(0.37 * A) + 5], axis=1)
 
 
-def frames_into_numpy(folder):
-    sys.path.insert(0, str(folder))
-    import camrail
-
-    turns = Rotation.from_euler("xz", numpy.stack([1.5 + 0.2 * numpy.sin(A), 0.8 * numpy.sin(0.6 * A)], 1))
-    move = camrail.loads({"points": [{"position": point, "time_s": time_s, "orientation": turn}
-                                     for point, time_s, turn in zip(POINTS, A, turns.as_quat())]})
-    spline, slerp, times = CubicSpline(A, POINTS), Slerp(A, turns), numpy.linspace(0, A[-1], 1_000_000)
-    ways = lambda: move.sample(time_s=times), lambda: (spline(times), slerp(times).as_quat())
-    own, theirs = numpy.min([[timeit.timeit(way, number=1) for way in ways] for _ in range(5)], axis=0)
+def frames_into_numpy(environment):
+    bench = Path(__file__).with_name("frames_bench.py")
+    printed = succeed(sys.executable, bench, json.dumps([A.tolist(), POINTS.tolist()]), env=environment)
+    own, theirs = map(float, printed.split())
     print(f"a million frames into numpy: {own:.3f} s; scipy {theirs:.3f} s; ratio {own / theirs:.2f}")
 
 
@@ -73,6 +64,6 @@ with tempfile.TemporaryDirectory() as scratch:
     print("camrail.dll:", (PLATFORMS / "windows-x64/camrail.dll").stat().st_size, "bytes")
     wasm = (PLATFORMS / "wasm/camrail.wasm").read_bytes()
     print("camrail.wasm:", len(gzip.compress(wasm)), "bytes gzipped")
-    frames_into_numpy(top / "site")
+    frames_into_numpy(with_wheel)
     positions_in_node(top / "npm")
     six_followers(top, with_wheel)
