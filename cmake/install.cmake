@@ -41,7 +41,7 @@ endif()
 if(CAMRAIL_BUILD_CLIENT)
   install(FILES core/camrail/document/refusal.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/camrail/document)
   camrail_install_component(client client/cpp
-    LIBRARIES document follow link proto wire client
+    LIBRARIES motion document follow link proto wire client
     HEADERS client/client.hpp client/commands.hpp client/credentials.hpp client/follower.hpp client/rail_reader.hpp
             wire/api_error.hpp)
   install(DIRECTORY ${CAMRAIL_GENERATED_DIR}/camrail/v1 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/camrail

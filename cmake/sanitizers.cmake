@@ -36,7 +36,7 @@ set(CAMRAIL_TEST_LAUNCHER ${PROJECT_SOURCE_DIR}/tests/support/sanitized.sh)
 set(CAMRAIL_SKIPPED_SUITES bench install packages scripts web)
 if(CAMRAIL_SANITIZE STREQUAL thread)
   # These run on one thread, or add nothing of threads to the suites that are left.
-  list(APPEND CAMRAIL_SKIPPED_SUITES cli curve examples export fuzz import playback rail runtime service store time tracking upgrade wire)
+  list(APPEND CAMRAIL_SKIPPED_SUITES cli curve examples export fuzz import motion playback rail runtime service shots store time tracking upgrade wire)
 endif()
 
 # Unoptimised code builds fastest. Only a fuzzer, and the core (see its CMakeLists.txt), run long enough to repay it.

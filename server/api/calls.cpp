@@ -27,6 +27,7 @@ constexpr auto kCalls = std::to_array<Call>({
 
     {Request::kPutRail, kControl, ThreadKind::kEditor, 1024, put_rail},
     {Request::kEditRail, kControl, ThreadKind::kEditor, 1024, edit_rail},
+    {Request::kProcessRail, kControl, ThreadKind::kLong, 1024, process_rail},
     {Request::kDeleteRail, kControl, ThreadKind::kEditor, 64, delete_rail},
     {Request::kPutSequence, kControl, ThreadKind::kEditor, 8192, put_sequence},
     {Request::kPutAll, kControl, ThreadKind::kEditor, 8192, put_all},

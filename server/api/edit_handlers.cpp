@@ -6,10 +6,13 @@
 
 #include "camrail/curve/checkpoint.hpp"
 #include "camrail/document/names.hpp"
+#include "camrail/playback/checks.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/file_set.hpp"
 #include "camrail/wire/pages.hpp"
 #include "camrail/wire/point_edits.hpp"
+#include "camrail/wire/processing.hpp"
+#include "camrail/wire/source_convert.hpp"
 #include "server/api/handlers.hpp"
 
 namespace camrail::handlers {
@@ -49,20 +52,39 @@ Put alone(PutSequence sequence) {
   return put;
 }
 
-const DocumentPtr& stored_one(const Outcome& made) {
-  return std::get<std::vector<DocumentPtr>>(made).front();
+PutSequence prepare(Service& service, v1::Sequence sequence, Expected expected) {
+  check_count(sequence.shots_size(), kMaxShots, "shots");
+  PutSequence put{std::move(sequence), expected};
+  const RailFinder find = blaming_shots(put.sequence, service.show().revisions.rail_finder());
+  for (const auto& [name, held] : rails_named_in(put.sequence)) {
+    if (held != 0) put.held.push_back(find(name, held));
+  }
+  return put;
+}
+
+const DocumentPtr& stored_one(const Outcome& made) { return std::get<Stored>(made).documents.front(); }
+
+/// Adds the shots that its put has shortened.
+void add_shortened(const Outcome& made, v1::RailInfo& info) {
+  const auto [first, end] = std::get<Stored>(made).warnings.equal_range(info.name());
+  for (auto entry = first; entry != end; ++entry) *info.add_warnings() = entry->second;
+}
+
+void describe_rail(const Outcome& made, v1::RailInfo& out) {
+  add_shortened(made, out = stored_one(made)->rail->info);
 }
 
 void describe_all(const Outcome& made, v1::PutAllResponse& out) {
   constexpr int kMostWarnings = 10;
-  for (const DocumentPtr& document : std::get<std::vector<DocumentPtr>>(made)) {
+  for (const DocumentPtr& document : std::get<Stored>(made).documents) {
     if (!document->rail) {
       *out.add_sequences() = document->sequence_summary();
       continue;
     }
-    auto& warnings = *(*out.add_rails() = document->rail_summary()).mutable_warnings();
-    if (warnings.size() > kMostWarnings)
-      warnings.DeleteSubrange(kMostWarnings, warnings.size() - kMostWarnings);
+    v1::RailInfo& info = *out.add_rails() = document->rail_summary();
+    if (info.warnings_size() > kMostWarnings)
+      info.mutable_warnings()->DeleteSubrange(kMostWarnings, info.warnings_size() - kMostWarnings);
+    add_shortened(made, info);
   }
 }
 
@@ -84,7 +106,7 @@ void put_rail(Service& service, Exchange& exchange) {
   service.submit(exchange,
                  alone(prepare(service, std::move(*request.mutable_rail()), expected_revision(request))),
                  [](Outcome& made, v1::ServerMessage& out) {
-                   *out.mutable_put_rail()->mutable_info() = stored_one(made)->rail->info;
+                   describe_rail(made, *out.mutable_put_rail()->mutable_info());
                  });
 }
 
@@ -99,7 +121,29 @@ void edit_rail(Service& service, Exchange& exchange) {
   apply_edits(request, rail);
   service.submit(exchange, alone(prepare(service, std::move(rail), request.expected_revision())),
                  [](Outcome& made, v1::ServerMessage& out) {
-                   *out.mutable_edit_rail()->mutable_info() = stored_one(made)->rail->info;
+                   describe_rail(made, *out.mutable_edit_rail()->mutable_info());
+                 });
+}
+
+void process_rail(Service& service, Exchange& exchange) {
+  const v1::ProcessRailRequest& request = exchange.request.process_rail();
+  if (!request.name().empty()) {
+    check_name(request.name(), "name");
+    service.sequencer().check_put(DocumentKind::kRail, request.name(), expected_revision(request), 0);
+  }
+  const DocumentPtr kept =
+      service.show().revisions.require(request.rail(), request.revision(), DocumentKind::kRail);
+  v1::ProcessRailResponse answer;
+  v1::Rail rail = camrail::process_rail(kept->rail->source(), request.steps(), service.limits(), answer);
+  rail.set_name(request.name().empty() ? request.rail() : request.name());
+  if (request.name().empty()) {
+    *answer.mutable_info() = bake(std::move(rail), service.limits()).info;
+    *exchange.answer.mutable_process_rail() = std::move(answer);
+    return;
+  }
+  service.submit(exchange, alone(prepare(service, std::move(rail), expected_revision(request))),
+                 [answer](Outcome& made, v1::ServerMessage& out) {
+                   describe_rail(made, *(*out.mutable_process_rail() = answer).mutable_info());
                  });
 }
 
@@ -112,7 +156,7 @@ void delete_rail(Service& service, Exchange& exchange) {
 void put_sequence(Service& service, Exchange& exchange) {
   v1::PutSequenceRequest& request = *exchange.request.mutable_put_sequence();
   service.submit(
-      exchange, alone(PutSequence{std::move(*request.mutable_sequence()), expected_revision(request)}),
+      exchange, alone(prepare(service, std::move(*request.mutable_sequence()), expected_revision(request))),
       [](Outcome& made, v1::ServerMessage& out) {
         const Document& document = *stored_one(made);
         *out.mutable_put_sequence()->mutable_info() = describe(*document.sequence, *document.source);
@@ -145,7 +189,7 @@ void put_all(Service& service, Exchange& exchange) {
     return put.rails.emplace_back(prepare(service, std::move(rail), {}));
   });
   each_changed("sequences", *request.mutable_sequences(), [&](v1::Sequence sequence) -> PutSequence& {
-    return put.sequences.emplace_back(std::move(sequence));
+    return put.sequences.emplace_back(prepare(service, std::move(sequence), {}));
   });
   service.submit(exchange, std::move(put), [skipped](Outcome& made, v1::ServerMessage& out) {
     describe_all(made, *out.mutable_put_all() = skipped);
@@ -192,10 +236,11 @@ void revert(Service& service, Exchange& exchange) {
   checkpoint(kept->memory_bytes());
   service.submit(exchange,
                  kept->rail ? alone(prepare(keep(*kept->rail, show.account), expected))
-                            : alone(PutSequence{*kept->sequence, expected}),
+                            : alone(prepare(service, *kept->sequence, expected)),
                  [](Outcome& made, v1::ServerMessage& out) {
                    const DocumentPtr& document = stored_one(made);
                    *out.mutable_revert() = to_change(document->name(), document);
+                   if (document->rail) add_shortened(made, *out.mutable_revert()->mutable_rail());
                  });
 }
 

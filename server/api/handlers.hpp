@@ -29,6 +29,7 @@ Handler watch_rails;
 // In edit_handlers.cpp.
 Handler put_rail;
 Handler edit_rail;
+Handler process_rail;
 Handler delete_rail;
 Handler put_sequence;
 Handler put_all;

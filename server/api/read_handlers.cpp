@@ -124,8 +124,9 @@ void export_bezier(Service& service, Exchange& exchange) {
 
 void check_rail(Service& service, Exchange& exchange) {
   const v1::CheckRailRequest& request = exchange.request.check_rail();
-  *exchange.answer.mutable_check_rail() = camrail::check_rail(
-      *service.show().revisions.require(request.rail(), request.revision(), DocumentKind::kRail)->rail);
+  const DocumentPtr document = service.show().revisions.require(request.rail(), request.revision());
+  *exchange.answer.mutable_check_rail() =
+      document->rail ? camrail::check_rail(*document->rail) : camrail::check_rail(*document->source);
 }
 
 void list_rails(Service& service, Exchange& exchange) {

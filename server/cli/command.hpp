@@ -46,6 +46,8 @@ class Arguments {
   /// `place` says where in a file they came from, for refusals.
   void set(const Option& option, std::vector<std::string> values, const std::string& place = {});
 
+  void unset(const Option& option) { values_.erase(option.name); }
+
   bool has(const Option& option) const { return values_.contains(option.name); }
   std::span<const std::string> all(const Option& option) const;
   std::optional<std::string> text(const Option& option) const;

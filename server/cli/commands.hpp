@@ -9,6 +9,7 @@ Command serve_command();
 Command put_command();
 Command pack_command();
 Command import_command();
+Command process_command();
 Command get_command();
 Command list_command();
 Command delete_command();

@@ -9,6 +9,7 @@
 #include "camrail/document/names.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/convert.hpp"
+#include "camrail/wire/source_convert.hpp"
 #include "server/cli/options.hpp"
 #include "server/cli/output.hpp"
 #include "server/formats/import/import.hpp"
@@ -135,11 +136,11 @@ FileSet read_files(std::span<const std::string> paths, const Arguments& argument
   for (const std::string& path : paths) files.add(path, read_file(path, arguments));
   const std::optional<std::string> folder = arguments.text(kRails);
   for (const v1::Sequence& sequence : files.request().sequences()) {
-    for (const v1::Shot& shot : sequence.shots()) {
-      if (!folder || files.has(shot.rail())) continue;
-      blaming_file(files.path_of(sequence.name()), [&] {
-        files.add(*folder + "/" + shot.rail() + ".json", read_rail_in(*folder, shot.rail()));
-      });
+    for (const auto& used : rails_named_in(sequence)) {
+      const std::string& rail = used.first;
+      if (!folder || used.second != 0 || files.has(rail)) continue;
+      blaming_file(files.path_of(sequence.name()),
+                   [&] { files.add(*folder + "/" + rail + ".json", read_rail_in(*folder, rail)); });
     }
   }
   return files;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <tuple>
 
 namespace camrail::cli {
@@ -22,10 +21,18 @@ std::vector<v1::Playhead> batch_from(std::uint64_t first, const Playheads& playh
   return batch;
 }
 
-/// A sequence's revision does not fix those of its rails. `seen` holds them, by name.
-void check_unedited(const v1::ShotPlace& shot, std::map<std::string, std::uint64_t>& seen) {
-  if (seen.try_emplace(shot.rail(), shot.revision()).first->second == shot.revision()) return;
-  throw std::runtime_error("the rail " + in_quotes(shot.rail()) + " was edited meanwhile; try again");
+/// A sequence's revision does not fix those of its rails.
+void check_unedited(const OpenSource& source, const std::string& name, std::uint64_t revision) {
+  if (source.version.rails().empty()) return;
+  v1::ClientMessage request;
+  request.mutable_get_sequence()->set_name(name);
+  request.mutable_get_sequence()->set_revision(revision);
+  const v1::SourceVersion now = source.reader->call(std::move(request)).get_sequence().version();
+  for (int i = 0; i < std::min(now.rails_size(), source.version.rails_size()); ++i) {
+    if (now.rails(i).revision() == source.version.rails(i).revision()) continue;
+    throw std::runtime_error("the rail " + in_quotes(now.rails(i).name()) +
+                             " was edited meanwhile; try again");
+  }
 }
 
 }  // namespace
@@ -48,15 +55,12 @@ void for_each_frame(const OpenSource& source, const Playheads& playheads, const 
   const auto [name, revision, duration_s] =
       std::visit([](const auto& info) { return std::tuple(info.name(), info.revision(), info.duration_s()); },
                  source.info);
-  std::map<std::string, std::uint64_t> rail_revisions;
   for (std::uint64_t first = 0;; first += kBatchSize) {
     const std::vector<v1::Playhead> batch = batch_from(first, playheads, shared, duration_s);
     if (batch.empty()) return;
     const auto answer = source.reader->sample_batch(name, batch, {space, revision});
-    for (const v1::Frame& frame : answer.frames()) {
-      if (frame.has_shot()) check_unedited(frame.shot(), rail_revisions);
-      take(frame);
-    }
+    check_unedited(source, name, revision);
+    for (const v1::Frame& frame : answer.frames()) take(frame);
   }
 }
 

@@ -28,6 +28,7 @@ int main(int argc, char** argv) {
                                changes_command(),
                                with_file_options(sample_command()),
                                with_file_options(import_command()),
+                               with_file_options(process_command()),
                                with_file_options(export_command()),
                                with_file_options(info_command()),
                                with_file_options(check_command()),

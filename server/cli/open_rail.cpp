@@ -63,15 +63,20 @@ class FileReader final : public RailReader {
   BakedRail baked_;
 };
 
-/// Samples a sequence that is not stored.
+/// Samples and checks a sequence that is not stored.
 class SequenceReader final : public RailReader {
  public:
   explicit SequenceReader(SourcePtr source) : source_(std::move(source)) {}
 
   v1::ServerMessage call(v1::ClientMessage request) override {
-    if (!request.has_sample_batch()) throw ApiError(reason::kUnknownRequest, "this request needs a rail");
     v1::ServerMessage out;
-    camrail::sample_batch(*source_, request.sample_batch(), {}, *out.mutable_sample_batch());
+    if (request.has_check_rail()) {
+      *out.mutable_check_rail() = check_rail(*source_);
+    } else if (request.has_sample_batch()) {
+      camrail::sample_batch(*source_, request.sample_batch(), {}, *out.mutable_sample_batch());
+    } else {
+      throw ApiError(reason::kUnknownRequest, "this request needs a rail");
+    }
     return out;
   }
 
@@ -103,19 +108,26 @@ bool names_a_file(const std::string& rail, bool server_named) {
   return name_from_stem(rail) != rail || (format_of(rail) && !server_named);
 }
 
+std::uint64_t revision_of(const Arguments& arguments, bool of_file) {
+  if (of_file && arguments.has(kRevision)) throw UsageError("--revision is for a stored name, not a file");
+  return arguments.integer(kRevision).value_or(0);
+}
+
 OpenRail open_rail(const Arguments& arguments) {
   if (const std::string path = *arguments.text(kRail); names_a_file(path, arguments.has(kServer))) {
+    revision_of(arguments, /*of_file=*/true);
     return open_baked(path, read_rail(path, arguments));
   }
   refuse_file_options(arguments);
   const std::string name = rail_name(arguments, kRail);
   auto client = std::make_unique<Client>(connect(arguments));
-  v1::RailInfo info = client->info(name);
+  v1::RailInfo info = client->info(name, revision_of(arguments));
   return {std::move(client), std::move(info)};
 }
 
 OpenSource open_source(const Arguments& arguments) {
   if (const std::string path = *arguments.text(kSource); names_a_file(path, arguments.has(kServer))) {
+    revision_of(arguments, /*of_file=*/true);
     SourceFile file = read_file(path, arguments);
     if (const auto* sequence = std::get_if<v1::Sequence>(&file))
       file = pack_sequence_file(path, *sequence, arguments, /*ask_daemon=*/true);
@@ -128,9 +140,11 @@ OpenSource open_source(const Arguments& arguments) {
   auto client = std::make_unique<Client>(connect(arguments));
   OpenSource source;
   if (is_sequence(*client, name)) {
-    source.info = client->get_sequence(name).info();
+    const v1::GetSequenceResponse stored = client->get_sequence(name, revision_of(arguments));
+    source.info = stored.info();
+    source.version = stored.version();
   } else {
-    source.info = client->info(name);
+    source.info = client->info(name, revision_of(arguments));
   }
   source.reader = std::move(client);
   return source;

@@ -15,6 +15,11 @@ inline constexpr Option kSource{"RAIL", "",
                                 "A rail, sequence or bundle file, which needs no daemon, or a stored name",
                                 Option::Kind::kRequired};
 
+inline constexpr Option kRevision{"--revision", "N", "Of a stored name; default: the latest"};
+
+/// 0 for the latest. Throws `UsageError` if one is given for a file.
+std::uint64_t revision_of(const Arguments& arguments, bool of_file = false);
+
 /// Whether there is a file of that name, or it looks like a path.
 bool names_a_file(const std::string& rail, bool server_named);
 
@@ -30,10 +35,12 @@ struct OpenRail {
 /// Opens `kRail`: a file, or else a rail on `kServer`.
 OpenRail open_rail(const Arguments& arguments);
 
-/// The same for a rail or a sequence. Of a sequence, the reader gives only samples.
+/// The same for a rail or a sequence. Of a sequence, the reader gives only samples and a check.
 struct OpenSource {
   std::unique_ptr<RailReader> reader;
   std::variant<v1::RailInfo, v1::SequenceInfo> info;
+  /// Of a stored sequence.
+  v1::SourceVersion version{};
 };
 
 /// Opens `kSource` likewise. A sequence file gets its rails as `pack_sequence_file` says.

@@ -21,10 +21,6 @@ DocumentPtr Catalog::require(std::string_view name, DocumentKind kind) const {
   return document;
 }
 
-RailFinder Catalog::rail_finder() const {
-  return [this](const std::string& name) { return named(require(name, DocumentKind::kRail)->rail); };
-}
-
 std::vector<DocumentPtr> Catalog::after(std::string_view name, DocumentKind kind, std::size_t count) const {
   std::vector<DocumentPtr> found;
   const std::shared_lock lock(mutex_);
@@ -38,8 +34,9 @@ std::vector<DocumentPtr> Catalog::after(std::string_view name, DocumentKind kind
 std::vector<DocumentPtr> Catalog::sequences_using(std::string_view rail) const {
   auto sequences = after("", DocumentKind::kSequence, std::numeric_limits<std::size_t>::max());
   std::erase_if(sequences, [rail](const DocumentPtr& document) {
-    return std::ranges::none_of(document->source->shots(),
-                                [rail](const ShotSpec& shot) { return shot.rail.name == rail; });
+    return std::ranges::none_of(document->source->shots(), [rail](const ShotSpec& shot) {
+      return shot.rail.name == rail || (shot.target && shot.target->name == rail);
+    });
   });
   return sequences;
 }

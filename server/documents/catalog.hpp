@@ -29,9 +29,6 @@ class Catalog {
   /// Throws `ApiError` if there is none.
   DocumentPtr require(std::string_view name, DocumentKind kind) const;
 
-  /// Finds the latest of a rail, as `require` does.
-  RailFinder rail_finder() const;
-
   /// Up to `count` documents whose names sort after `name`.
   std::vector<DocumentPtr> after(std::string_view name, DocumentKind kind, std::size_t count) const;
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "camrail/curve/checkpoint.hpp"
@@ -17,6 +18,12 @@ bool Document::is(const v1::Rail& put) const {
 
 bool Document::is(const v1::Sequence& put) const {
   return sequence && sequence->SerializeAsString() == put.SerializeAsString();
+}
+
+bool Document::follows(std::string_view name) const {
+  return std::ranges::any_of(source->shots(), [&](const ShotSpec& shot) {
+    return (shot.rail.name == name && !shot.held) || (shot.target && shot.target->name == name);
+  });
 }
 
 v1::RailInfo Document::rail_summary() const {

@@ -28,6 +28,9 @@ struct Document {
   std::uint64_t revision() const noexcept { return source->revision(); }
   std::size_t memory_bytes() const noexcept { return rail ? rail->memory_bytes : source->memory_bytes(); }
 
+  /// Whether it is a sequence that plays, or looks at, the latest revision of that rail.
+  bool follows(std::string_view name) const;
+
   /// Whether it is what that was put from.
   bool is(const v1::Rail& put) const;
   bool is(const v1::Sequence& put) const;

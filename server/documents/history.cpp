@@ -21,6 +21,10 @@ std::int64_t bytes_of(const RevisionRecord& record) {
 
 }  // namespace
 
+std::size_t memory_of(const FrozenRails& rails) {
+  return rails ? rails->size() * (sizeof(RailUse) + 160) : 0;
+}
+
 std::vector<History::Entry> History::list(std::string_view name, std::uint64_t newest,
                                           std::size_t count) const {
   std::vector<Entry> entries;
@@ -78,8 +82,18 @@ void History::change(std::string_view name, std::uint64_t revision, const Edit& 
   review(owner, revision);
 }
 
-void History::set_label(const RevisionId& id, std::string label) {
-  change(id.name, id.revision, [&](Entry& entry) { entry.label = std::move(label); });
+void History::set_label(const RevisionId& id, std::string label, FrozenRails rails) {
+  const auto count = [&](int holds) {
+    if (!rails) return;
+    for (const RailUse& rail : *rails) hold({rail.name, rail.revision}, holds, 0);
+  };
+  count(1);
+  change(id.name, id.revision, [&](Entry& entry) {
+    entry.label = std::move(label);
+    charge_.force(charge_.bytes() + memory_of(rails) - memory_of(entry.rails));
+    std::swap(entry.rails, rails);
+  });
+  count(-1);
 }
 
 void History::hold(const RevisionId& id, int holds, int pins) {

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "camrail/playback/source.hpp"
 #include "server/memory/account.hpp"
 #include "server/store/store.hpp"
 
@@ -23,14 +24,20 @@ struct Retention {
   std::int64_t bytes = std::int64_t{1} << 30U;
 };
 
+using FrozenRails = std::shared_ptr<const std::vector<RailUse>>;
+
+std::size_t memory_of(const FrozenRails& rails);
+
 /// The index of the kept revisions, which decides what is pruned. Any thread may read it; only the sequencer
 /// changes it.
 class History {
  public:
   struct Entry : RevisionRecord {
-    /// How many playbacks' versions refer to it, and how many of those as a pin.
+    /// How many versions and labels refer to it, and how many of those as a pin.
     std::int32_t holds = 0;
     std::int32_t pins = 0;
+    /// Of a sequence with a label: the revisions that it plays, which are held. Else null.
+    FrozenRails rails{};
   };
 
   History(Retention retention, MemoryAccount& account)
@@ -48,7 +55,7 @@ class History {
   void add(std::string_view name, RevisionRecord record);
   /// 0 if the name is deleted.
   void set_latest(std::string_view name, std::uint64_t revision);
-  void set_label(const RevisionId& id, std::string label);
+  void set_label(const RevisionId& id, std::string label, FrozenRails rails);
   /// Adds to its counts.
   void hold(const RevisionId& id, int holds, int pins);
   void remove(const RevisionId& id);

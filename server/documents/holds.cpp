@@ -6,9 +6,7 @@ namespace camrail {
 
 std::vector<RevisionId> revisions_of(const Source& source) {
   std::vector<RevisionId> ids{{source.name(), source.revision()}};
-  for (const ShotSpec& shot : source.shots()) ids.push_back({shot.rail.name, shot.rail.revision});
-  std::sort(ids.begin() + 1, ids.end());
-  ids.erase(std::unique(ids.begin() + 1, ids.end()), ids.end());
+  for (RailUse& rail : source.rails()) ids.push_back({std::move(rail.name), rail.revision});
   return ids;
 }
 
@@ -21,6 +19,12 @@ void Holds::set(const std::string& playback, std::span<const Hold> holds) {
   }
   if (!before) return;
   for (const auto& [source, pin] : before.mapped()) count(source, pin, -1);
+}
+
+void Holds::set_sequence(const std::string& name, const SourcePtr& source) {
+  const Hold hold{source};
+  // No playback's name has a space.
+  set("sequence " + name, std::span(&hold, source ? 1 : 0));
 }
 
 void Holds::count(const Key& source, bool pin, int change) {

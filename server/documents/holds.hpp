@@ -18,16 +18,20 @@ struct Hold {
   bool pin = false;
 };
 
-/// The source's own revision, and then those of its rails, each once and by name.
+/// The source's own revision, and then those of its rails.
 std::vector<RevisionId> revisions_of(const Source& source);
 
-/// Keeps from pruning what playbacks refer to. It keeps no bake alive. For the sequencer.
+/// Keeps from pruning what playbacks and the latest sequences refer to. It keeps no bake alive. For the
+/// sequencer.
 class Holds {
  public:
   explicit Holds(History& history) : history_(history) {}
 
   /// Replaces all that a playback holds.
   void set(const std::string& playback, std::span<const Hold> holds);
+
+  /// The same for the latest of a sequence; null once it is deleted.
+  void set_sequence(const std::string& name, const SourcePtr& source);
 
  private:
   using Key = std::weak_ptr<const Source>;

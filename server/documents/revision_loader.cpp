@@ -1,5 +1,7 @@
 #include "server/documents/revision_loader.hpp"
 
+#include "camrail/wire/source_convert.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -21,8 +23,10 @@ constexpr std::size_t kRecentRails = 4;
 DocumentPtr RevisionLoader::require(const std::string& name, std::uint64_t revision) {
   DocumentPtr latest = catalog_.find(name);
   if (latest && (revision == 0 || revision == latest->revision())) return latest;
-  if (revision != 0 && history_.find(name, revision)) {
-    return load({name, revision}, [this](const std::string& used) { return last_rail(used); });
+  if (const auto entry = revision != 0 ? history_.find(name, revision) : std::nullopt) {
+    return load({name, revision}, [&](const std::string& used, std::uint64_t held) {
+      return held != 0 ? kept_rail({used, held}) : earlier_rail(used, entry->rails);
+    });
   }
   if (!latest) require_kind(nullptr, name, DocumentKind::kRail);
   throw ApiError(reason::kRevisionNotFound,
@@ -40,8 +44,9 @@ DocumentPtr RevisionLoader::require(const std::string& name, std::uint64_t revis
 SourcePtr RevisionLoader::require(const RevisionId& id, std::span<const std::uint64_t> rail_revisions) {
   std::map<std::string, std::uint64_t> rails;
   if (history_.require(id.name, id.revision).kind == DocumentKind::kSequence) {
-    const auto sequence = read<v1::Sequence>(id);
-    for (const v1::Shot& shot : sequence.shots()) rails[shot.rail()] = 0;
+    for (const auto& [name, held] : rails_named_in(read<v1::Sequence>(id))) {
+      if (held == 0) rails[name] = 0;
+    }
   }
   if (rails.size() != rail_revisions.size()) {
     throw InvalidInput("", fmt::format("revision {} of {} has {} rails, not {}", id.revision,
@@ -50,15 +55,15 @@ SourcePtr RevisionLoader::require(const RevisionId& id, std::span<const std::uin
   auto next = rail_revisions.begin();
   for (auto& used : rails) used.second = *next++;
   const DocumentPtr latest = catalog_.find(id.name);
-  const auto is_current = [&](const ShotSpec& shot) {
-    return rails.at(shot.rail.name) == shot.rail.revision;
+  const auto is_current = [&](const RailUse& rail) {
+    return rail.held || rails.at(rail.name) == rail.revision;
   };
   if (latest && latest->revision() == id.revision &&
-      std::ranges::all_of(latest->source->shots(), is_current)) {
+      std::ranges::all_of(latest->source->rails(), is_current)) {
     return latest->source;
   }
-  const RailFinder find = [&](const std::string& used) {
-    return named(require(used, rails.at(used), DocumentKind::kRail)->rail);
+  const RailFinder find = [&](const std::string& used, std::uint64_t held) {
+    return kept_rail({used, held != 0 ? held : rails.at(used)});
   };
   return load(id, find)->source;
 }
@@ -66,6 +71,21 @@ SourcePtr RevisionLoader::require(const RevisionId& id, std::span<const std::uin
 DocumentPtr RevisionLoader::load(const RevisionId& id, const RailFinder& find) {
   if (history_.require(id.name, id.revision).kind == DocumentKind::kRail) return make_document(rail(id));
   return make_document(read<v1::Sequence>(id), id.revision, find, account_);
+}
+
+RailFinder RevisionLoader::rail_finder() {
+  return [this](const std::string& name, std::uint64_t held) {
+    return held != 0 ? kept_rail({name, held}) : named(catalog_.require(name, DocumentKind::kRail)->rail);
+  };
+}
+
+FrozenRails RevisionLoader::rails_now(const RevisionId& sequence) const {
+  const auto rails = std::make_shared<std::vector<RailUse>>();
+  for (const auto& [name, held] : rails_named_in(read<v1::Sequence>(sequence))) {
+    const auto entry = history_.find(name, held);
+    if (entry && entry->kind == DocumentKind::kRail) rails->push_back({name, held != 0, entry->revision});
+  }
+  return rails;
 }
 
 void RevisionLoader::share(const BakedRailPtr& rail) {
@@ -116,8 +136,19 @@ BakedRailPtr RevisionLoader::bake_anew(const RevisionId& id) {
   return baked;
 }
 
+NamedRail RevisionLoader::kept_rail(const RevisionId& id) {
+  if (history_.require(id.name, id.revision).kind == DocumentKind::kRail) return named(rail(id));
+  throw ApiError(reason::kRailNotFound,
+                 fmt::format("revision {} of {} is a sequence, not a rail", id.revision, in_quotes(id.name)));
+}
+
 /// An earlier sequence may use a rail that has since been deleted.
-NamedRail RevisionLoader::last_rail(const std::string& name) {
+NamedRail RevisionLoader::earlier_rail(const std::string& name, const FrozenRails& frozen) {
+  if (frozen) {
+    const auto kept =
+        std::ranges::find_if(*frozen, [&](const RailUse& use) { return use.name == name && !use.held; });
+    if (kept != frozen->end()) return kept_rail({name, kept->revision});
+  }
   const DocumentPtr latest = catalog_.find(name);
   if (const auto last = latest ? std::nullopt : history_.find(name, 0);
       last && last->kind == DocumentKind::kRail) {

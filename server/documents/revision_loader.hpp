@@ -22,16 +22,23 @@ class RevisionLoader {
   RevisionLoader(const Store& store, const History& history, const Catalog& catalog, MemoryAccount& account)
       : store_(store), history_(history), catalog_(catalog), account_(account) {}
 
-  /// A rail or a sequence; `revision` 0 is the latest. An earlier sequence is on today's rails.
+  /// A rail or a sequence; `revision` 0 is the latest. An earlier sequence is on the rails that its label
+  /// keeps, or else on today's.
   DocumentPtr require(const std::string& name, std::uint64_t revision);
   DocumentPtr require(const std::string& name, std::uint64_t revision, DocumentKind kind);
 
-  /// Exactly that version. For a sequence, `rail_revisions` are those of its rails in the order of their
-  /// names.
+  /// Exactly that version. For a sequence, `rail_revisions` are those of the rails that it does not hold,
+  /// in the order of their names.
   SourcePtr require(const RevisionId& id, std::span<const std::uint64_t> rail_revisions);
 
   /// A kept revision from the store, whatever the limits on edits are now. `find` gives a sequence's rails.
   DocumentPtr load(const RevisionId& id, const RailFinder& find);
+
+  /// Finds the latest of a rail, or a revision that is kept.
+  RailFinder rail_finder();
+
+  /// What a kept sequence would play now, as far as it is there. It bakes nothing.
+  FrozenRails rails_now(const RevisionId& sequence) const;
 
   /// Lets others have a rail that was baked elsewhere.
   void share(const BakedRailPtr& rail);
@@ -43,7 +50,8 @@ class RevisionLoader {
  private:
   BakedRailPtr bake_anew(const RevisionId& id);
   BakedRailPtr rail(const RevisionId& id);
-  NamedRail last_rail(const std::string& name);
+  NamedRail kept_rail(const RevisionId& id);
+  NamedRail earlier_rail(const std::string& name, const FrozenRails& frozen);
   template <typename Message>
   Message read(const RevisionId& id) const;
 

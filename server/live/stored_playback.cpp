@@ -43,8 +43,9 @@ class RecordWriter {
       found = holds_.insert(found, {source});
       stored::Version& version = *out_.add_versions();
       version.set_revision(source->revision());
-      const std::vector<RevisionId> used = revisions_of(*source);
-      for (const RevisionId& rail : std::span(used).subspan(1)) version.add_rail_revisions(rail.revision);
+      for (const RailUse& rail : source->rails()) {
+        if (!rail.held) version.add_rail_revisions(rail.revision);
+      }
     }
     found->pin = found->pin || pin;
     return static_cast<std::uint32_t>(found - holds_.begin());

@@ -2,6 +2,7 @@
 #include <deque>
 #include <utility>
 
+#include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/file_set.hpp"
 #include "server/sequencer/sequencer.hpp"
 #include "server/telemetry/log.hpp"
@@ -17,6 +18,7 @@ struct Sequencer::Additions {
   std::deque<std::string> bodies;
   std::vector<Write> writes;
   Growth growth;
+  Stored stored;
 
   void add(const DocumentPtr& document, const RevisionRecord& record, std::string_view body,
            const DocumentPtr& old) {
@@ -26,10 +28,11 @@ struct Sequencer::Additions {
     growth.bytes += document->memory_bytes() - (old ? old->memory_bytes() : 0);
   }
 
-  RailFinder rail_finder(const Catalog& catalog) const {
-    return [this, stored = catalog.rail_finder()](const std::string& name) {
+  RailFinder rail_finder(RevisionLoader& revisions) const {
+    return [this, kept = revisions.rail_finder()](const std::string& name, std::uint64_t held) {
       const auto found = by_name.find(name);
-      return found != by_name.end() && found->second->rail ? named(found->second->rail) : stored(name);
+      return held == 0 && found != by_name.end() && found->second->rail ? named(found->second->rail)
+                                                                        : kept(name, held);
     };
   }
 };
@@ -39,14 +42,45 @@ Sequencer::Step Sequencer::validate(Put& put) {
   for (PutRail& one : put.rails) blaming_entry(one.entry, one.rail->name(), [&] { add(one, *additions); });
   for (const PutSequence& one : put.sequences)
     blaming_entry(one.entry, one.sequence.name(), [&] { add(one, *additions); });
+  additions->stored.documents = additions->documents;
+  remake_users(put, *additions);
+  return {std::move(additions->writes), [this, additions] { return publish(*additions); }};
+}
+
+/// The sequences that follow a rail go on to its new revision. One with a label stays as it is, and a copy of
+/// it does so.
+void Sequencer::remake_users(const Put& put, Additions& additions) {
+  std::vector<DocumentPtr> users;
   for (const PutRail& one : put.rails) {
     for (const DocumentPtr& user : show_.catalog.sequences_using(one.rail->name())) {
-      if (!additions->by_name.emplace(user->name(), user).second) continue;
-      additions->documents.push_back(make_document(*user->sequence, user->revision(),
-                                                   additions->rail_finder(show_.catalog), show_.account));
+      if (user->follows(one.rail->name()) && additions.by_name.emplace(user->name(), user).second)
+        users.push_back(user);
     }
   }
-  return {std::move(additions->writes), [this, additions] { return publish(*additions); }};
+  const auto labelled = [&](const DocumentPtr& user) {
+    return show_.history.require(user->name(), user->revision()).rails != nullptr;
+  };
+  std::ranges::stable_partition(users, labelled);
+  for (const DocumentPtr& user : users) {
+    try {
+      if (labelled(user)) {
+        add_sequence(*user->sequence, additions);
+      } else {
+        additions.documents.push_back(make_document(*user->sequence, user->revision(),
+                                                    additions.rail_finder(show_.revisions), show_.account));
+      }
+    } catch (const InvalidInput& fault) {
+      throw InvalidInput(
+          "points", fmt::format("do not suit the sequence {}: {}", in_quotes(user->name()), fault.what()));
+    }
+    constexpr std::size_t kMostWarnings = 100;
+    const Source& now = *additions.documents.back()->source;
+    auto& warnings = additions.stored.warnings;
+    for (std::size_t shot = 0; shot < now.shots().size() && warnings.size() < kMostWarnings; ++shot) {
+      if (auto warning = shortening(now, shot, user->source->fits()[shot].length_s))
+        warnings.emplace(now.shots()[shot].rail.name, std::move(*warning));
+    }
+  }
 }
 
 void Sequencer::add(PutRail& put, Additions& additions) {
@@ -59,13 +93,18 @@ void Sequencer::add(PutRail& put, Additions& additions) {
 
 void Sequencer::add(const PutSequence& put, Additions& additions) {
   const std::string& name = put.sequence.name();
-  const RailFinder find = additions.rail_finder(show_.catalog);
-  check_sequence(put.sequence, find);
+  check_sequence(put.sequence, additions.rail_finder(show_.revisions));
   check_put(DocumentKind::kSequence, name, put.expected, 0, additions.growth);
-  const std::string& body = additions.bodies.emplace_back(put.sequence.SerializeAsString());
+  add_sequence(put.sequence, additions);
+}
+
+void Sequencer::add_sequence(const v1::Sequence& sequence, Additions& additions) {
+  const std::string& name = sequence.name();
+  const std::string& body = additions.bodies.emplace_back(sequence.SerializeAsString());
   const RevisionRecord record = next_revision(DocumentKind::kSequence, name, body.size());
-  const DocumentPtr document = make_document(put.sequence, record.revision, find, show_.account);
-  check_put(DocumentKind::kSequence, name, put.expected, document->memory_bytes(), additions.growth);
+  const DocumentPtr document =
+      make_document(sequence, record.revision, additions.rail_finder(show_.revisions), show_.account);
+  check_put(DocumentKind::kSequence, name, {}, document->memory_bytes(), additions.growth);
   additions.add(document, record, body, show_.catalog.find(name));
 }
 
@@ -87,6 +126,7 @@ Sequencer::Step Sequencer::validate(DeleteDocument& removal) {
   return {std::move(writes), [this, name, playbacks = std::move(playbacks)] {
             show_.catalog.publish(name, nullptr);
             show_.history.set_latest(name, 0);
+            holds_.set_sequence(name, nullptr);
             for (const std::string& playback : playbacks) remove_playback(playback, name);
             show_.changes.announce(to_change(name, nullptr));
             log_info("deleted {}", in_quotes(name));
@@ -95,11 +135,31 @@ Sequencer::Step Sequencer::validate(DeleteDocument& removal) {
 }
 
 Sequencer::Step Sequencer::validate(LabelRevision& label) {
-  const RevisionId id{label.id.name, show_.history.require(label.id.name, label.id.revision).revision};
-  return {{writes::SetLabel{id, label.label}}, [this, id, text = label.label] {
-            show_.history.set_label(id, text);
+  const History::Entry entry = show_.history.require(label.id.name, label.id.revision);
+  const RevisionId id{label.id.name, entry.revision};
+  std::vector<Write> writes{writes::SetLabel{id, label.label}};
+  FrozenRails rails = label.label.empty() ? nullptr : entry.rails;
+  if (entry.rails && !rails) writes.emplace_back(writes::Drop{{Table::kAssets, frozen_asset(id)}});
+  if (entry.kind == DocumentKind::kSequence && !label.label.empty() && !rails) {
+    rails = show_.revisions.rails_now(id);
+    if (show_.account.bytes(Use::kShow) + show_.catalog.memory_bytes() + memory_of(rails) >
+        show_.account.most_bytes())
+      show_.account.refuse(Use::kShow, memory_of(rails));
+    writes.emplace_back(frozen_row(id, rails));
+  }
+  return {std::move(writes), [this, id, text = label.label, rails] {
+            show_.history.set_label(id, text, rails);
             return Outcome{show_.history.require(id.name, id.revision)};
           }};
+}
+
+std::string frozen_asset(const RevisionId& sequence) {
+  return fmt::format("rails of {} {}", sequence.name, sequence.revision);
+}
+
+Row frozen_row(const RevisionId& sequence, const FrozenRails& rails) {
+  return {Table::kAssets, frozen_asset(sequence), version_of(sequence.revision, *rails).SerializeAsString(),
+          "", sequence.revision};
 }
 
 Sequencer::Step Sequencer::validate(PutSet& put) {
@@ -169,6 +229,7 @@ Outcome Sequencer::publish(const Additions& additions) {
   }
   for (const DocumentPtr& document : additions.documents) {
     show_.catalog.publish(document->name(), document);
+    if (document->sequence) holds_.set_sequence(document->name(), document->source);
     show_.playbacks.follow(document->source);
     show_.changes.announce(to_change(document->name(), document));
   }
@@ -181,7 +242,8 @@ Outcome Sequencer::publish(const Additions& additions) {
     }
   }
   if (!owed_.empty()) show_.playbacks.save_soon();
-  return put;
+  for (const auto& entry : additions.stored.warnings) log_info("{}", entry.second.message());
+  return additions.stored;
 }
 
 }  // namespace camrail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -31,6 +32,8 @@ struct PutSequence {
   v1::Sequence sequence;
   Expected expected{};
   std::string entry{};
+  /// The revisions that its shots hold, so that they are baked already.
+  std::vector<NamedRail> held{};
 };
 
 /// All at one instant. Their names differ.
@@ -82,8 +85,15 @@ struct RemoveOutput {
 using Mutation = std::variant<Put, DeleteDocument, LabelRevision, PutSet, CreatePlayback, DeletePlayback, Pin,
                               AddOutput, RemoveOutput>;
 
+/// What a put made: its rails, and then its sequences.
+struct Stored {
+  std::vector<DocumentPtr> documents;
+  /// Of shots that are now shorter, by the name of their rail.
+  std::multimap<std::string, v1::Warning> warnings;
+};
+
 /// What a mutation made.
-using Outcome = std::variant<std::monostate, std::vector<DocumentPtr>, History::Entry, v1::SetInfo,
-                             v1::PlaybackState, v1::CommandResponse, v1::OutputStatus>;
+using Outcome = std::variant<std::monostate, Stored, History::Entry, v1::SetInfo, v1::PlaybackState,
+                             v1::CommandResponse, v1::OutputStatus>;
 
 }  // namespace camrail

@@ -1,6 +1,7 @@
 // The sequencer's start. A row that cannot be restored is set aside and reported, and never stops the daemon.
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <utility>
 
 #include "camrail/rail/invalid_input.hpp"
@@ -96,13 +97,18 @@ Sequencer::Sequencer(Store& store, Show& show, bool resume) : store_(store), sho
 
 /// A name whose latest revision cannot be restored counts as deleted: an earlier one would be another shot.
 void Sequencer::restore_documents(const std::vector<RowKey>& damaged) {
-  store_.for_each_revision(
-      [&](std::string_view name, RevisionRecord record) { show_.history.add(name, std::move(record)); });
+  std::vector<RevisionId> labelled;
+  store_.for_each_revision([&](std::string_view name, RevisionRecord record) {
+    if (record.kind == DocumentKind::kSequence && !record.label.empty())
+      labelled.push_back({std::string(name), record.revision});
+    show_.history.add(name, std::move(record));
+  });
   for (const RowKey& key : damaged) {
     if (key.table != Table::kRevisions) continue;
     show_.history.remove({key.name, key.revision});
     set_aside(key, kDamaged);
   }
+  restore_labels(labelled, damaged);
   std::vector<RevisionId> latest = store_.latest();
   std::ranges::stable_partition(latest, [&](const RevisionId& id) {
     const auto entry = show_.history.find(id.name, id.revision);
@@ -110,7 +116,9 @@ void Sequencer::restore_documents(const std::vector<RowKey>& damaged) {
   });
   for (const RevisionId& id : latest) {
     const auto fault = fault_of([&] {
-      show_.catalog.publish(id.name, show_.revisions.load(id, show_.catalog.rail_finder()));
+      const DocumentPtr document = show_.revisions.load(id, show_.revisions.rail_finder());
+      show_.catalog.publish(id.name, document);
+      if (document->sequence) holds_.set_sequence(id.name, document->source);
       show_.history.set_latest(id.name, id.revision);
     });
     if (!fault) continue;
@@ -119,6 +127,27 @@ void Sequencer::restore_documents(const std::vector<RowKey>& damaged) {
     if (!is_among(damaged, Table::kRevisions, id.name, id.revision)) {
       set_aside({Table::kRevisions, id.name, id.revision}, *fault, /*keep_row=*/true);
     }
+  }
+}
+
+/// A label from format 2 has no rails on record, so it keeps those that it plays today.
+void Sequencer::restore_labels(const std::vector<RevisionId>& sequences, const std::vector<RowKey>& damaged) {
+  for (const RevisionId& id : sequences) {
+    fault_of([&] {
+      const std::string label = show_.history.require(id.name, id.revision).label;
+      const AssetPart row = store_.read_asset(frozen_asset(id), 0, std::numeric_limits<std::size_t>::max());
+      v1::SourceVersion version;
+      if (row.revision == 0 || is_among(damaged, Table::kAssets, frozen_asset(id)) ||
+          !version.ParseFromString(row.bytes)) {
+        const FrozenRails rails = show_.revisions.rails_now(id);
+        owed_.emplace_back(frozen_row(id, rails));
+        return show_.history.set_label(id, label, rails);
+      }
+      const auto rails = std::make_shared<std::vector<RailUse>>();
+      for (const v1::RailRevision& rail : version.rails())
+        rails->push_back({rail.name(), rail.held(), rail.revision()});
+      show_.history.set_label(id, label, rails);
+    });
   }
 }
 

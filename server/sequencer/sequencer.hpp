@@ -63,6 +63,8 @@ class Sequencer {
   Step validate(Put& put);
   void add(PutRail& put, Additions& additions);
   void add(const PutSequence& put, Additions& additions);
+  void add_sequence(const v1::Sequence& sequence, Additions& additions);
+  void remake_users(const Put& put, Additions& additions);
   Step validate(DeleteDocument& removal);
   Step validate(LabelRevision& label);
   Step validate(PutSet& put);
@@ -80,6 +82,7 @@ class Sequencer {
 
   // In restore.cpp.
   void restore_documents(const std::vector<RowKey>& damaged);
+  void restore_labels(const std::vector<RevisionId>& sequences, const std::vector<RowKey>& damaged);
   void restore_playback(const Row& row, bool damaged, bool resume, std::optional<std::int64_t> alive_ns);
   void set_aside(const RowKey& key, const std::string& cause, bool keep_row = false);
 
@@ -101,6 +104,10 @@ class Sequencer {
 
 /// Throws `ApiError` unless there is room for one more of these things, whose limit is `--max-THINGS`.
 void check_room(std::size_t count, std::size_t limit, std::string_view things);
+
+/// The asset that holds the rails of a sequence's labelled revision, as a `SourceVersion`.
+std::string frozen_asset(const RevisionId& sequence);
+Row frozen_row(const RevisionId& sequence, const FrozenRails& rails);
 
 /// The asset with the last `ServerClock::mark`.
 inline constexpr const char* kClockAsset = "clock";

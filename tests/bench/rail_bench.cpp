@@ -9,7 +9,7 @@
 #include <random>
 
 #include "camrail/curve/cubic.hpp"
-#include "camrail/rail/motion_check.hpp"
+#include "camrail/motion/motion_check.hpp"
 #include "camrail/rail/rail.hpp"
 #include "tests/bench/winding.hpp"
 
@@ -128,6 +128,17 @@ void frame(benchmark::State& state, FrameKind kind) {
   measure(state, [&](double distance_m) { return rail.sample(Playhead::distance(distance_m)); });
 }
 
+/// A moving target and a zoom, keyed on every eighth point.
+void frame_with_keys(benchmark::State& state) {
+  RailSpec spec = winding_spec(64);
+  for (std::size_t i = 0; i < spec.points.size(); i += 8) {
+    spec.points[i].look_at = spec.points[i].position + Vec3{5, 40, 0};
+    spec.points[i].focal_length_mm = static_cast<double>(24 + i);
+  }
+  const Rail rail(spec);
+  measure(state, [&](double distance_m) { return rail.sample(Playhead::distance(distance_m)); });
+}
+
 void bake(benchmark::State& state, RailSpec (*make)(std::int64_t)) {
   const RailSpec spec = make(state.range(0));
   for ([[maybe_unused]] auto iteration : state) {
@@ -199,6 +210,7 @@ BENCHMARK(chord_table)->Arg(256)->Arg(std::int64_t{256} * 63);
 BENCHMARK(position);
 BENCHMARK_CAPTURE(frame, level, FrameKind::kLevel);
 BENCHMARK_CAPTURE(frame, rmf, FrameKind::kRmf);
+BENCHMARK(frame_with_keys);
 BENCHMARK_CAPTURE(bake, smooth, winding_spec)->Arg(1000)->Arg(100'000)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(bake, noisy, noisy_spec)->Arg(1000)->Arg(100'000)->Unit(benchmark::kMillisecond);
 BENCHMARK(nearest)->Arg(1000)->Arg(100'000);

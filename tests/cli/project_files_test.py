@@ -47,7 +47,7 @@ class Packing(InAFolder):
             frames = daemon.camrail("sample", "showreel", "--fps=24", "--format=jsonl")
         self.assertEqual(self.camrail("sample", bundle, "--fps=24", "--format=jsonl", *NOWHERE), frames)
         self.camrail("export", bundle, "--fps=24", "-o", self.folder / "out.chan", *NOWHERE)
-        self.assertIn("--object", self.camrail("check", bundle, status=1))
+        self.assertIn("--object", self.camrail("bezier", bundle, status=1))
         self.assertIn("speed", self.camrail("check", bundle, "--object=loop"))
 
     def test_a_sequence_file_takes_the_daemons_rails_unless_there_is_none_or_it_is_told(self):

@@ -57,7 +57,7 @@ TEST_P(StoredCommands, ARefusedEditLeavesTheRailAsItWas) {
   output_of(on_daemon({"put", dolly, "--expected-revision", "0"}));
   expect_failure(on_daemon({"put", loop, "--name", "dolly", "--expected-revision", "0"}), 1, "revision");
   expect_failure(on_daemon({"delete", "dolly", "--expected-revision", "2"}), 1, "revision");
-  expect_failure(on_daemon({"put", folder.write("dolly.json", R"({"points": [[0, 0]]})")}), 1,
+  expect_failure(on_daemon({"put", folder.write("dolly.json", R"({"points": []})")}), 1,
                  "dolly.json\": points");
   expect_failure(on_daemon({"put", loop, "--name", "a b"}), 1, "a_b");
   EXPECT_THAT(output_of(on_daemon({"info", "dolly"})), testing::ContainsRegex("revision +1\n.*10.000 m"));

@@ -34,7 +34,7 @@ const BakedRail& dolly() {
 
 /// Every rail that it names is the dolly.
 bool run_sequence(const v1::Sequence& sequence) {
-  const RailFinder find = [](const std::string& name) {
+  const RailFinder find = [](const std::string& name, std::uint64_t /*held*/) {
     NamedRail rail = named(dolly());
     rail.name = name;
     return rail;

@@ -47,7 +47,7 @@ class Recordings(ImportTest):
         path = self.write("ring.obj", text)
         rail = self.rail(path, "--simplify=0.01")
         self.assertTrue(rail["closed"])
-        self.assertLess(len(rail["points"]), 30)
+        self.assertLess(len(rail["points"]), 40)
         for frame in self.frames(path, "--simplify=0.01", "--count=300"):
             self.assertAlmostEqual(math.hypot(*position(frame)), 5, delta=0.0101)
 

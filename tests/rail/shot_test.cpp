@@ -199,8 +199,10 @@ TEST(Aim, MeetsEveryKeyAndIsContinuousFromLapToLap) {
       if (!point.look_at) continue;
       ASSERT_TRUE(near(forward(pose), glm::normalize(*point.look_at - point.position), 1e-6));
     }
+    std::vector<double> breaks_s{0, rail.duration_s()};
+    if (rail.baked().aim) rail.baked().aim->append_breaks(breaks_s);
     for (const double lap : {-1.0, 0.0, 1.0}) {
-      for (const double break_s : rail.baked().aim_breaks_s()) {
+      for (const double break_s : breaks_s) {
         const double time_s = break_s + lap * rail.duration_s();
         ASSERT_LT(largest_step(rail, time_s - 1e-9, time_s + 1e-9, 2), 1e-5) << time_s;
       }

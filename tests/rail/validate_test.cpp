@@ -103,16 +103,16 @@ TEST(Validation, GivesTheRangeInTheRailsOwnUnit) {
 }
 
 TEST(Validation, CountsPoints) {
-  EXPECT_EQ(refusal([](RailSpec& s) { s.points.clear(); }), "points must hold at least 2 points, not 0");
+  EXPECT_EQ(refusal([](RailSpec& s) { s.points.clear(); }), "points must hold at least 1 point");
   EXPECT_EQ(refusal([](RailSpec& s) { s.points.assign(3, {}); }),
-            "points are all equal, so the rail has no length");
+            "points are all equal, so the rail has no length; give them times, or keep just one");
   EXPECT_EQ(refusal([](RailSpec& s) { s.curve = CurveKind::kQuadraticBezier; }),
             "points must hold 3, 5, 7, ... points for an open quadratic_bezier curve, not 4");
 }
 
 TEST(Validation, RefusesKeysThatTheCurveCannotTake) {
   EXPECT_EQ(refusal([](RailSpec& s) { s.points[2].tangent = Vec3{1}; }),
-            "points[2].tangent needs curve \"hermite\"");
+            "points[2].tangent needs curve \"hermite\" or \"timed\"");
   EXPECT_EQ(refusal([](RailSpec& s) {
               s.curve = CurveKind::kBezier;
               s.points[2].roll_deg = 1;

@@ -49,7 +49,7 @@ TEST_F(Editing, ARefusedEditChangesNothing) {
   EXPECT_EQ(edit(1, "{'index': 0, 'remove': {}}, {'index': 2, 'remove': {}}").error().field(),
             "edits[1].index");
   EXPECT_EQ(edit(1, "{'index': 0}").error().field(), "edits[0]");
-  EXPECT_EQ(edit(1, "{'index': 0, 'remove': {}}, {'index': 0, 'remove': {}}").error().field(), "points");
+  EXPECT_EQ(edit(1, "{'remove': {}}, {'remove': {}}, {'remove': {}}").error().field(), "points");
   EXPECT_EQ(call(request("'edit_rail': {'name': 'a', 'edits': [{'remove': {}}]}")).error().field(),
             "expected_revision");
   EXPECT_THAT(ys(), ElementsAre(0, 10, 20));

@@ -40,7 +40,7 @@ TEST(History, SmallHistoriesOutlastRevisionsThatMustBeKept) {
   for (int i = 0; i < 20; ++i) add_latest(history, "small", 100);
   for (std::uint64_t i = 1; i <= 9; ++i) {
     add_latest(history, "large", 300'000);
-    if (i <= 4) history.set_label({"large", i}, "approved");
+    if (i <= 4) history.set_label({"large", i}, "approved", nullptr);
     if (i == 6) history.hold({"large", i}, 1, 1);
   }
   EXPECT_THAT(numbers(history, "large"), ElementsAre(9, 6, 4, 3, 2, 1));

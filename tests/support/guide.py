@@ -20,12 +20,13 @@ def blocks(page, language):
 
 
 class Guide(contextlib.ExitStack):
-    """The samples are in cutscenes/. Every address becomes one free port of loopback."""
+    """The sample rails are also in cutscenes/. Every address becomes one free port of loopback."""
 
     def __init__(self, folder, environment=os.environ):
         super().__init__()
         self.folder = Path(folder)
         shutil.copytree(ROOT / "client_examples/rails", self.folder / "cutscenes")
+        (self.folder / "client_examples").symlink_to(ROOT / "client_examples")
         with socket.create_server(("127.0.0.1", 0)) as free:
             self._port = free.getsockname()[1]
         self._environment = {**environment, "PATH": f"{BUILD}:{os.environ['PATH']}",

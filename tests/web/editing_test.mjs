@@ -127,6 +127,7 @@ test("a rail is created, edited and undone step by step, and a refusal keeps wha
     await becomes(stored, {
       name: "prise-é",
       curve: "natural",
+      keys: "travel",
       points: [first.points[1], { position: [-3, -7, 1.5], roll_deg: 12 }, ...first.points.slice(2)],
       bank: { gain: 0.25 },
       timing: { speed_mps: 2, ease: "ease_in_out" },

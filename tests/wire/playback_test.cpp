@@ -27,7 +27,7 @@ std::vector<Command> commands(const std::string& list) {
                      [](std::uint64_t revision) { return source(line(5, revision)); });
 }
 
-NamedRail find_line(const std::string& name) { return {name, 7, line(10).rail}; }
+NamedRail find_line(const std::string& name, std::uint64_t /*held*/ = 0) { return {name, 7, line(10).rail}; }
 
 TEST(PlaybackWire, LegsSurviveExactly) {
   const View view{fps("60"), Space::kUnreal, 1000, -0.5};

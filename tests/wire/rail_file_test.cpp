@@ -34,7 +34,8 @@ TEST(RailFile, EveryRefusalNamesTheFileAndTheCause) {
   EXPECT_THAT(refusal(folder.path()), HasSubstr("Is a directory"));
   EXPECT_THAT(refusal(folder.write("a.json", R"({"points": [null]})")),
               HasSubstr("a.json\": points[0] is null"));
-  EXPECT_THAT(refusal(folder.write("b.json", R"({"points": [[0, 0]]})")), HasSubstr("b.json\": points"));
+  EXPECT_THAT(refusal(folder.write("b.json", R"({"points": [[0, 0], [0, 0]]})")),
+              HasSubstr("b.json\": points"));
   EXPECT_THAT(refusal("/dev/zero"), HasSubstr("limit of 100 bytes"));
 }
 

@@ -2,14 +2,16 @@
 /** Digits, as a number would round them. */
 export type Int64 = `${bigint}`;
 export type Space = 'unspecified' | 'blender' | 'gltf' | 'unity' | 'unreal';
-export type Curve = 'unspecified' | 'catmull_rom' | 'hermite' | 'bezier' | 'quadratic_bezier' | 'natural' | 'bspline' | 'linear';
+export type KeyStyle = 'unspecified' | 'eased' | 'steady' | 'travel';
+export type Curve = 'unspecified' | 'catmull_rom' | 'hermite' | 'bezier' | 'quadratic_bezier' | 'natural' | 'bspline' | 'linear' | 'timed';
 export type FrameKind = 'unspecified' | 'level' | 'rmf' | 'frenet';
 export type Ease = 'unspecified' | 'linear' | 'ease_in' | 'ease_out' | 'ease_in_out' | 'smootherstep';
-export type WarningKind = 'unspecified' | 'corner' | 'cusp' | 'reversal' | 'short_segment';
+export type WarningKind = 'unspecified' | 'corner' | 'cusp' | 'reversal' | 'short_segment' | 'eased_keys' | 'shortened_shot';
 export type PlaybackMode = 'unspecified' | 'paused' | 'pre_roll' | 'playing' | 'driven';
 export type Loop = 'unspecified' | 'once' | 'loop' | 'ping_pong';
 export type Quantity = 'unspecified' | 'speed_mps' | 'accel_mps2' | 'jerk_mps3' | 'turn_rate_dps';
 export type Code = 'ok' | 'cancelled' | 'unknown' | 'invalid_argument' | 'deadline_exceeded' | 'not_found' | 'already_exists' | 'permission_denied' | 'resource_exhausted' | 'failed_precondition' | 'aborted' | 'out_of_range' | 'unimplemented' | 'internal' | 'unavailable' | 'data_loss' | 'unauthenticated';
+export type StepKind = 'unspecified' | 'despike' | 'smooth' | 'trim' | 'retime' | 'fit_limits' | 'simplify';
 export type Role = 'unspecified' | 'view' | 'control';
 export interface Acknowledge { subscription: Int64; tick: Int64; }
 export interface AddOutputRequest { output?: Output; }
@@ -17,6 +19,7 @@ export interface Aim { look_at?: Vec3; look_ahead_m?: number; }
 export interface BackupRequest { offset: Int64; }
 export interface BackupResponse { size_bytes: Int64; data: string; }
 export interface Bank { gain?: number; max_deg?: number; smoothing_s?: number; speed_mps?: number; }
+export interface BlendPeaks { shot: number; from_s: number; to_s: number; peaks: Peak[]; }
 export interface Breach { quantity: Quantity; limit: number; from?: Place; to?: Place; value?: number; worst?: Place; }
 export interface Bundle { sequence?: Sequence; revision: Int64; rails: BundledRail[]; }
 export interface BundledRail { revision: Int64; rail?: Rail; }
@@ -24,9 +27,9 @@ export interface CancelRequest { playback: string; id: Int64; }
 export interface Change { name: string; rail?: RailInfo; sequence?: SequenceInfo; deleted?: ChangeDeleted; set_revision?: Int64; }
 export interface ChangeDeleted {  }
 export interface CheckRailRequest { rail: string; revision: Int64; }
-export interface CheckRailResponse { revision: Int64; peaks: Peak[]; breaches: Breach[]; breach_count: number; shortest_duration_s?: number; }
+export interface CheckRailResponse { revision: Int64; peaks: Peak[]; breaches: Breach[]; breach_count: number; shortest_duration_s?: number; blends: BlendPeaks[]; }
 export interface ClientId { number: Int64; name: string; address: string; }
-export interface ClientMessage { id: Int64; sample?: SampleRequest; sample_batch?: SampleBatchRequest; sync_clock?: SyncClockRequest; drive?: DriveRequest; acknowledge?: Acknowledge; hello?: HelloRequest; put_rail?: PutRailRequest; get_rail?: GetRailRequest; list_rails?: ListRailsRequest; delete_rail?: DeleteRailRequest; flatten_rail?: FlattenRailRequest; export_bezier?: ExportBezierRequest; put_sequence?: PutSequenceRequest; get_sequence?: GetSequenceRequest; list_sequences?: ListSequencesRequest; delete_sequence?: DeleteSequenceRequest; create_playback?: CreatePlaybackRequest; get_playback?: GetPlaybackRequest; list_playbacks?: ListPlaybacksRequest; delete_playback?: DeletePlaybackRequest; command?: CommandRequest; cancel?: CancelRequest; take_control?: TakeControlRequest; release_control?: ReleaseControlRequest; watch_playback?: WatchPlaybackRequest; watch_frames?: WatchFramesRequest; unsubscribe?: UnsubscribeRequest; get_status?: GetStatusRequest; edit_rail?: EditRailRequest; check_rail?: CheckRailRequest; list_revisions?: ListRevisionsRequest; label_revision?: LabelRevisionRequest; revert?: RevertRequest; watch_rails?: WatchRailsRequest; preview_rail?: PreviewRailRequest; put_set?: PutSetRequest; get_set?: GetSetRequest; add_output?: AddOutputRequest; list_outputs?: ListOutputsRequest; remove_output?: RemoveOutputRequest; backup?: BackupRequest; put_all?: PutAllRequest; }
+export interface ClientMessage { id: Int64; sample?: SampleRequest; sample_batch?: SampleBatchRequest; sync_clock?: SyncClockRequest; drive?: DriveRequest; acknowledge?: Acknowledge; hello?: HelloRequest; put_rail?: PutRailRequest; get_rail?: GetRailRequest; list_rails?: ListRailsRequest; delete_rail?: DeleteRailRequest; flatten_rail?: FlattenRailRequest; export_bezier?: ExportBezierRequest; put_sequence?: PutSequenceRequest; get_sequence?: GetSequenceRequest; list_sequences?: ListSequencesRequest; delete_sequence?: DeleteSequenceRequest; create_playback?: CreatePlaybackRequest; get_playback?: GetPlaybackRequest; list_playbacks?: ListPlaybacksRequest; delete_playback?: DeletePlaybackRequest; command?: CommandRequest; cancel?: CancelRequest; take_control?: TakeControlRequest; release_control?: ReleaseControlRequest; watch_playback?: WatchPlaybackRequest; watch_frames?: WatchFramesRequest; unsubscribe?: UnsubscribeRequest; get_status?: GetStatusRequest; edit_rail?: EditRailRequest; check_rail?: CheckRailRequest; list_revisions?: ListRevisionsRequest; label_revision?: LabelRevisionRequest; revert?: RevertRequest; watch_rails?: WatchRailsRequest; preview_rail?: PreviewRailRequest; put_set?: PutSetRequest; get_set?: GetSetRequest; add_output?: AddOutputRequest; list_outputs?: ListOutputsRequest; remove_output?: RemoveOutputRequest; backup?: BackupRequest; put_all?: PutAllRequest; process_rail?: ProcessRailRequest; }
 export interface ClientStatus { client?: ClientId; connected_ns: Int64; subscriptions: number; missed_frames: Int64; follower?: FollowerReport; }
 export interface Closure { client?: ClientId; server_time_ns: Int64; cause?: Error; }
 export interface Command { play?: CommandPlay; pause?: CommandPause; stop?: CommandStop; seek?: Playhead; step?: CommandStep; configure?: CommandConfigure; }
@@ -71,7 +74,7 @@ export interface HelloRequest { client_name: string; token: string; }
 export interface HelloResponse { version: string; limits?: Limits; clock_id: Int64; client?: ClientId; role: Role; }
 export interface LabelRevisionRequest { name: string; revision: Int64; label: string; }
 export interface Leg { start_ns: Int64; mode: PlaybackMode; time_s: number; rate: number; brake_ns: Int64; in_s: number; out_s: number; loop: Loop; cut: Int64; lap: Int64; frame_rate?: FrameRate; start_timecode: string; version: number; }
-export interface Lens { focal_length_mm?: number; focus_distance_m?: number; f_stop?: number; sensor_width_mm?: number; sensor_height_mm?: number; focus_on_target?: boolean; }
+export interface Lens { focal_length_mm?: number; focus_distance_m?: number; f_stop?: number; sensor_width_mm?: number; sensor_height_mm?: number; focus_on_target?: boolean; keep_size?: boolean; }
 export interface Limits { message_bytes: Int64; points_per_rail: number; rails: number; rail_memory_bytes: Int64; playheads_per_request: number; connections: number; subscriptions_per_connection: number; outputs: number; json_bytes: Int64; coordinate_m: number; rate_hz: number; }
 export interface ListOutputsRequest {  }
 export interface ListOutputsResponse { outputs: OutputStatus[]; }
@@ -91,19 +94,22 @@ export interface Output { name: string; playback: string; destination: string; r
 export interface OutputStatus { output?: Output; sent_frames: Int64; missed_frames: Int64; clamped_frames: Int64; warnings: string[]; }
 export interface Peak { quantity: Quantity; value: number; time_s: number; distance_m: number; unbounded_at: Place[]; unbounded_count: number; }
 export interface Place { time_s: number; distance_m: number; }
-export interface Placement { offset?: Vec3; yaw_deg?: number; scale?: number; }
+export interface Placement { offset?: Vec3; yaw_deg?: number; scale?: number; tilt_deg?: number; roll_deg?: number; }
 export interface PlaybackEvent { state?: PlaybackState; marker?: MarkerCrossing; }
 export interface PlaybackSettings { rate?: number; in_s?: number; out_s?: number; loop: Loop; lead_s?: number; frame_rate?: FrameRate; start_timecode?: string; pinned_revision?: Int64; }
 export interface PlaybackState { name: string; source: string; server_time_ns: Int64; mode: PlaybackMode; time_s: number; duration_s: number; settings?: PlaybackSettings; queue: QueuedCommand[]; controller?: ClientId; driver?: ClientId; legs: Leg[]; versions: SourceVersion[]; change: Int64; effective_ns: Int64; timecode: string; save_error: string; }
 export interface Playhead { distance_m?: number; fraction?: number; time_s?: number; parameter?: number; frame_number?: Int64; timecode?: string; marker?: string; nearest?: Nearest; frame_rate?: FrameRate; start_timecode: string; }
 export interface PlayheadAnswer { id: Int64; error?: Error; frame?: Frame; }
 export interface PlayheadUpdate { rail: string; playhead?: Playhead; space: Space; revision: Int64; id: Int64; }
-export interface Point { position?: Vec3; tangent?: Vec3; tangent_out?: Vec3; roll_deg?: number; time_s?: number; hold_s?: number; marker?: string; focal_length_mm?: number; focus_distance_m?: number; f_stop?: number; look_at?: Vec3; orientation?: Quaternion; }
+export interface Point { position?: Vec3; tangent?: Vec3; tangent_out?: Vec3; roll_deg?: number; time_s?: number; hold_s?: number; marker?: string; focal_length_mm?: number; focus_distance_m?: number; f_stop?: number; look_at?: Vec3; orientation?: Quaternion; pan_deg?: number; tilt_deg?: number; look_along?: boolean; }
 export interface PointEdit { index: number; insert?: (Point | Vec3); replace?: (Point | Vec3); remove?: PointEditRemove; }
 export interface PointEditRemove {  }
 export interface PolylineVertex { position?: Vec3; distance_m: number; }
 export interface PreviewRailRequest { rail?: Rail; edit?: EditRailRequest; playheads: Playhead[]; space: Space; }
 export interface PreviewRailResponse { info?: RailInfo; frames: Frame[]; }
+export interface ProcessRailRequest { rail: string; revision: Int64; steps?: ProcessSteps; name: string; expected_revision?: Int64; }
+export interface ProcessRailResponse { info?: RailInfo; steps: StepReport[]; }
+export interface ProcessSteps { despike: boolean; smooth_s?: number; in_s?: number; out_s?: number; speed?: number; duration_s?: number; fit_limits: boolean; simplify_m?: number; simplify_deg?: number; }
 export interface PutAllRequest { rails: Rail[]; sequences: Sequence[]; skip_unchanged: boolean; }
 export interface PutAllResponse { rails: RailInfo[]; sequences: SequenceInfo[]; unchanged: string[]; }
 export interface PutRailRequest { rail?: Rail; expected_revision?: Int64; }
@@ -113,10 +119,10 @@ export interface PutSequenceResponse { info?: SequenceInfo; }
 export interface PutSetRequest { glb: string; }
 export type Quaternion = [x: number, y: number, z: number, w: number];
 export interface QueuedCommand { id: Int64; effective_ns: Int64; description: string; client?: ClientId; }
-export interface Rail { name?: string; title?: string; space?: Space; curve?: Curve; alpha?: number; tension?: number; closed?: boolean; points?: (Point | Vec3)[]; frame?: FrameKind; bank?: Bank; timing?: Timing; aim?: Aim; lens?: Lens; limits?: MotionLimits; placement?: Placement; }
+export interface Rail { name?: string; title?: string; space?: Space; curve?: Curve; alpha?: number; tension?: number; closed?: boolean; points?: (Point | Vec3)[]; frame?: FrameKind; bank?: Bank; timing?: Timing; aim?: Aim; lens?: Lens; limits?: MotionLimits; placement?: Placement; keys?: KeyStyle; shake?: Shake; }
 export interface RailEvent { change?: Change; }
 export interface RailInfo { name: string; revision: Int64; title: string; space: Space; curve: Curve; closed: boolean; point_count: number; segment_count: number; length_m: number; duration_s: number; peak_bank_deg: number; warnings: Warning[]; markers: Marker[]; }
-export interface RailRevision { name: string; revision: Int64; }
+export interface RailRevision { name: string; revision: Int64; held: boolean; }
 export interface RefusedFile { path: string; cause?: Error; }
 export interface ReleaseControlRequest { playback: string; }
 export interface RemoveOutputRequest { name: string; }
@@ -127,13 +133,15 @@ export interface SampleBatchRequest { rail: string; playheads: Playhead[]; space
 export interface SampleBatchResponse { frames: Frame[]; }
 export interface SampleRequest { rail: string; playhead?: Playhead; space: Space; revision: Int64; }
 export interface Sequence { name?: string; title?: string; space?: Space; shots?: Shot[]; }
-export interface SequenceInfo { name: string; revision: Int64; title: string; space: Space; shot_count: number; duration_s: number; shot_starts_s: number[]; markers: Marker[]; }
-export interface ServerMessage { id: Int64; error?: Error; sample?: Frame; sample_batch?: SampleBatchResponse; sync_clock?: SyncClockResponse; drive?: DriveResponse; hello?: HelloResponse; put_rail?: PutRailResponse; get_rail?: GetRailResponse; list_rails?: ListRailsResponse; delete_rail?: DeleteRailResponse; flatten_rail?: FlattenRailResponse; export_bezier?: ExportBezierResponse; put_sequence?: PutSequenceResponse; get_sequence?: GetSequenceResponse; list_sequences?: ListSequencesResponse; delete_sequence?: DeleteSequenceResponse; create_playback?: PlaybackState; get_playback?: PlaybackState; list_playbacks?: ListPlaybacksResponse; delete_playback?: DeletePlaybackResponse; command?: CommandResponse; cancel?: PlaybackState; take_control?: PlaybackState; release_control?: PlaybackState; unsubscribe?: UnsubscribeResponse; get_status?: GetStatusResponse; edit_rail?: EditRailResponse; check_rail?: CheckRailResponse; list_revisions?: ListRevisionsResponse; label_revision?: Revision; revert?: Change; preview_rail?: PreviewRailResponse; put_set?: SetInfo; get_set?: GetSetResponse; add_output?: OutputStatus; list_outputs?: ListOutputsResponse; remove_output?: RemoveOutputResponse; backup?: BackupResponse; put_all?: PutAllResponse; subscribed?: Subscribed; frame?: Frame; state?: PlaybackState; marker?: MarkerCrossing; change?: Change; ended?: Error; subscription: Int64; missed_frames: Int64; }
+export interface SequenceInfo { name: string; revision: Int64; title: string; space: Space; shot_count: number; duration_s: number; shot_starts_s: number[]; markers: Marker[]; warnings: Warning[]; }
+export interface ServerMessage { id: Int64; error?: Error; sample?: Frame; sample_batch?: SampleBatchResponse; sync_clock?: SyncClockResponse; drive?: DriveResponse; hello?: HelloResponse; put_rail?: PutRailResponse; get_rail?: GetRailResponse; list_rails?: ListRailsResponse; delete_rail?: DeleteRailResponse; flatten_rail?: FlattenRailResponse; export_bezier?: ExportBezierResponse; put_sequence?: PutSequenceResponse; get_sequence?: GetSequenceResponse; list_sequences?: ListSequencesResponse; delete_sequence?: DeleteSequenceResponse; create_playback?: PlaybackState; get_playback?: PlaybackState; list_playbacks?: ListPlaybacksResponse; delete_playback?: DeletePlaybackResponse; command?: CommandResponse; cancel?: PlaybackState; take_control?: PlaybackState; release_control?: PlaybackState; unsubscribe?: UnsubscribeResponse; get_status?: GetStatusResponse; edit_rail?: EditRailResponse; check_rail?: CheckRailResponse; list_revisions?: ListRevisionsResponse; label_revision?: Revision; revert?: Change; preview_rail?: PreviewRailResponse; put_set?: SetInfo; get_set?: GetSetResponse; add_output?: OutputStatus; list_outputs?: ListOutputsResponse; remove_output?: RemoveOutputResponse; backup?: BackupResponse; put_all?: PutAllResponse; process_rail?: ProcessRailResponse; subscribed?: Subscribed; frame?: Frame; state?: PlaybackState; marker?: MarkerCrossing; change?: Change; ended?: Error; subscription: Int64; missed_frames: Int64; }
 export interface SetAside { kind: string; name: string; revision: Int64; cause: string; }
 export interface SetInfo { revision: Int64; size_bytes: Int64; }
-export interface Shot { rail?: string; in_s?: number; out_s?: number; blend_s?: number; }
+export interface Shake { seed?: number; position_m?: number; angle_deg?: number; frequency_hz?: number; }
+export interface Shot { rail?: string; in_s?: number; out_s?: number; blend_s?: number; rate?: number; target?: string; target_offset?: Vec3; revision?: Int64; }
 export interface ShotPlace { index: number; rail: string; revision: Int64; time_s: number; weight: number; }
 export interface SourceVersion { revision: Int64; rails: RailRevision[]; }
+export interface StepReport { step: StepKind; moved_m: number; turned_deg: number; point_count: number; duration_s: number; }
 export interface Subscribed {  }
 export interface SyncClockRequest { client_send_ns: Int64; follower?: FollowerReport; }
 export interface SyncClockResponse { client_send_ns: Int64; server_receive_ns: Int64; server_send_ns: Int64; clock_id: Int64; }
@@ -190,4 +198,5 @@ export interface Calls {
   remove_output: { request: RemoveOutputRequest; answer: RemoveOutputResponse };
   backup: { request: BackupRequest; answer: BackupResponse };
   put_all: { request: PutAllRequest; answer: PutAllResponse };
+  process_rail: { request: ProcessRailRequest; answer: ProcessRailResponse };
 }

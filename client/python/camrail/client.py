@@ -63,12 +63,19 @@ class Client(Calls):
             stored = self.get_sequence(name=name, revision=revision)
             bundle = {"sequence": stored["sequence"], "revision": stored["info"]["revision"]}
             wanted = [(rail["name"], rail["revision"]) for rail in stored["version"]["rails"]]
+            held = [rail["held"] for rail in stored["version"]["rails"]]
         except Error as error:
             if error.reason != "SEQUENCE_NOT_FOUND":
                 raise
-            wanted = [(name, revision or 0)]
+            wanted, held = [(name, revision or 0)], []
         answers = (self.get_rail(name=rail, revision=number, whole=True) for rail, number in wanted)
         bundle["rails"] = [{"rail": got["rail"], "revision": got["info"]["revision"]} for got in answers]
+        # A bundle has one revision under each name.
+        for entry in (entry for entry, is_held in zip(bundle["rails"], held) if is_held):
+            entry["rail"]["name"] += f".r{entry['revision']}"
+        for shot in bundle["sequence"]["shots"] if held else ():
+            if shot.get("revision"):
+                shot["rail"] += f".r{shot['revision']}"
         return loads(bundle)
 
     def play(self, playback: str, *, from_start: bool = False, pre_roll_s: float = 0,

@@ -6,14 +6,16 @@ import abc
 import typing
 
 Space = typing.Literal['unspecified', 'blender', 'gltf', 'unity', 'unreal']
-Curve = typing.Literal['unspecified', 'catmull_rom', 'hermite', 'bezier', 'quadratic_bezier', 'natural', 'bspline', 'linear']
+KeyStyle = typing.Literal['unspecified', 'eased', 'steady', 'travel']
+Curve = typing.Literal['unspecified', 'catmull_rom', 'hermite', 'bezier', 'quadratic_bezier', 'natural', 'bspline', 'linear', 'timed']
 FrameKind = typing.Literal['unspecified', 'level', 'rmf', 'frenet']
 Ease = typing.Literal['unspecified', 'linear', 'ease_in', 'ease_out', 'ease_in_out', 'smootherstep']
-WarningKind = typing.Literal['unspecified', 'corner', 'cusp', 'reversal', 'short_segment']
+WarningKind = typing.Literal['unspecified', 'corner', 'cusp', 'reversal', 'short_segment', 'eased_keys', 'shortened_shot']
 PlaybackMode = typing.Literal['unspecified', 'paused', 'pre_roll', 'playing', 'driven']
 Loop = typing.Literal['unspecified', 'once', 'loop', 'ping_pong']
 Quantity = typing.Literal['unspecified', 'speed_mps', 'accel_mps2', 'jerk_mps3', 'turn_rate_dps']
 Code = typing.Literal['ok', 'cancelled', 'unknown', 'invalid_argument', 'deadline_exceeded', 'not_found', 'already_exists', 'permission_denied', 'resource_exhausted', 'failed_precondition', 'aborted', 'out_of_range', 'unimplemented', 'internal', 'unavailable', 'data_loss', 'unauthenticated']
+StepKind = typing.Literal['unspecified', 'despike', 'smooth', 'trim', 'retime', 'fit_limits', 'simplify']
 Role = typing.Literal['unspecified', 'view', 'control']
 Acknowledge = typing.TypedDict('Acknowledge', {'subscription': 'int', 'tick': 'int'}, total=False)
 AddOutputRequest = typing.TypedDict('AddOutputRequest', {'output': 'Output'}, total=False)
@@ -21,6 +23,7 @@ Aim = typing.TypedDict('Aim', {'look_at': 'Vec3', 'look_ahead_m': 'float'}, tota
 BackupRequest = typing.TypedDict('BackupRequest', {'offset': 'int'}, total=False)
 BackupResponse = typing.TypedDict('BackupResponse', {'size_bytes': 'int', 'data': 'str'}, total=False)
 Bank = typing.TypedDict('Bank', {'gain': 'float', 'max_deg': 'float', 'smoothing_s': 'float', 'speed_mps': 'float'}, total=False)
+BlendPeaks = typing.TypedDict('BlendPeaks', {'shot': 'int', 'from_s': 'float', 'to_s': 'float', 'peaks': 'typing.Sequence[Peak]'}, total=False)
 Breach = typing.TypedDict('Breach', {'quantity': 'Quantity', 'limit': 'float', 'from': 'Place', 'to': 'Place', 'value': 'float', 'worst': 'Place'}, total=False)
 Bundle = typing.TypedDict('Bundle', {'sequence': 'Sequence', 'revision': 'int', 'rails': 'typing.Sequence[BundledRail]'}, total=False)
 BundledRail = typing.TypedDict('BundledRail', {'revision': 'int', 'rail': 'Rail'}, total=False)
@@ -28,9 +31,9 @@ CancelRequest = typing.TypedDict('CancelRequest', {'playback': 'str', 'id': 'int
 Change = typing.TypedDict('Change', {'name': 'str', 'rail': 'RailInfo', 'sequence': 'SequenceInfo', 'deleted': 'ChangeDeleted', 'set_revision': 'int'}, total=False)
 ChangeDeleted = typing.TypedDict('ChangeDeleted', {}, total=False)
 CheckRailRequest = typing.TypedDict('CheckRailRequest', {'rail': 'str', 'revision': 'int'}, total=False)
-CheckRailResponse = typing.TypedDict('CheckRailResponse', {'revision': 'int', 'peaks': 'typing.Sequence[Peak]', 'breaches': 'typing.Sequence[Breach]', 'breach_count': 'int', 'shortest_duration_s': 'float'}, total=False)
+CheckRailResponse = typing.TypedDict('CheckRailResponse', {'revision': 'int', 'peaks': 'typing.Sequence[Peak]', 'breaches': 'typing.Sequence[Breach]', 'breach_count': 'int', 'shortest_duration_s': 'float', 'blends': 'typing.Sequence[BlendPeaks]'}, total=False)
 ClientId = typing.TypedDict('ClientId', {'number': 'int', 'name': 'str', 'address': 'str'}, total=False)
-ClientMessage = typing.TypedDict('ClientMessage', {'id': 'int', 'sample': 'SampleRequest', 'sample_batch': 'SampleBatchRequest', 'sync_clock': 'SyncClockRequest', 'drive': 'DriveRequest', 'acknowledge': 'Acknowledge', 'hello': 'HelloRequest', 'put_rail': 'PutRailRequest', 'get_rail': 'GetRailRequest', 'list_rails': 'ListRailsRequest', 'delete_rail': 'DeleteRailRequest', 'flatten_rail': 'FlattenRailRequest', 'export_bezier': 'ExportBezierRequest', 'put_sequence': 'PutSequenceRequest', 'get_sequence': 'GetSequenceRequest', 'list_sequences': 'ListSequencesRequest', 'delete_sequence': 'DeleteSequenceRequest', 'create_playback': 'CreatePlaybackRequest', 'get_playback': 'GetPlaybackRequest', 'list_playbacks': 'ListPlaybacksRequest', 'delete_playback': 'DeletePlaybackRequest', 'command': 'CommandRequest', 'cancel': 'CancelRequest', 'take_control': 'TakeControlRequest', 'release_control': 'ReleaseControlRequest', 'watch_playback': 'WatchPlaybackRequest', 'watch_frames': 'WatchFramesRequest', 'unsubscribe': 'UnsubscribeRequest', 'get_status': 'GetStatusRequest', 'edit_rail': 'EditRailRequest', 'check_rail': 'CheckRailRequest', 'list_revisions': 'ListRevisionsRequest', 'label_revision': 'LabelRevisionRequest', 'revert': 'RevertRequest', 'watch_rails': 'WatchRailsRequest', 'preview_rail': 'PreviewRailRequest', 'put_set': 'PutSetRequest', 'get_set': 'GetSetRequest', 'add_output': 'AddOutputRequest', 'list_outputs': 'ListOutputsRequest', 'remove_output': 'RemoveOutputRequest', 'backup': 'BackupRequest', 'put_all': 'PutAllRequest'}, total=False)
+ClientMessage = typing.TypedDict('ClientMessage', {'id': 'int', 'sample': 'SampleRequest', 'sample_batch': 'SampleBatchRequest', 'sync_clock': 'SyncClockRequest', 'drive': 'DriveRequest', 'acknowledge': 'Acknowledge', 'hello': 'HelloRequest', 'put_rail': 'PutRailRequest', 'get_rail': 'GetRailRequest', 'list_rails': 'ListRailsRequest', 'delete_rail': 'DeleteRailRequest', 'flatten_rail': 'FlattenRailRequest', 'export_bezier': 'ExportBezierRequest', 'put_sequence': 'PutSequenceRequest', 'get_sequence': 'GetSequenceRequest', 'list_sequences': 'ListSequencesRequest', 'delete_sequence': 'DeleteSequenceRequest', 'create_playback': 'CreatePlaybackRequest', 'get_playback': 'GetPlaybackRequest', 'list_playbacks': 'ListPlaybacksRequest', 'delete_playback': 'DeletePlaybackRequest', 'command': 'CommandRequest', 'cancel': 'CancelRequest', 'take_control': 'TakeControlRequest', 'release_control': 'ReleaseControlRequest', 'watch_playback': 'WatchPlaybackRequest', 'watch_frames': 'WatchFramesRequest', 'unsubscribe': 'UnsubscribeRequest', 'get_status': 'GetStatusRequest', 'edit_rail': 'EditRailRequest', 'check_rail': 'CheckRailRequest', 'list_revisions': 'ListRevisionsRequest', 'label_revision': 'LabelRevisionRequest', 'revert': 'RevertRequest', 'watch_rails': 'WatchRailsRequest', 'preview_rail': 'PreviewRailRequest', 'put_set': 'PutSetRequest', 'get_set': 'GetSetRequest', 'add_output': 'AddOutputRequest', 'list_outputs': 'ListOutputsRequest', 'remove_output': 'RemoveOutputRequest', 'backup': 'BackupRequest', 'put_all': 'PutAllRequest', 'process_rail': 'ProcessRailRequest'}, total=False)
 ClientStatus = typing.TypedDict('ClientStatus', {'client': 'ClientId', 'connected_ns': 'int', 'subscriptions': 'int', 'missed_frames': 'int', 'follower': 'FollowerReport'}, total=False)
 Closure = typing.TypedDict('Closure', {'client': 'ClientId', 'server_time_ns': 'int', 'cause': 'Error'}, total=False)
 Command = typing.TypedDict('Command', {'play': 'CommandPlay', 'pause': 'CommandPause', 'stop': 'CommandStop', 'seek': 'Playhead', 'step': 'CommandStep', 'configure': 'CommandConfigure'}, total=False)
@@ -75,7 +78,7 @@ HelloRequest = typing.TypedDict('HelloRequest', {'client_name': 'str', 'token': 
 HelloResponse = typing.TypedDict('HelloResponse', {'version': 'str', 'limits': 'Limits', 'clock_id': 'int', 'client': 'ClientId', 'role': 'Role'}, total=False)
 LabelRevisionRequest = typing.TypedDict('LabelRevisionRequest', {'name': 'str', 'revision': 'int', 'label': 'str'}, total=False)
 Leg = typing.TypedDict('Leg', {'start_ns': 'int', 'mode': 'PlaybackMode', 'time_s': 'float', 'rate': 'float', 'brake_ns': 'int', 'in_s': 'float', 'out_s': 'float', 'loop': 'Loop', 'cut': 'int', 'lap': 'int', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str', 'version': 'int'}, total=False)
-Lens = typing.TypedDict('Lens', {'focal_length_mm': 'float', 'focus_distance_m': 'float', 'f_stop': 'float', 'sensor_width_mm': 'float', 'sensor_height_mm': 'float', 'focus_on_target': 'bool'}, total=False)
+Lens = typing.TypedDict('Lens', {'focal_length_mm': 'float', 'focus_distance_m': 'float', 'f_stop': 'float', 'sensor_width_mm': 'float', 'sensor_height_mm': 'float', 'focus_on_target': 'bool', 'keep_size': 'bool'}, total=False)
 Limits = typing.TypedDict('Limits', {'message_bytes': 'int', 'points_per_rail': 'int', 'rails': 'int', 'rail_memory_bytes': 'int', 'playheads_per_request': 'int', 'connections': 'int', 'subscriptions_per_connection': 'int', 'outputs': 'int', 'json_bytes': 'int', 'coordinate_m': 'float', 'rate_hz': 'int'}, total=False)
 ListOutputsRequest = typing.TypedDict('ListOutputsRequest', {}, total=False)
 ListOutputsResponse = typing.TypedDict('ListOutputsResponse', {'outputs': 'typing.Sequence[OutputStatus]'}, total=False)
@@ -95,19 +98,22 @@ Output = typing.TypedDict('Output', {'name': 'str', 'playback': 'str', 'destinat
 OutputStatus = typing.TypedDict('OutputStatus', {'output': 'Output', 'sent_frames': 'int', 'missed_frames': 'int', 'clamped_frames': 'int', 'warnings': 'typing.Sequence[str]'}, total=False)
 Peak = typing.TypedDict('Peak', {'quantity': 'Quantity', 'value': 'float', 'time_s': 'float', 'distance_m': 'float', 'unbounded_at': 'typing.Sequence[Place]', 'unbounded_count': 'int'}, total=False)
 Place = typing.TypedDict('Place', {'time_s': 'float', 'distance_m': 'float'}, total=False)
-Placement = typing.TypedDict('Placement', {'offset': 'Vec3', 'yaw_deg': 'float', 'scale': 'float'}, total=False)
+Placement = typing.TypedDict('Placement', {'offset': 'Vec3', 'yaw_deg': 'float', 'scale': 'float', 'tilt_deg': 'float', 'roll_deg': 'float'}, total=False)
 PlaybackEvent = typing.TypedDict('PlaybackEvent', {'state': 'PlaybackState', 'marker': 'MarkerCrossing'}, total=False)
 PlaybackSettings = typing.TypedDict('PlaybackSettings', {'rate': 'float', 'in_s': 'float', 'out_s': 'float', 'loop': 'Loop', 'lead_s': 'float', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str', 'pinned_revision': 'int'}, total=False)
 PlaybackState = typing.TypedDict('PlaybackState', {'name': 'str', 'source': 'str', 'server_time_ns': 'int', 'mode': 'PlaybackMode', 'time_s': 'float', 'duration_s': 'float', 'settings': 'PlaybackSettings', 'queue': 'typing.Sequence[QueuedCommand]', 'controller': 'ClientId', 'driver': 'ClientId', 'legs': 'typing.Sequence[Leg]', 'versions': 'typing.Sequence[SourceVersion]', 'change': 'int', 'effective_ns': 'int', 'timecode': 'str', 'save_error': 'str'}, total=False)
 Playhead = typing.TypedDict('Playhead', {'distance_m': 'float', 'fraction': 'float', 'time_s': 'float', 'parameter': 'float', 'frame_number': 'int', 'timecode': 'str', 'marker': 'str', 'nearest': 'Nearest', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str'}, total=False)
 PlayheadAnswer = typing.TypedDict('PlayheadAnswer', {'id': 'int', 'error': 'Error', 'frame': 'Frame'}, total=False)
 PlayheadUpdate = typing.TypedDict('PlayheadUpdate', {'rail': 'str', 'playhead': 'Playhead', 'space': 'Space', 'revision': 'int', 'id': 'int'}, total=False)
-Point = typing.TypedDict('Point', {'position': 'Vec3', 'tangent': 'Vec3', 'tangent_out': 'Vec3', 'roll_deg': 'float', 'time_s': 'float', 'hold_s': 'float', 'marker': 'str', 'focal_length_mm': 'float', 'focus_distance_m': 'float', 'f_stop': 'float', 'look_at': 'Vec3', 'orientation': 'Quaternion'}, total=False)
+Point = typing.TypedDict('Point', {'position': 'Vec3', 'tangent': 'Vec3', 'tangent_out': 'Vec3', 'roll_deg': 'float', 'time_s': 'float', 'hold_s': 'float', 'marker': 'str', 'focal_length_mm': 'float', 'focus_distance_m': 'float', 'f_stop': 'float', 'look_at': 'Vec3', 'orientation': 'Quaternion', 'pan_deg': 'float', 'tilt_deg': 'float', 'look_along': 'bool'}, total=False)
 PointEdit = typing.TypedDict('PointEdit', {'index': 'int', 'insert': 'typing.Union[Point, Vec3]', 'replace': 'typing.Union[Point, Vec3]', 'remove': 'PointEditRemove'}, total=False)
 PointEditRemove = typing.TypedDict('PointEditRemove', {}, total=False)
 PolylineVertex = typing.TypedDict('PolylineVertex', {'position': 'Vec3', 'distance_m': 'float'}, total=False)
 PreviewRailRequest = typing.TypedDict('PreviewRailRequest', {'rail': 'Rail', 'edit': 'EditRailRequest', 'playheads': 'typing.Sequence[Playhead]', 'space': 'Space'}, total=False)
 PreviewRailResponse = typing.TypedDict('PreviewRailResponse', {'info': 'RailInfo', 'frames': 'typing.Sequence[Frame]'}, total=False)
+ProcessRailRequest = typing.TypedDict('ProcessRailRequest', {'rail': 'str', 'revision': 'int', 'steps': 'ProcessSteps', 'name': 'str', 'expected_revision': 'int'}, total=False)
+ProcessRailResponse = typing.TypedDict('ProcessRailResponse', {'info': 'RailInfo', 'steps': 'typing.Sequence[StepReport]'}, total=False)
+ProcessSteps = typing.TypedDict('ProcessSteps', {'despike': 'bool', 'smooth_s': 'float', 'in_s': 'float', 'out_s': 'float', 'speed': 'float', 'duration_s': 'float', 'fit_limits': 'bool', 'simplify_m': 'float', 'simplify_deg': 'float'}, total=False)
 PutAllRequest = typing.TypedDict('PutAllRequest', {'rails': 'typing.Sequence[Rail]', 'sequences': 'typing.Sequence[Sequence]', 'skip_unchanged': 'bool'}, total=False)
 PutAllResponse = typing.TypedDict('PutAllResponse', {'rails': 'typing.Sequence[RailInfo]', 'sequences': 'typing.Sequence[SequenceInfo]', 'unchanged': 'typing.Sequence[str]'}, total=False)
 PutRailRequest = typing.TypedDict('PutRailRequest', {'rail': 'Rail', 'expected_revision': 'int'}, total=False)
@@ -117,10 +123,10 @@ PutSequenceResponse = typing.TypedDict('PutSequenceResponse', {'info': 'Sequence
 PutSetRequest = typing.TypedDict('PutSetRequest', {'glb': 'str'}, total=False)
 Quaternion = typing.Sequence[float]
 QueuedCommand = typing.TypedDict('QueuedCommand', {'id': 'int', 'effective_ns': 'int', 'description': 'str', 'client': 'ClientId'}, total=False)
-Rail = typing.TypedDict('Rail', {'name': 'str', 'title': 'str', 'space': 'Space', 'curve': 'Curve', 'alpha': 'float', 'tension': 'float', 'closed': 'bool', 'points': 'typing.Sequence[typing.Union[Point, Vec3]]', 'frame': 'FrameKind', 'bank': 'Bank', 'timing': 'Timing', 'aim': 'Aim', 'lens': 'Lens', 'limits': 'MotionLimits', 'placement': 'Placement'}, total=False)
+Rail = typing.TypedDict('Rail', {'name': 'str', 'title': 'str', 'space': 'Space', 'curve': 'Curve', 'alpha': 'float', 'tension': 'float', 'closed': 'bool', 'points': 'typing.Sequence[typing.Union[Point, Vec3]]', 'frame': 'FrameKind', 'bank': 'Bank', 'timing': 'Timing', 'aim': 'Aim', 'lens': 'Lens', 'limits': 'MotionLimits', 'placement': 'Placement', 'keys': 'KeyStyle', 'shake': 'Shake'}, total=False)
 RailEvent = typing.TypedDict('RailEvent', {'change': 'Change'}, total=False)
 RailInfo = typing.TypedDict('RailInfo', {'name': 'str', 'revision': 'int', 'title': 'str', 'space': 'Space', 'curve': 'Curve', 'closed': 'bool', 'point_count': 'int', 'segment_count': 'int', 'length_m': 'float', 'duration_s': 'float', 'peak_bank_deg': 'float', 'warnings': 'typing.Sequence[Warning]', 'markers': 'typing.Sequence[Marker]'}, total=False)
-RailRevision = typing.TypedDict('RailRevision', {'name': 'str', 'revision': 'int'}, total=False)
+RailRevision = typing.TypedDict('RailRevision', {'name': 'str', 'revision': 'int', 'held': 'bool'}, total=False)
 RefusedFile = typing.TypedDict('RefusedFile', {'path': 'str', 'cause': 'Error'}, total=False)
 ReleaseControlRequest = typing.TypedDict('ReleaseControlRequest', {'playback': 'str'}, total=False)
 RemoveOutputRequest = typing.TypedDict('RemoveOutputRequest', {'name': 'str'}, total=False)
@@ -131,13 +137,15 @@ SampleBatchRequest = typing.TypedDict('SampleBatchRequest', {'rail': 'str', 'pla
 SampleBatchResponse = typing.TypedDict('SampleBatchResponse', {'frames': 'typing.Sequence[Frame]'}, total=False)
 SampleRequest = typing.TypedDict('SampleRequest', {'rail': 'str', 'playhead': 'Playhead', 'space': 'Space', 'revision': 'int'}, total=False)
 Sequence = typing.TypedDict('Sequence', {'name': 'str', 'title': 'str', 'space': 'Space', 'shots': 'typing.Sequence[Shot]'}, total=False)
-SequenceInfo = typing.TypedDict('SequenceInfo', {'name': 'str', 'revision': 'int', 'title': 'str', 'space': 'Space', 'shot_count': 'int', 'duration_s': 'float', 'shot_starts_s': 'typing.Sequence[float]', 'markers': 'typing.Sequence[Marker]'}, total=False)
-ServerMessage = typing.TypedDict('ServerMessage', {'id': 'int', 'error': 'Error', 'sample': 'Frame', 'sample_batch': 'SampleBatchResponse', 'sync_clock': 'SyncClockResponse', 'drive': 'DriveResponse', 'hello': 'HelloResponse', 'put_rail': 'PutRailResponse', 'get_rail': 'GetRailResponse', 'list_rails': 'ListRailsResponse', 'delete_rail': 'DeleteRailResponse', 'flatten_rail': 'FlattenRailResponse', 'export_bezier': 'ExportBezierResponse', 'put_sequence': 'PutSequenceResponse', 'get_sequence': 'GetSequenceResponse', 'list_sequences': 'ListSequencesResponse', 'delete_sequence': 'DeleteSequenceResponse', 'create_playback': 'PlaybackState', 'get_playback': 'PlaybackState', 'list_playbacks': 'ListPlaybacksResponse', 'delete_playback': 'DeletePlaybackResponse', 'command': 'CommandResponse', 'cancel': 'PlaybackState', 'take_control': 'PlaybackState', 'release_control': 'PlaybackState', 'unsubscribe': 'UnsubscribeResponse', 'get_status': 'GetStatusResponse', 'edit_rail': 'EditRailResponse', 'check_rail': 'CheckRailResponse', 'list_revisions': 'ListRevisionsResponse', 'label_revision': 'Revision', 'revert': 'Change', 'preview_rail': 'PreviewRailResponse', 'put_set': 'SetInfo', 'get_set': 'GetSetResponse', 'add_output': 'OutputStatus', 'list_outputs': 'ListOutputsResponse', 'remove_output': 'RemoveOutputResponse', 'backup': 'BackupResponse', 'put_all': 'PutAllResponse', 'subscribed': 'Subscribed', 'frame': 'Frame', 'state': 'PlaybackState', 'marker': 'MarkerCrossing', 'change': 'Change', 'ended': 'Error', 'subscription': 'int', 'missed_frames': 'int'}, total=False)
+SequenceInfo = typing.TypedDict('SequenceInfo', {'name': 'str', 'revision': 'int', 'title': 'str', 'space': 'Space', 'shot_count': 'int', 'duration_s': 'float', 'shot_starts_s': 'typing.Sequence[float]', 'markers': 'typing.Sequence[Marker]', 'warnings': 'typing.Sequence[Warning]'}, total=False)
+ServerMessage = typing.TypedDict('ServerMessage', {'id': 'int', 'error': 'Error', 'sample': 'Frame', 'sample_batch': 'SampleBatchResponse', 'sync_clock': 'SyncClockResponse', 'drive': 'DriveResponse', 'hello': 'HelloResponse', 'put_rail': 'PutRailResponse', 'get_rail': 'GetRailResponse', 'list_rails': 'ListRailsResponse', 'delete_rail': 'DeleteRailResponse', 'flatten_rail': 'FlattenRailResponse', 'export_bezier': 'ExportBezierResponse', 'put_sequence': 'PutSequenceResponse', 'get_sequence': 'GetSequenceResponse', 'list_sequences': 'ListSequencesResponse', 'delete_sequence': 'DeleteSequenceResponse', 'create_playback': 'PlaybackState', 'get_playback': 'PlaybackState', 'list_playbacks': 'ListPlaybacksResponse', 'delete_playback': 'DeletePlaybackResponse', 'command': 'CommandResponse', 'cancel': 'PlaybackState', 'take_control': 'PlaybackState', 'release_control': 'PlaybackState', 'unsubscribe': 'UnsubscribeResponse', 'get_status': 'GetStatusResponse', 'edit_rail': 'EditRailResponse', 'check_rail': 'CheckRailResponse', 'list_revisions': 'ListRevisionsResponse', 'label_revision': 'Revision', 'revert': 'Change', 'preview_rail': 'PreviewRailResponse', 'put_set': 'SetInfo', 'get_set': 'GetSetResponse', 'add_output': 'OutputStatus', 'list_outputs': 'ListOutputsResponse', 'remove_output': 'RemoveOutputResponse', 'backup': 'BackupResponse', 'put_all': 'PutAllResponse', 'process_rail': 'ProcessRailResponse', 'subscribed': 'Subscribed', 'frame': 'Frame', 'state': 'PlaybackState', 'marker': 'MarkerCrossing', 'change': 'Change', 'ended': 'Error', 'subscription': 'int', 'missed_frames': 'int'}, total=False)
 SetAside = typing.TypedDict('SetAside', {'kind': 'str', 'name': 'str', 'revision': 'int', 'cause': 'str'}, total=False)
 SetInfo = typing.TypedDict('SetInfo', {'revision': 'int', 'size_bytes': 'int'}, total=False)
-Shot = typing.TypedDict('Shot', {'rail': 'str', 'in_s': 'float', 'out_s': 'float', 'blend_s': 'float'}, total=False)
+Shake = typing.TypedDict('Shake', {'seed': 'int', 'position_m': 'float', 'angle_deg': 'float', 'frequency_hz': 'float'}, total=False)
+Shot = typing.TypedDict('Shot', {'rail': 'str', 'in_s': 'float', 'out_s': 'float', 'blend_s': 'float', 'rate': 'float', 'target': 'str', 'target_offset': 'Vec3', 'revision': 'int'}, total=False)
 ShotPlace = typing.TypedDict('ShotPlace', {'index': 'int', 'rail': 'str', 'revision': 'int', 'time_s': 'float', 'weight': 'float'}, total=False)
 SourceVersion = typing.TypedDict('SourceVersion', {'revision': 'int', 'rails': 'typing.Sequence[RailRevision]'}, total=False)
+StepReport = typing.TypedDict('StepReport', {'step': 'StepKind', 'moved_m': 'float', 'turned_deg': 'float', 'point_count': 'int', 'duration_s': 'float'}, total=False)
 Subscribed = typing.TypedDict('Subscribed', {}, total=False)
 SyncClockRequest = typing.TypedDict('SyncClockRequest', {'client_send_ns': 'int', 'follower': 'FollowerReport'}, total=False)
 SyncClockResponse = typing.TypedDict('SyncClockResponse', {'client_send_ns': 'int', 'server_receive_ns': 'int', 'server_send_ns': 'int', 'clock_id': 'int'}, total=False)
@@ -284,3 +292,6 @@ class Calls(abc.ABC):
 
     def put_all(self, *, rails: typing.Optional[typing.Sequence[Rail]] = None, sequences: typing.Optional[typing.Sequence[Sequence]] = None, skip_unchanged: typing.Optional[bool] = None) -> PutAllResponse:
         return self._ask("put_all", {"rails": rails, "sequences": sequences, "skip_unchanged": skip_unchanged})["put_all"]
+
+    def process_rail(self, *, rail: typing.Optional[str] = None, revision: typing.Optional[int] = None, steps: typing.Optional[ProcessSteps] = None, name: typing.Optional[str] = None, expected_revision: typing.Optional[int] = None) -> ProcessRailResponse:
+        return self._ask("process_rail", {"rail": rail, "revision": revision, "steps": steps, "name": name, "expected_revision": expected_revision})["process_rail"]

@@ -120,7 +120,9 @@ def load(path: FilePath, *, limit_bytes: int = LIMIT_BYTES) -> Move:
         if error.reason != "RAIL_NOT_FOUND":
             raise _blaming(path, error) from None
     sequence = read_bundle(path)["sequence"]
-    names = dict.fromkeys(shot.get("rail", "") for shot in sequence.get("shots", ()))
+    shots = sequence.get("shots", [])
+    targets = [shot["target"] for shot in shots if shot.get("target")]
+    names = dict.fromkeys([shot.get("rail", "") for shot in shots] + targets)
     try:
         rails = [{"rail": _rail_beside(path, name)} for name in names]
         return loads({"sequence": sequence, "rails": rails}, limit_bytes=limit_bytes)

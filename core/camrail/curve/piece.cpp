@@ -28,6 +28,7 @@ class SlowPlaces {
   /// In increasing order.
   std::vector<double> find() const {
     std::vector<double> places;
+    if (never_slow()) return places;
     const auto consider = [&](double t) {
       const auto same_stop = [&](double other) {
         return other == t || speed((other + t) / 2) <= negligible_;
@@ -69,6 +70,14 @@ class SlowPlaces {
   }
 
  private:
+  /// The derivative lies among its three Bezier points. If each is well ahead, so is all of it.
+  bool never_slow() const {
+    const Vec3 middle = cubic_.derivative(0.5);
+    const double least = 2 * slow_ * glm::length(middle);
+    return glm::dot(cubic_.c1, middle) > least && glm::dot(cubic_.c1 + cubic_.c2, middle) > least &&
+           glm::dot(cubic_.derivative(1), middle) > least;
+  }
+
   double speed(double t) const { return glm::length(cubic_.derivative(t)); }
 
   Segment segment_;

@@ -18,8 +18,8 @@ double PiecewiseCubic::peak(double end) const noexcept {
   for (std::size_t i = 0; i < cells_.size(); ++i) {
     const Polynomial<4>& c = cells_[i];
     const double width = std::min(start(i + 1), end) - start(i);
-    const Polynomial<4> bound{std::abs(c[0]), std::abs(c[1]), std::abs(c[2]), std::abs(c[3])};
-    if (evaluate(bound, width) <= peak) continue;
+    const auto hull = bernstein<4>({c[0], c[1] * width, c[2] * width * width, c[3] * width * width * width});
+    if (std::all_of(hull.begin(), hull.end(), [&](double y) { return std::abs(y) <= peak; })) continue;
     peak = std::max({peak, std::abs(c[0]), std::abs(evaluate(c, width))});
     for (const double x : sign_changes(derivative(c), 0, width))
       peak = std::max(peak, std::abs(evaluate(c, x)));

@@ -21,7 +21,7 @@ inline constexpr GaussRule kGaussRule;
 
 /// The integral of `f` from `a` to `b`; exact for polynomials up to degree 13.
 template <typename Function>
-double integrate(const Function& f, double a, double b) noexcept {
+constexpr double integrate(const Function& f, double a, double b) noexcept {
   const GaussRule& rule = kGaussRule;
   const double middle = (a + b) / 2;
   const double half = (b - a) / 2;

@@ -171,6 +171,7 @@ std::size_t points_per_segment(CurveKind kind) noexcept {
 }
 
 Spline make_spline(std::span<const ControlPoint> points, const SplineShape& shape) {
+  if (shape.kind == CurveKind::kTimed) return timed_spline(points, shape.closed);
   if (const std::size_t degree = points_per_segment(shape.kind); degree > 1) {
     return bezier_spline(points, degree, shape.closed);
   }

@@ -17,9 +17,12 @@ inline bool same_point(const Vec3& a, const Vec3& b) noexcept { return glm::dist
 
 struct ControlPoint {
   Vec3 position{};
-  /// Only a Hermite curve reads these.
+  /// Only a Hermite or a timed curve reads these.
   std::optional<Vec3> tangent{};
   std::optional<Vec3> tangent_out{};
+  /// Only a timed curve reads these. Each point is left before the next is reached.
+  double time_s = 0;
+  double hold_s = 0;
 };
 
 struct SplineShape {
@@ -42,5 +45,9 @@ std::size_t points_per_segment(CurveKind kind) noexcept;
 
 /// `points` is not empty, and makes whole segments; a closed curve may repeat its first point at the end.
 Spline make_spline(std::span<const ControlPoint> points, const SplineShape& shape);
+
+/// That of `CurveKind::kTimed`: each segment's parameter is the share of its time. A closed one's last point
+/// repeats its first.
+Spline timed_spline(std::span<const ControlPoint> points, bool closed);
 
 }  // namespace camrail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <stdexcept>
 #include <vector>
@@ -22,6 +23,11 @@ class TableFull : public std::length_error {
  public:
   TableFull() : std::length_error("a baked table is full") {}
 };
+
+inline void sort_distinct(std::vector<double>& values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+}
 
 /// The heap memory that some vectors hold.
 template <typename... Row>

@@ -25,24 +25,25 @@ TriangularMean::TriangularMean(PiecewiseCubic table, double length, bool closed)
   }
 }
 
-TriangularMean::Moments TriangularMean::in_cell(std::size_t cell, double from, double to) const noexcept {
+TriangularMean::Moments TriangularMean::of_cubic(const Polynomial<4>& c, double x) noexcept {
   constexpr double kThird = 1.0 / 3;
-  const Polynomial<4> c = about(table_.cell(cell), from - table_.start(cell));
-  const double x = to - from;
-  return {x * evaluate<4>({c[0], c[1] / 2, c[2] * kThird, c[3] / 4}, x),
-          x * x * evaluate<4>({c[0] / 2, c[1] * kThird, c[2] / 4, c[3] * 0.2}, x)};
+  return {x * evaluate_in_pairs<4>({c[0], c[1] / 2, c[2] * kThird, c[3] / 4}, x),
+          x * x * evaluate_in_pairs<4>({c[0] / 2, c[1] * kThird, c[2] / 4, c[3] * 0.2}, x)};
 }
 
-double TriangularMean::ramp(double from, double to, double zero) const noexcept {
+TriangularMean::Moments TriangularMean::in_cell(std::size_t cell, double from, double to) const noexcept {
+  return of_cubic(about(table_.cell(cell), from - table_.start(cell)), to - from);
+}
+
+double TriangularMean::ramp(Spot from, Spot to, double zero) const noexcept {
   const auto weigh = [&](const Moments& part, double start) {
     return part.lever + (start - zero) * part.area;
   };
-  const std::size_t first = table_.find(from);
-  const std::size_t last = table_.find(to);
-  if (first == last) return weigh(in_cell(first, from, to), from);
-  double sum = weigh(in_cell(first, from, table_.start(first + 1)), from) +
-               weigh(in_cell(last, table_.start(last), to), table_.start(last));
-  for (std::size_t level = 0, low = first + 1, high = last; low < high; ++level, low /= 2, high /= 2) {
+  if (from.cell == to.cell) return weigh(in_cell(from.cell, from.x, to.x), from.x);
+  const double last_start = table_.start(to.cell);
+  double sum = weigh(in_cell(from.cell, from.x, table_.start(from.cell + 1)), from.x) +
+               weigh(of_cubic(table_.cell(to.cell), to.x - last_start), last_start);
+  for (std::size_t level = 0, low = from.cell + 1, high = to.cell; low < high; ++level, low /= 2, high /= 2) {
     const auto node = [&](std::size_t i) { return weigh(levels_[level][i], table_.start(i << level)); };
     if (low % 2 == 1) sum += node(low++);
     if (high % 2 == 1) sum += node(--high);
@@ -50,15 +51,19 @@ double TriangularMean::ramp(double from, double to, double zero) const noexcept 
   return sum;
 }
 
-double TriangularMean::around(double centre, double radius) const noexcept {
+[[gnu::flatten]] double TriangularMean::around(double centre, double radius) const noexcept {
   // A narrower window would drown in the rounding of its ends.
   constexpr double kNarrowestShare = 1e-11;
   if (radius <= kNarrowestShare * length_) return table_.at(centre);
   const double low = centre - std::min(radius, length_);
   const double high = centre + std::min(radius, length_);
-  double sum = ramp(std::max(low, 0.0), centre, low) - ramp(centre, std::min(high, length_), high);
-  const auto head = [&](double reach) { return -ramp(0, reach, reach); };
-  const auto tail = [&](double reach) { return ramp(length_ - reach, length_, length_ - reach); };
+  const auto spot = [&](double x) { return Spot{x, table_.find(x)}; };
+  const Spot left = spot(std::max(low, 0.0));
+  const Spot middle = spot(centre);
+  const Spot right = spot(std::min(high, length_));
+  double sum = ramp(left, middle, low) - ramp(middle, right, high);
+  const auto head = [&](double reach) { return -ramp(spot(0), spot(reach), reach); };
+  const auto tail = [&](double reach) { return ramp(spot(length_ - reach), spot(length_), length_ - reach); };
   if (low < 0) sum += closed_ ? tail(-low) : head(-low);
   if (high > length_) sum += closed_ ? head(high - length_) : tail(high - length_);
   return 2 * sum / ((centre - low) * (centre - low) + (high - centre) * (high - centre));

@@ -24,9 +24,17 @@ class TriangularMean {
     double lever = 0;
   };
 
+  /// A place, and the cell that holds it.
+  struct Spot {
+    double x = 0;
+    std::size_t cell = 0;
+  };
+
+  /// From 0 to `x`.
+  static Moments of_cubic(const Polynomial<4>& c, double x) noexcept;
   Moments in_cell(std::size_t cell, double from, double to) const noexcept;
   /// The integral of f(x)·(x − `zero`) from `from` to `to`.
-  double ramp(double from, double to, double zero) const noexcept;
+  double ramp(Spot from, Spot to, double zero) const noexcept;
 
   PiecewiseCubic table_;
   double length_;

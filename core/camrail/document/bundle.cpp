@@ -84,11 +84,12 @@ SourcePtr load_bundle(const Fields& bundle) {
   const std::map<std::string, NamedRail> rails = load_bundled_rails(bundle);
   if (!bundle.has(schema::Bundle::kSequence)) return std::make_shared<const Source>(rails.begin()->second);
   return within("sequence", [&] {
-    const RailFinder find = [&](const std::string& name) {
+    const RailFinder find = [&](const std::string& name, std::uint64_t held) {
       const auto found = rails.find(name);
-      if (found != rails.end()) return found->second;
+      if (found != rails.end() && (held == 0 || held == found->second.revision)) return found->second;
       throw InvalidInput("shots",
-                         fmt::format("name the rail {}, which is not in the bundle", in_quotes(name)));
+                         fmt::format("name {}the rail {}, which is not in the bundle",
+                                     held == 0 ? "" : fmt::format("revision {} of ", held), in_quotes(name)));
     };
     constexpr std::size_t kBytesPerShot = 1000;
     const Fields sequence = bundle.message(schema::Bundle::kSequence);

@@ -22,7 +22,10 @@ PointSpec read_point(const Fields& point, std::size_t index) {
           .focus_distance_m = point.optional_real(P::kFocusDistanceM),
           .f_stop = point.optional_real(P::kFStop),
           .look_at = read_vector(point, P::kLookAt),
-          .orientation = read_quaternion(point, P::kOrientation)};
+          .orientation = read_quaternion(point, P::kOrientation),
+          .pan_deg = point.optional_real(P::kPanDeg),
+          .tilt_deg = point.optional_real(P::kTiltDeg),
+          .look_along = point.natural(P::kLookAlong) != 0};
 }
 
 /// Leaves `value` at its default if the field is unset.
@@ -56,6 +59,7 @@ void read_lens(const Fields& lens, RailSpec& spec) {
   read_over(lens, L::kSensorWidthMm, spec.lens.sensor_width_mm);
   read_over(lens, L::kSensorHeightMm, spec.lens.sensor_height_mm);
   spec.focus_on_target = lens.natural(L::kFocusOnTarget) != 0;
+  spec.keep_size = lens.natural(L::kKeepSize) != 0;
 }
 
 AimSpec read_aim(const Fields& aim) {
@@ -71,7 +75,16 @@ MotionLimits read_motion_limits(const Fields& limits) {
 Placement read_placement(const Fields& placement) {
   using P = schema::Placement;
   return {read_vector(placement, P::kOffset).value_or(Vec3{}), placement.real(P::kYawDeg),
-          placement.optional_real(P::kScale).value_or(1)};
+          placement.optional_real(P::kScale).value_or(1), placement.real(P::kTiltDeg),
+          placement.real(P::kRollDeg)};
+}
+
+ShakeSpec read_shake(const Fields& shake) {
+  using S = schema::Shake;
+  ShakeSpec spec{static_cast<std::uint32_t>(shake.natural(S::kSeed)), shake.real(S::kPositionM),
+                 shake.real(S::kAngleDeg)};
+  read_over(shake, S::kFrequencyHz, spec.frequency_hz);
+  return spec;
 }
 
 }  // namespace
@@ -81,7 +94,7 @@ RailSpec read_rail_spec(const Fields& rail) {
   refuse_unknown_fields(R::kTable, rail.bytes());
   RailSpec spec;
   spec.space = read_space(rail.integer(R::kSpace)).value_or(spec.space);
-  spec.curve = enum_numbered(rail.integer(R::kCurve), CurveKind::kLinear, "curve").value_or(spec.curve);
+  spec.curve = enum_numbered(rail.integer(R::kCurve), CurveKind::kTimed, "curve").value_or(spec.curve);
   read_over(rail, R::kAlpha, spec.alpha);
   read_over(rail, R::kTension, spec.tension);
   spec.closed = rail.natural(R::kClosed) != 0;
@@ -100,6 +113,8 @@ RailSpec read_rail_spec(const Fields& rail) {
   read_lens(rail.message(R::kLens), spec);
   spec.limits = read_motion_limits(rail.message(R::kLimits));
   spec.placement = read_placement(rail.message(R::kPlacement));
+  spec.keys = enum_numbered(rail.integer(R::kKeys), KeyStyle::kTravel, "keys");
+  spec.shake = read_shake(rail.message(R::kShake));
   return spec;
 }
 

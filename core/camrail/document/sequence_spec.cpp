@@ -8,47 +8,71 @@
 #include "camrail/document/names.hpp"
 #include "camrail/document/values.hpp"
 #include "camrail/playback/checks.hpp"
+#include "camrail/rail/validate.hpp"
 
 namespace camrail {
 namespace {
 
-ShotSpec read_shot(const Fields& shot, const NamedRail& rail) {
-  using S = schema::Shot;
-  ShotSpec spec{rail, shot.real(S::kInS), shot.optional_real(S::kOutS), shot.real(S::kBlendS)};
-  check_shot_times(spec);
-  return spec;
-}
+/// Finds each rail once, so that its shots cannot mix revisions.
+class ShotReader {
+ public:
+  ShotReader(const Fields& sequence, const RailFinder& find)
+      : find_(find), space_(read_space(sequence.integer(schema::Sequence::kSpace))) {
+    check_count(sequence.count(schema::Sequence::kShots), kMaxShots, "shots");
+    sequence.each(schema::Sequence::kShots, [&](const WireValue& entry) { add(Fields(entry.bytes)); });
+  }
 
-/// Each rail is found once, so that its shots cannot mix revisions.
-std::vector<ShotSpec> read_shots(const Fields& sequence, const RailFinder& find) {
-  check_count(sequence.count(schema::Sequence::kShots), kMaxShots, "shots");
-  std::map<std::string, NamedRail> rails;
-  std::vector<ShotSpec> shots;
-  sequence.each(schema::Sequence::kShots, [&](const WireValue& entry) {
-    const Fields shot(entry.bytes);
-    const std::string name(shot.text(schema::Shot::kRail));
-    within("shots", shots.size(), [&] { check_name(name, "rail"); });
-    auto found = rails.find(name);
-    if (found == rails.end()) found = rails.emplace(name, find(name)).first;
-    shots.push_back(within("shots", shots.size(), [&] { return read_shot(shot, found->second); }));
-  });
-  return shots;
-}
+  Space space() const { return *space_; }
+  std::vector<ShotSpec>& shots() { return shots_; }
+
+ private:
+  const NamedRail& rail(std::string_view name, std::uint64_t revision, const char* field) {
+    const std::pair key(std::string(name), revision);
+    within("shots", shots_.size(), [&] { check_name(key.first, field); });
+    auto found = rails_.find(key);
+    if (found == rails_.end()) found = rails_.emplace(key, find_(key.first, revision)).first;
+    return found->second;
+  }
+
+  void add(const Fields& shot) {
+    using S = schema::Shot;
+    const std::uint64_t revision = shot.natural(S::kRevision);
+    ShotSpec spec{rail(shot.text(S::kRail), revision, "rail"),
+                  shot.real(S::kInS),
+                  shot.optional_real(S::kOutS),
+                  shot.real(S::kBlendS),
+                  shot.optional_real(S::kRate).value_or(1),
+                  revision != 0};
+    if (!space_) space_ = spec.rail.rail.space();
+    if (!shot.text(S::kTarget).empty()) spec.target = rail(shot.text(S::kTarget), 0, "target");
+    within("shots", shots_.size(), [&] {
+      const std::optional<Vec3> offset = read_vector(shot, S::kTargetOffset);
+      if (offset && !spec.target) throw InvalidInput("target_offset", "needs a target");
+      spec.target_offset = position_from(*space_, offset.value_or(Vec3{}));
+      check_range(glm::length(spec.target_offset), 0, kMaxCoordinateM, "target_offset");
+      check_shot_times(spec);
+    });
+    shots_.push_back(std::move(spec));
+  }
+
+  const RailFinder& find_;
+  std::optional<Space> space_;
+  std::map<std::pair<std::string, std::uint64_t>, NamedRail> rails_;
+  std::vector<ShotSpec> shots_;
+};
 
 }  // namespace
 
 void check_sequence(const Fields& sequence, const RailFinder& find) {
   check_length(sequence.text(schema::Sequence::kTitle), kMaxTitleBytes, "title");
-  read_space(sequence.integer(schema::Sequence::kSpace));
-  check_shots(read_shots(sequence, find));
+  check_shots(ShotReader(sequence, find).shots());
 }
 
 SourcePtr read_sequence(const Fields& sequence, std::uint64_t revision, const RailFinder& find) {
   using S = schema::Sequence;
-  std::vector<ShotSpec> shots = read_shots(sequence, find);
-  const Space space = read_space(sequence.integer(S::kSpace)).value_or(shots.front().rail.rail.space());
-  return std::make_shared<const Source>(std::string(sequence.text(S::kName)), revision, space,
-                                        std::move(shots));
+  ShotReader reader(sequence, find);
+  return std::make_shared<const Source>(std::string(sequence.text(S::kName)), revision, reader.space(),
+                                        std::move(reader.shots()));
 }
 
 }  // namespace camrail

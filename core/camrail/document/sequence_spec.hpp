@@ -10,8 +10,8 @@ namespace camrail {
 
 // From an encoded `Sequence`. Both throw `InvalidInput`, or what `find` throws.
 
-/// Finds a sequence's rail by name, or throws.
-using RailFinder = std::function<NamedRail(const std::string& name)>;
+/// Finds a sequence's rail by name, or throws. `revision` is 0 for the one that follows edits.
+using RailFinder = std::function<NamedRail(const std::string& name, std::uint64_t revision)>;
 
 /// Checks all but the name of a sequence that is being put or loaded.
 void check_sequence(const Fields& sequence, const RailFinder& find);

@@ -12,7 +12,9 @@ std::optional<Rail> find_baked(const LegHistory::Versions& held, std::uint64_t c
   for (const HeldVersionPtr& version : held) {
     if (!version->source || version->clock_id != clock_id) continue;
     for (const ShotSpec& shot : version->source->shots()) {
-      if (shot.rail.revision == part.revision && shot.rail.name == part.name) return shot.rail.rail;
+      for (const NamedRail* used : {&shot.rail, shot.target ? &*shot.target : &shot.rail}) {
+        if (used->revision == part.revision && used->name == part.name) return used->rail;
+      }
     }
   }
   return std::nullopt;
@@ -26,8 +28,9 @@ Fetch::Fetch(HeldVersionPtr wanted, const LegHistory::Versions& held, std::size_
   refuse_unknown_fields(schema::SourceVersion::kTable, wanted_->version);
   Fields(wanted_->version).each(schema::SourceVersion::kRails, [&](const WireValue& entry) {
     const Fields rail(entry.bytes);
-    parts_.rails.push_back(
-        {std::string(rail.text(schema::RailRevision::kName)), rail.natural(schema::RailRevision::kRevision)});
+    parts_.rails.push_back({std::string(rail.text(schema::RailRevision::kName)),
+                            rail.natural(schema::RailRevision::kRevision),
+                            rail.natural(schema::RailRevision::kHeld) != 0});
     parts_.rails.back().baked = find_baked(held, wanted_->clock_id, parts_.rails.back());
   });
   if (parts_.rails.empty()) {

@@ -10,14 +10,14 @@
 namespace camrail {
 
 SourcePtr VersionParts::bake(std::uint64_t revision) const {
-  const RailFinder find = [&](const std::string& name) -> NamedRail {
+  const RailFinder find = [&](const std::string& name, std::uint64_t held) -> NamedRail {
     for (const RailPart& part : rails) {
-      if (part.name == name)
+      if (part.name == name && (held == 0 ? !part.held : part.revision == held))
         return {name, part.revision, part.baked ? *part.baked : load_rail(Fields(part.bytes))};
     }
     throw InvalidInput("", fmt::format("the state gives no revision of the rail {}", in_quotes(name)));
   };
-  if (!sequence) return std::make_shared<const Source>(find(rails.front().name));
+  if (!sequence) return std::make_shared<const Source>(find(rails.front().name, 0));
   refuse_unknown_fields(schema::Sequence::kTable, *sequence);
   return read_sequence(Fields(*sequence), revision, find);
 }

@@ -15,6 +15,7 @@ struct VersionParts {
   struct RailPart {
     std::string name;
     std::uint64_t revision = 0;
+    bool held = false;
     /// The encoded `Rail`, unless another version has baked it.
     std::string bytes{};
     std::optional<Rail> baked{};

@@ -25,7 +25,7 @@ void Source::gather_markers() {
         const double time_s = lap * lap_s + marker.time_s;
         if (time_s > fit.out_s + kSlackS || markers_.size() == kMaxSequenceMarkers) break;
         checkpoint(3 * sizeof(Marker) + 2 * marker.name.size());
-        const double into_s = std::clamp(time_s, fit.in_s, fit.out_s) - fit.in_s;
+        const double into_s = (std::clamp(time_s, fit.in_s, fit.out_s) - fit.in_s) / shots_[shot].rate;
         // Two shots that meet on a marker show it once.
         const bool repeated = !markers_.empty() && markers_.back().name == marker.name &&
                               std::abs(markers_.back().time_s - starts_s_[shot] - into_s) <= kSlackS;

@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/ext/quaternion_geometric.hpp>
+#include <tuple>
 #include <utility>
 
 #include "camrail/curve/maths.hpp"
 #include "camrail/curve/table.hpp"
 #include "camrail/playback/checks.hpp"
+#include "camrail/playback/shot_aim.hpp"
+#include "camrail/rail/baked.hpp"
 #include "camrail/rail/basis.hpp"
 
 namespace camrail {
@@ -17,8 +20,6 @@ namespace {
 
 /// A rail's duration may come from its measured length, so a time that is typed can miss it by a little.
 constexpr double kTypedSlackS = 1e-6;
-/// Starts are sums, so a cut that is meant to fall on a frame can round to just after it.
-constexpr double kStartSlackS = 1e-9;
 
 /// A shot may run on round a closed rail.
 double latest_time_s(const Rail& rail) { return rail.closed() ? kMaxTimeS : rail.duration_s(); }
@@ -36,7 +37,10 @@ double check_shot(const ShotSpec& shot, std::optional<double> room_s) {
                        fmt::format("is {}; it must be before the shot's end, {} s", shot.in_s, out_s));
   }
   if (shot.blend_s > 0 && !room_s) throw InvalidInput("blend_s", "must be 0: no shot comes before the first");
-  const double length_s = out_s - shot.in_s;
+  const double length_s = (out_s - shot.in_s) / shot.rate;
+  if (shot.rate < 1 && length_s > kMaxTimeS)
+    throw InvalidInput("rate",
+                       fmt::format("is {}, at which the shot lasts over {:g} s", shot.rate, kMaxTimeS));
   if (shot.blend_s > length_s + kTypedSlackS) {
     throw InvalidInput("blend_s", fmt::format("is {}, but the shot lasts {} s", shot.blend_s, length_s));
   }
@@ -48,12 +52,13 @@ double check_shot(const ShotSpec& shot, std::optional<double> room_s) {
   return std::max(length_s - shot.blend_s, 0.0);
 }
 
-Pose pose_on(const Rail& rail, double time_s, double offset_m) noexcept {
-  const Pose pose = rail.sample(Playhead::time(time_s));
+Pose pose_on(const Rail& rail, double time_s, double offset_m, bool shaken = true) noexcept {
+  const auto sample = [&](Playhead at) { return shaken ? rail.sample(at) : rail.baked().unshaken(at); };
+  const Pose pose = sample(Playhead::time(time_s));
   if (offset_m == 0 || rail.length_m() == 0) return pose;
   // Counting the laps that the time has made keeps the quaternion's sign.
   const double laps = rail.closed() ? std::round((time_s - pose.time_s) / rail.duration_s()) : 0;
-  Pose moved = rail.sample(Playhead::distance(laps * rail.length_m() + pose.distance_m + offset_m));
+  Pose moved = sample(Playhead::distance(laps * rail.length_m() + pose.distance_m + offset_m));
   moved.time_s = pose.time_s;
   return moved;
 }
@@ -93,6 +98,7 @@ void check_shot_times(const ShotSpec& shot) {
   check_range(shot.in_s, 0, kMaxTimeS, "in_s");
   check_range(shot.out_s.value_or(0), 0, kMaxTimeS, "out_s");
   check_range(shot.blend_s, 0, kMaxTimeS, "blend_s");
+  check_range(shot.rate, 1e-3, 1e3, "rate");
 }
 
 void check_shots(std::span<const ShotSpec> shots) {
@@ -116,17 +122,21 @@ Source::Source(NamedRail rail)
 
 Source::Source(std::string name, std::uint64_t revision, Space space, std::vector<ShotSpec> shots)
     : name_(std::move(name)), revision_(revision), space_(space), shots_(std::move(shots)) {
+  // Bounds the work of making a sequence, which every edit of its rails repeats.
+  std::size_t spare_rows = 200'000;
   double room_s = 0;
   for (std::size_t i = 0; i < shots_.size(); ++i) {
     const ShotSpec& shot = shots_[i];
     const Rail& rail = shot.rail.rail;
     const double out_s = std::min(shot.out_s.value_or(rail.duration_s()), latest_time_s(rail));
     const double in_s = std::min(shot.in_s, out_s);
-    const double blend_s = std::min({shot.blend_s, out_s - in_s, room_s});
-    fits_.push_back({in_s, out_s, blend_s});
+    const double length_s = (out_s - in_s) / shot.rate;
+    const double blend_s = std::min({shot.blend_s, length_s, room_s});
+    fits_.push_back({in_s, out_s, length_s, blend_s});
     starts_s_.push_back(i == 0 ? 0 : std::max(duration_s_ - blend_s, starts_s_.back()));
-    duration_s_ = starts_s_[i] + (out_s - in_s);
-    room_s = out_s - in_s - blend_s;
+    duration_s_ = starts_s_[i] + length_s;
+    room_s = length_s - blend_s;
+    if (shot.target) aim_shot(i, spare_rows);
     if (blend_s > 0) {
       // The mix could vanish only at equal weights, so that is where the signs are made to agree.
       const double middle_s = starts_s_[i] + blend_s / 2;
@@ -135,6 +145,28 @@ Source::Source(std::string name, std::uint64_t revision, Space space, std::vecto
     }
   }
   gather_markers();
+}
+
+void Source::aim_shot(std::size_t shot, std::size_t& spare_rows) try {
+  Fit& fit = fits_[shot];
+  fit.aim = std::make_shared<const ShotAim>(shots_[shot], fit, starts_s_[shot], spare_rows);
+  spare_rows -= fit.aim->rows();
+} catch (const TableFull&) {
+  throw InvalidInput(fmt::format("shots[{}].target", shot),
+                     "takes the sequence past some 3,000 turns of following targets; split the sequence");
+}
+
+std::vector<RailUse> Source::rails() const {
+  std::vector<RailUse> uses;
+  for (const ShotSpec& shot : shots_) {
+    uses.push_back({shot.rail.name, shot.held, shot.rail.revision});
+    if (shot.target) uses.push_back({shot.target->name, false, shot.target->revision});
+  }
+  std::sort(uses.begin(), uses.end(), [](const RailUse& a, const RailUse& b) {
+    return std::tie(a.name, a.held, a.revision) < std::tie(b.name, b.held, b.revision);
+  });
+  uses.erase(std::unique(uses.begin(), uses.end()), uses.end());
+  return uses;
 }
 
 const std::string& Source::name() const noexcept { return name_; }
@@ -171,14 +203,17 @@ std::size_t Source::shot_at(double time_s) const noexcept {
 
 std::size_t Source::memory_bytes() const noexcept {
   std::size_t bytes = sizeof(Source) + table_bytes(shots_, fits_, starts_s_, markers_);
-  for (const ShotSpec& shot : shots_) bytes += shot.rail.name.capacity();
+  for (const ShotSpec& shot : shots_)
+    bytes += shot.rail.name.capacity() + (shot.target ? shot.target->name.capacity() : 0);
+  for (const Fit& fit : fits_) bytes += fit.aim ? fit.aim->memory_bytes() : 0;
   for (const Marker& marker : markers_) bytes += marker.name.capacity();
   return bytes;
 }
 
 bool Source::same_version(const Source& other) const noexcept {
   const auto same_rail = [](const ShotSpec& a, const ShotSpec& b) {
-    return a.rail.revision == b.rail.revision;
+    return a.rail.revision == b.rail.revision &&
+           (!a.target || !b.target || a.target->revision == b.target->revision);
   };
   return this == &other ||
          (revision_ == other.revision_ &&
@@ -187,12 +222,15 @@ bool Source::same_version(const Source& other) const noexcept {
 
 double Source::time_in_shot_s(std::size_t shot, double time_s) const noexcept {
   const Fit& fit = fits_[shot];
-  return std::clamp(fit.in_s + (time_s - starts_s_[shot]), fit.in_s, fit.out_s);
+  return std::clamp(fit.in_s + (time_s - starts_s_[shot]) * shots_[shot].rate, fit.in_s, fit.out_s);
 }
 
 Pose Source::pose_of_shot(std::size_t shot, double time_s, double offset_m) const noexcept {
-  Pose pose = pose_on(shots_[shot].rail.rail, time_in_shot_s(shot, time_s), offset_m);
-  if (fits_[shot].negated) pose.orientation = -pose.orientation;
+  const Fit& fit = fits_[shot];
+  Pose pose = pose_on(shots_[shot].rail.rail, time_in_shot_s(shot, time_s), offset_m, !fit.aim);
+  if (fit.aim) fit.aim->apply(time_s - starts_s_[shot], offset_m != 0, pose);
+  pose.speed_mps *= shots_[shot].rate;
+  if (fit.negated) pose.orientation = -pose.orientation;
   return pose;
 }
 

@@ -27,7 +27,24 @@ struct ShotSpec {
   double in_s = 0;
   std::optional<double> out_s{};
   double blend_s = 0;
+  double rate = 1;
+  /// Whether it names that revision of its rail, and so does not follow edits.
+  bool held = false;
+  std::optional<NamedRail> target{};
+  /// In Blender's space.
+  Vec3 target_offset{};
 };
+
+/// A rail as a sequence uses it.
+struct RailUse {
+  std::string name;
+  bool held = false;
+  std::uint64_t revision = 0;
+
+  bool operator==(const RailUse&) const = default;
+};
+
+class ShotAim;
 
 /// Where in a sequence a pose is. In a blend this is the incoming shot.
 struct ShotPlace {
@@ -43,6 +60,8 @@ struct SourcePose {
   std::optional<ShotPlace> shot{};
 };
 
+/// Starts are sums, so a cut that is meant to fall on a frame can round to just after it.
+inline constexpr double kStartSlackS = 1e-9;
 inline constexpr std::size_t kMaxShots = 1000;
 inline constexpr std::size_t kMaxSequenceMarkers = 10'000;
 
@@ -58,8 +77,8 @@ class Source {
  public:
   explicit Source(NamedRail rail);
 
-  /// A sequence that once passed `check_shots`. It cannot fail: where an edit has since shortened a rail,
-  /// shots and blends shrink to fit.
+  /// A sequence that once passed `check_shots`. Where an edit has since shortened a rail, shots and blends
+  /// shrink to fit. Throws `InvalidInput` only if following its targets takes too large a table.
   Source(std::string name, std::uint64_t revision, Space space, std::vector<ShotSpec> shots);
 
   const std::string& name() const noexcept;
@@ -72,6 +91,9 @@ class Source {
   /// Both are empty for a rail.
   std::span<const ShotSpec> shots() const noexcept;
   std::span<const double> shot_starts_s() const noexcept;
+
+  /// Each that its shots play or look at, once, by name; of one name, that which follows edits is first.
+  std::vector<RailUse> rails() const;
 
   /// In order of time. A sequence has those that its shots show, up to `kMaxSequenceMarkers`.
   std::span<const Marker> markers() const noexcept { return rail_ ? rail_->markers() : markers_; }
@@ -92,16 +114,23 @@ class Source {
   /// Whether both are the same revision, on the same revisions of any rails.
   bool same_version(const Source& other) const noexcept;
 
- private:
   /// A shot as it fits its rail now.
   struct Fit {
     double in_s = 0;
     double out_s = 0;
+    /// These two are in the sequence's time.
+    double length_s = 0;
     double blend_s = 0;
     /// Keeps the quaternion's sign continuous through the blend into this shot.
     bool negated = false;
+    /// If it has a target.
+    std::shared_ptr<const ShotAim> aim{};
   };
 
+  std::span<const Fit> fits() const noexcept { return fits_; }
+
+ private:
+  void aim_shot(std::size_t shot, std::size_t& spare_rows);
   void gather_markers();
   double time_in_shot_s(std::size_t shot, double time_s) const noexcept;
   Pose pose_of_shot(std::size_t shot, double time_s, double offset_m) const noexcept;

@@ -1,82 +1,79 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "camrail/curve/arc_length.hpp"
-#include "camrail/curve/monotone_keys.hpp"
+#include "camrail/curve/cubic.hpp"
+#include "camrail/curve/key_curve.hpp"
 #include "camrail/rail/gaze.hpp"
-#include "camrail/rail/pose.hpp"
-#include "camrail/rail/timing.hpp"
+#include "camrail/rail/point_keys.hpp"
+#include "camrail/rail/rail.hpp"
+#include "camrail/rail/swerves.hpp"
 
 namespace camrail {
 
-/// Where the camera looks, by time, on a rail with `aim` or aim keys. Immutable.
+/// Where the camera looks, on a rail with `aim` or aim keys. Through a run of keys of one kind it follows
+/// that kind's own rule, and between all others it turns. Immutable.
 class Aim {
  public:
-  /// `spec` is valid and has an aim. The other arguments must outlive this. Throws `TableFull`.
-  Aim(const RailSpec& spec, const ArcLengthMap& curve, const Timing& timing, const PiecewiseCubic& roll_deg);
+  /// `spec` is valid and has an aim. `rail` is baked as far as its aim, and must outlive this. Throws
+  /// `TableFull`.
+  Aim(const RailSpec& spec, const Rail::Baked& rail);
 
   /// Gazes refer back to this object.
   Aim(const Aim&) = delete;
   Aim& operator=(const Aim&) = delete;
 
-  /// The orientation for the time, distance, position and roll of `pose`. Constant time, no allocation. Its
-  /// sign is continuous over a pass.
+  /// The orientation for `pose`, which is of the first lap and has no aim yet. Constant time, no allocation.
+  /// Its sign is continuous over a pass.
   Quat orientation(const Pose& pose) const noexcept;
 
   /// The point looked at. Only for a rail that has one.
-  Vec3 target(double time_s, double distance_m) const noexcept;
+  Vec3 target(Place place) const noexcept {
+    return look_ahead_m_ ? ahead_of(place.distance_m) : targets_.at(place);
+  }
 
   /// Whether a lap of a closed rail ends on the negative of the orientation that it starts with.
   bool lap_changes_sign() const noexcept { return lap_changes_sign_; }
 
-  /// Increasing times, 0 and the duration among them, between which the orientation is smooth.
-  std::vector<double> breaks_s() const;
+  /// Appends times within the pass between which the orientation is smooth.
+  void append_breaks(std::vector<double>& breaks_s) const;
 
   std::size_t memory_bytes() const noexcept;
 
  private:
-  static constexpr std::uint32_t kNoGaze = UINT32_MAX;
-
-  /// An orientation that the camera has at a time, and how it goes on to the next.
+  /// An orientation that the camera has at a place, and how it goes on to the next.
   struct Node {
-    double time_s = 0;
+    Place place{};
     Quat orientation{1, 0, 0, 0};
-    /// The rotation vector from `orientation`, by the share of the time to the next node.
-    Cubic turn{};
-    /// Or the gaze to follow, and the sign to give it.
-    std::uint32_t gaze = kNoGaze;
+    /// The run to follow, and the sign to give it; `kOrientation` for a turn.
+    AimKind kind = AimKind::kOrientation;
+    std::uint32_t gaze = 0;
     float sign = 1;
+    /// The rotation vector from `orientation`, by the share of the gap to the next node.
+    Cubic turn{};
   };
 
-  /// A key's time, and its orientation unless it has a target.
-  struct AimKey {
-    double time_s = 0;
-    std::optional<Quat> orientation{};
-  };
-
-  std::vector<AimKey> keys_over_a_pass(const RailSpec& spec) const;
+  std::vector<Node> keys_over_a_pass(const RailSpec& spec) const;
   std::vector<double> sight_breaks_s() const;
-  void add_gaze(double from_s, double to_s, std::span<const double> breaks_s, bool repeats,
-                const Vec3& north);
+  void add_run(Node first, Place last, std::span<const double> breaks_s, bool repeats, const Vec3& north);
   void join_nodes();
-  Vec3 rate_at(std::size_t node, std::span<const Vec3> steps) const;
+  Vec3 rate_at(std::size_t turn, bool leaving, std::span<const KeyStep<Vec3>> steps) const;
 
   /// Nodes cover one pass from the first of them, so on a closed rail their times may run into the next lap.
   double on_lap_s(double time_s) const noexcept;
+  Vec3 ahead_of(double distance_m) const noexcept;
   Vec3 sight(double time_s) const noexcept;
-  Quat gaze_at(std::uint32_t gaze, double time_s) const noexcept;
+  Quat in_run(const Node& run, double time_s) const noexcept;
+  Quat in_run(const Node& run, const Pose& pose, bool next_lap) const noexcept;
 
-  const ArcLengthMap& curve_;
-  const Timing& timing_;
-  const PiecewiseCubic& roll_deg_;
-  bool closed_;
+  const Rail::Baked& rail_;
+  KeyPass pass_;
   std::optional<double> look_ahead_m_;
-  KeyedPath targets_;
+  KeyCurve<Vec3> targets_;
+  Swerves swerves_;
   std::vector<Gaze> gazes_;
   std::vector<Node> nodes_;
   BucketIndex index_;

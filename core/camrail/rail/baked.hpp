@@ -7,14 +7,16 @@
 #include <vector>
 
 #include "camrail/curve/arc_length.hpp"
-#include "camrail/curve/monotone_keys.hpp"
+#include "camrail/curve/key_curve.hpp"
 #include "camrail/curve/nearest_index.hpp"
 #include "camrail/curve/spline.hpp"
 #include "camrail/rail/aim.hpp"
 #include "camrail/rail/bank.hpp"
 #include "camrail/rail/base_frame.hpp"
+#include "camrail/rail/head_keys.hpp"
 #include "camrail/rail/lens_keys.hpp"
 #include "camrail/rail/rail.hpp"
+#include "camrail/rail/shake.hpp"
 #include "camrail/rail/timing.hpp"
 
 namespace camrail {
@@ -26,9 +28,20 @@ struct Rail::Baked {
   /// Whether the rail has no length. Its curve is then one segment that is a point.
   bool is_tripod() const noexcept { return curve.length_m() == 0; }
 
-  /// Increasing times, 0 and the duration among them, between which the aim is smooth and has no narrow
-  /// feature. Empty with no aim.
-  std::vector<double> aim_breaks_s() const { return aim ? aim->breaks_s() : std::vector<double>(); }
+  /// The pose with no aim, lens key or shake. Round a closed rail, its sign is that of the first lap.
+  Pose unaimed(Playhead playhead) const noexcept;
+
+  /// The pose with all but its shake.
+  Pose unshaken(Playhead playhead) const noexcept;
+
+  /// The place on the curve alone, at a finite time.
+  Vec3 position_when(double time_s) const noexcept;
+
+  /// Focuses and zooms `seen`, as the rail says, for a target `reach_m` away.
+  void follow_target(double reach_m, double focal_mm_per_m, Lens& seen) const noexcept {
+    if (focus_on_target) seen.focus_distance_m = std::max(reach_m, kNearestFocusM);
+    if (keep_size) seen.focal_length_mm = std::clamp(focal_mm_per_m * reach_m, kLeastOptics, kMostOptics);
+  }
 
   /// The value of a playhead of this kind at the end of the rail.
   double end_of(Playhead::Kind kind) const noexcept {
@@ -48,14 +61,12 @@ struct Rail::Baked {
   std::pair<CurvePoint, Progress> resolve(Playhead::Kind kind, double value) const noexcept {
     if (kind == Playhead::Kind::kParameter) {
       const CurvePoint point = at_parameter(value);
-      return {point, timing.at_distance(point.distance_m)};
+      return {point, timing.at_point(point)};
     }
-    if (kind == Playhead::Kind::kTime) {
-      const Progress progress = timing.at_time(value);
-      return {curve.locate(progress.distance_m), progress};
-    }
+    if (kind == Playhead::Kind::kTime) return timing.locate(value);
     const double distance_m = kind == Playhead::Kind::kFraction ? value * curve.length_m() : value;
-    return {curve.locate(distance_m), timing.at_distance(distance_m)};
+    const CurvePoint point = curve.locate(distance_m);
+    return {point, timing.at_point(point)};
   }
 
   Space space;
@@ -64,16 +75,22 @@ struct Rail::Baked {
   Timing timing;
   BaseFrame frame;
   Bank bank;
-  PiecewiseCubic roll_deg;
+  std::optional<HeadKeys> head;
+  /// It takes a distance for its time. Empty if the head has the roll.
+  KeyCurve<double> roll_deg;
   LensKeys lens;
-  std::optional<Aim> aim;
-  bool focus_on_target;
   /// Where a tripod faces before its aim.
   Vec3 north;
-  /// Whether the curve alone gives a pose: no tripod, aim or lens key.
+  double segments;
+  std::optional<Aim> aim;
+  bool focus_on_target;
+  bool keep_size;
+  /// With `keep_size`, the focal length for each metre to the target.
+  double zoom_mm_per_m;
+  std::optional<Shake> shake;
+  /// Whether the curve alone gives a pose: no tripod, aim, lens key or shake.
   bool plain;
   std::vector<Warning> warnings;
-  double segments;
   std::vector<Marker> markers;
   MotionLimits limits;
   NearestIndex nearest_index;

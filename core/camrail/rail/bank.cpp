@@ -19,6 +19,18 @@ double curvature_towards(const Vec3& side, const Motion& motion) {
   return curvature - std::clamp(curvature, -rounding, rounding);
 }
 
+/// Replaces distances within a span by the lean that would balance the turn there.
+[[gnu::flatten]] void balance(const ArcLengthMap& curve, const BaseFrame& frame, const Timing& timing,
+                              std::optional<double> speed_mps, std::size_t span, std::span<double> values) {
+  for (double& value : values) {
+    CurvePoint point = curve.locate_in(span, value);
+    Motion motion = curve.motion(point);
+    const double speed = speed_mps ? *speed_mps : timing.at_point(point).speed_mps;
+    value = speed * speed * curvature_towards(frame.at(point, motion, 0).basis.right, motion) / kGravityMps2;
+  }
+  for (double& value : values) value = maths::atan(value);
+}
+
 }  // namespace
 
 Bank::Bank(const BankSpec& spec, const ArcLengthMap& curve, bool closed, const BaseFrame& frame,
@@ -30,11 +42,8 @@ Bank::Bank(const BankSpec& spec, const ArcLengthMap& curve, bool closed, const B
   const auto speed_mps = [&](double distance_m) {
     return spec.speed_mps ? *spec.speed_mps : timing.at_distance(distance_m).speed_mps;
   };
-  const auto balanced_rad = [&](const CurvePoint& point) {
-    const Motion motion = curve.motion(point);
-    const double curvature = curvature_towards(frame.at(point, motion, 0).basis.right, motion);
-    const double speed = speed_mps(point.distance_m);
-    return maths::atan(speed * speed * curvature / kGravityMps2);
+  const auto balanced_rad = [&](std::size_t span, std::span<double> values) {
+    balance(curve, frame, timing, spec.speed_mps, span, values);
   };
   const auto window_m = [&](double distance_m) { return spec.smoothing_s * speed_mps(distance_m); };
   // Keyed speeds can stop or leap at every point, and to follow each to the last digit has no bound.

@@ -49,12 +49,14 @@ double along_torsion_rad(const Heading& heading, double angle_rad) {
 BaseFrame::BaseFrame(const ArcLengthMap& curve, FrameKind kind, bool closed, const Vec3& north)
     : curve_(curve), kind_(kind), north_(north) {
   cut_legs();
+  const auto carrying = static_cast<std::size_t>(
+      std::count_if(legs_.begin(), legs_.end(), [](const Leg& leg) { return leg.carry != kLevel; }));
   if (kind == FrameKind::kFrenet) {
     bake_frenet();
-  } else if (std::any_of(legs_.begin(), legs_.end(), [](const Leg& leg) { return leg.stretch == kLevel; })) {
-    bake_level(closed);
   } else {
-    bake_rotation_minimizing(closed);
+    checkpoint(carrying * sizeof(Carry));
+    carries_.reserve(carrying);
+    carrying < legs_.size() ? bake_level(closed) : bake_rotation_minimizing(closed);
   }
   align_signs(closed);
 }
@@ -77,38 +79,37 @@ void BaseFrame::cut_legs() {
     }
     const Polynomial<5> steep = steepness(piece.heading(), start_u);
     add(start_u, steep[0] < 0);
-    for (const double x : sign_changes(steep, 0, width)) add(start_u + x, legs_.back().stretch != kLevel);
+    for (const double x : sign_changes(steep, 0, width)) add(start_u + x, legs_.back().carry != kLevel);
   }
   first_legs_.push_back(static_cast<std::uint32_t>(legs_.size()));
 }
 
 /// Starts a leg by the smallest rotation of `entering`, and gives the rotation-minimizing frame at its end.
-Basis BaseFrame::carry_through(std::size_t leg, const Basis& entering) {
+Basis BaseFrame::carry_through(std::size_t leg, const Basis& entering, std::size_t stretch) {
   checkpoint();
   const CurvePoint from = leg_start(leg);
   const CurvePoint to = leg_end(leg);
   const Basis start = turned_to(entering, tangent_at(from));
-  legs_[leg].orientation = orientation_of(start);
-  // In two halves, since this error adds up along the rail.
   const Heading heading = curve_.piece(from).heading();
-  const double middle = (from.u + to.u) / 2;
-  const double twist =
-      twist_rad(heading, start.tangent, from.u, middle) + twist_rad(heading, start.tangent, middle, to.u);
-  return rolled({turned_to(start, tangent_at(to))}, twist).basis;
+  legs_[leg].orientation = orientation_of(start);
+  legs_[leg].carry = static_cast<std::uint32_t>(carries_.size());
+  carries_.push_back({Twist(heading, start.tangent, from.u, to.u), static_cast<std::uint32_t>(stretch)});
+  return rolled({turned_to(start, tangent_at(to))}, Twist::whole_rad(heading, start.tangent, from.u, to.u))
+      .basis;
 }
 
 void BaseFrame::bake_rotation_minimizing(bool closed) {
   const Basis first = level_basis(tangent_at(leg_start(0)), north_);
   Basis basis = first;
-  for (std::size_t i = 0; i < legs_.size(); ++i) basis = carry_through(i, basis);
+  for (std::size_t i = 0; i < legs_.size(); ++i) basis = carry_through(i, basis, 0);
   const double leftover_rad = closed ? roll_to_rad(turned_to(basis, first.tangent), first.up) : 0;
   stretches_.push_back({0, curve_.length_m(), 0, leftover_rad, false});
 }
 
 void BaseFrame::bake_level(bool closed) {
-  bool after_level = !closed || legs_.back().stretch == kLevel;
+  bool after_level = !closed || legs_.back().carry == kLevel;
   for (std::size_t i = 0; i < legs_.size(); ++i) {
-    const bool level = legs_[i].stretch == kLevel;
+    const bool level = legs_[i].carry == kLevel;
     if (level) {
       legs_[i].orientation = orientation_of(level_basis(tangent_at(leg_start(i))));
     } else if (after_level) {
@@ -124,10 +125,9 @@ void BaseFrame::bake_steep_run(std::size_t first, bool closed) {
   const bool open_start = !closed && first == 0;
   Basis basis = level_basis(tangent_at(open_start ? leg_start(0) : leg_end((first + count - 1) % count)));
   std::size_t end = first;
-  for (; (closed || end < count) && legs_[end % count].stretch != kLevel; ++end) {
-    basis = carry_through(end % count, basis);
+  for (; (closed || end < count) && legs_[end % count].carry != kLevel; ++end) {
     // Past the seam, a leg takes a copy of the stretch that starts a lap earlier.
-    legs_[end % count].stretch = static_cast<std::uint32_t>(stretches_.size() + end / count);
+    basis = carry_through(end % count, basis, stretches_.size() + end / count);
   }
 
   Stretch stretch{leg_start(first).distance_m, 0, 0, 0, true};
@@ -144,7 +144,6 @@ void BaseFrame::bake_steep_run(std::size_t first, bool closed) {
 }
 
 void BaseFrame::bake_frenet() {
-  stretches_.emplace_back();
   Basis basis = level_basis(tangent_at(leg_start(0)), north_);
   for (std::size_t i = 0; i < legs_.size(); ++i) {
     const CurvePoint start = leg_start(i);
@@ -155,7 +154,7 @@ void BaseFrame::bake_frenet() {
   }
 }
 
-void BaseFrame::align_signs(bool closed) {
+[[gnu::flatten]] void BaseFrame::align_signs(bool closed) {
   const auto opposed = [&](std::size_t before, std::size_t after) {
     return glm::dot(in_leg(before, leg_end(before)).orientation,
                     in_leg(after, leg_start(after)).orientation) < 0;
@@ -178,24 +177,20 @@ CurvePoint BaseFrame::leg_end(std::size_t leg) const noexcept {
 
 /// As `at`, but on a chosen side of the joint between two legs.
 Attitude BaseFrame::in_leg(std::size_t leg, const CurvePoint& point) const noexcept {
-  return evaluate_leg(legs_[leg], point, tangent_at(point), 0);
+  return on_leg(legs_[leg], point, curve_.motion(point), 0);
 }
 
-/// The general case of `at`.
-Attitude BaseFrame::evaluate_leg(const Leg& leg, const CurvePoint& point, const Vec3& tangent,
-                                 double lean_rad) const noexcept {
-  if (leg.stretch == kLevel) {
+/// A level leg at any slope, or one of Frenet's frame.
+[[gnu::noinline]] Attitude BaseFrame::evaluate_leg(const Leg& leg, const CurvePoint& point,
+                                                   const Vec3& tangent, double lean_rad) const noexcept {
+  if (leg.carry == kLevel) {
     const Basis level = level_basis(tangent);
     return rolled({level, orientation_near(level, leg.orientation)}, lean_rad);
   }
-  const Basis start = basis_of(leg.orientation);
-  const Basis basis = turned_to(start, tangent);
-  const Heading heading = curve_.piece(point).heading();
-  const bool moved = point.u > leg.start_u;
-  double roll_rad = stretches_[leg.stretch].roll_rad(point.distance_m);
-  if (moved && kind_ != FrameKind::kFrenet) {
-    roll_rad += twist_rad(heading, start.tangent, leg.start_u, point.u);
-  } else if (moved) {
+  const Basis basis = turned_to(basis_of(leg.orientation), tangent);
+  double roll_rad = 0;
+  if (point.u > leg.start_u) {
+    const Heading heading = curve_.piece(point).heading();
     // Just past an inflection at the start, the limit that holds is still the one from ahead.
     const double side = point.u < (leg.start_u + curve_.spans()[leg.span].end_u) / 2 ? 1 : -1;
     const std::optional<Vec3> up = binormal(heading, point.u, side);
@@ -204,6 +199,8 @@ Attitude BaseFrame::evaluate_leg(const Leg& leg, const CurvePoint& point, const 
   return rolled({basis, orientation_near(basis, leg.orientation)}, roll_rad + lean_rad);
 }
 
-std::size_t BaseFrame::memory_bytes() const noexcept { return table_bytes(legs_, first_legs_, stretches_); }
+std::size_t BaseFrame::memory_bytes() const noexcept {
+  return table_bytes(legs_, first_legs_, carries_, stretches_);
+}
 
 }  // namespace camrail

@@ -4,7 +4,6 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "camrail/curve/maths.hpp"
-#include "camrail/curve/quadrature.hpp"
 
 namespace camrail {
 namespace {
@@ -28,16 +27,6 @@ Basis turned_to(const Basis& basis, const Vec3& tangent) noexcept {
   return basis_towards(tangent, basis.up - (2 * glm::dot(basis.up, between) / squared) * between);
 }
 
-double twist_rad(const Heading& heading, const Vec3& first_tangent, double from, double to) noexcept {
-  const auto rate = [&](double u) {
-    const Vec3 ahead = heading.at(u);
-    const double size = glm::length(ahead);
-    const double divisor = size * (size + glm::dot(first_tangent, ahead));
-    return divisor > 0 ? glm::dot(first_tangent, glm::cross(ahead, heading.derivative(u))) / divisor : 0;
-  };
-  return integrate(rate, from, to);
-}
-
 double roll_to_rad(const Basis& basis, const Vec3& up) noexcept {
   const double angle = maths::atan2(glm::dot(up, basis.right), glm::dot(up, basis.up));
   return angle < kHalfTurnSlackRad - std::numbers::pi ? angle + 2 * std::numbers::pi : angle;
@@ -48,11 +37,6 @@ void Stretch::arrive(const Basis& carried, const Basis& level, double end, bool 
   extent = end - start;
 }
 
-double Stretch::roll_rad(double place) const noexcept {
-  const double x = extent > 0 ? std::clamp((place - start) / extent, 0.0, 1.0) : 0;
-  return start_rad + change_rad * (eased ? x * x * (3 - 2 * x) : x);
-}
-
 Quat orientation_of(const Basis& basis) noexcept {
   return glm::quat_cast(glm::dmat3(basis.right, basis.up, -basis.tangent));
 }
@@ -60,6 +44,13 @@ Quat orientation_of(const Basis& basis) noexcept {
 Basis basis_of(const Quat& orientation) noexcept {
   const glm::dmat3 axes = glm::mat3_cast(orientation);
   return {-axes[2], axes[1], axes[0]};
+}
+
+Quat turned(const Quat& from, const Vec3& rotation) noexcept {
+  const double angle = glm::length(rotation);
+  if (angle == 0) return from;
+  const auto [sine, cosine] = sine_and_cosine(angle / 2);
+  return from * Quat(cosine, rotation * (sine / angle));
 }
 
 Vec3 rotation_between(const Quat& from, const Quat& to) noexcept {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <utility>
@@ -58,10 +59,10 @@ inline Attitude level_attitude(const Motion& motion, const Quat& near) noexcept 
 /// `basis` after the smallest rotation that takes it to the unit `tangent`. A reversal keeps `up`.
 Basis turned_to(const Basis& basis, const Vec3& tangent) noexcept;
 
-/// The roll that makes `turned_to` rotation-minimizing along a heading, from `from`, where the unit tangent
-/// is `first_tangent`, to `to`. It is the area on the unit sphere between the tangent's path and the great
-/// circle back to `first_tangent`, so it adds up over parts of a span.
-double twist_rad(const Heading& heading, const Vec3& first_tangent, double from, double to) noexcept;
+/// 0 if either is zero.
+inline double angle_between_rad(const Vec3& a, const Vec3& b) noexcept {
+  return maths::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b) + 0.0);
+}
 
 /// The roll, the shorter way, that takes `basis` to `up`. A half turn goes right.
 double roll_to_rad(const Basis& basis, const Vec3& up) noexcept;
@@ -78,7 +79,10 @@ struct Stretch {
   /// once.
   void arrive(const Basis& carried, const Basis& level, double end, bool open_start) noexcept;
 
-  double roll_rad(double place) const noexcept;
+  double roll_rad(double place) const noexcept {
+    const double x = extent > 0 ? std::clamp((place - start) / extent, 0.0, 1.0) : 0;
+    return start_rad + change_rad * (eased ? x * x * (3 - 2 * x) : x);
+  }
 };
 
 /// The orientation of Blender's camera, of either sign, and back.
@@ -88,6 +92,9 @@ Basis basis_of(const Quat& orientation) noexcept;
 /// The rotation vector from `from` to `to`, in the camera's own axes, the short way. At a half turn the signs
 /// of the two decide, so that rounding does not.
 Vec3 rotation_between(const Quat& from, const Quat& to) noexcept;
+
+/// The reverse: `from` after turning by a rotation vector in the camera's own axes.
+Quat turned(const Quat& from, const Vec3& rotation) noexcept;
 
 /// The orientation of Blender's camera with the sign of `near`, which is well within a half turn of it.
 inline Quat orientation_near(const Basis& basis, const Quat& near) noexcept {
@@ -128,6 +135,23 @@ inline Attitude rolled(const Attitude& attitude, double angle_rad) noexcept {
   const Quat& q = attitude.orientation;
   return {{tangent, cosine * up + sine * right, cosine * right - sine * up},
           {c * q.w + s * q.z, c * q.x - s * q.y, c * q.y + s * q.x, c * q.z - s * q.w}};
+}
+
+/// `start` after the smallest rotation that takes it to the heading of `motion`, which is well within a half
+/// turn of it, and then leaning right by an angle.
+inline Attitude swung(const Quat& start, const Motion& motion, double angle_rad) noexcept {
+  // With the heading h as a quaternion, that rotation of q is a multiple of |h|·q + h·q·k.
+  const Vec3& h = motion.ahead;
+  const double size = motion.ahead_size;
+  const double w = size * start.w + (h.y * start.x - h.x * start.y - h.z * start.w);
+  const double x = size * start.x + (h.y * start.w - h.x * start.z + h.z * start.x);
+  const double y = size * start.y + (h.z * start.y - h.x * start.w - h.y * start.z);
+  const double z = size * start.z - (h.x * start.x + h.y * start.y + h.z * start.z);
+  const double scale = 1 / std::sqrt((w * w + x * x) + (y * y + z * z));
+  auto [s, c] = sine_and_cosine(angle_rad / 2);
+  Quat q = Quat(c * w + s * z, c * x - s * y, c * y + s * x, c * z - s * w) * scale;
+  Vec3 right{1 - 2 * (q.y * q.y + q.z * q.z), 2 * (q.x * q.y + q.w * q.z), 2 * (q.x * q.z - q.w * q.y)};
+  return {{motion.tangent, glm::cross(right, motion.tangent), right}, q};
 }
 
 }  // namespace camrail

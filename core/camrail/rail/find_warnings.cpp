@@ -8,6 +8,7 @@
 
 #include "camrail/curve/checkpoint.hpp"
 #include "camrail/curve/maths.hpp"
+#include "camrail/rail/baked.hpp"
 #include "camrail/rail/basis.hpp"
 
 namespace camrail {
@@ -20,14 +21,14 @@ constexpr double kShortShare = 0.1;
 /// A hairpin that makes most of its turn within this share of a segment's parameter looks like a cusp.
 constexpr double kCuspWidth = 0.01;
 
-double angle_deg(const Vec3& a, const Vec3& b) {
-  return maths::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b)) / kRadPerDeg;
-}
-
 class Finder {
  public:
-  Finder(const ArcLengthMap& curve, std::span<const std::optional<std::size_t>> knots, bool closed)
-      : curve_(curve), closed_(closed), segments_(curve.segments().size()), points_(segments_ + 1) {
+  Finder(const ArcLengthMap& curve, std::span<const std::optional<std::size_t>> knots, const RailSpec& spec)
+      : curve_(curve),
+        closed_(spec.closed),
+        timed_(spec.curve == CurveKind::kTimed),
+        segments_(curve.segments().size()),
+        points_(segments_ + 1) {
     for (std::size_t i = knots.size(); i-- > 0;) {
       if (knots[i]) points_[*knots[i]] = i;
     }
@@ -54,7 +55,8 @@ class Finder {
 
  private:
   void check_knot(const CurvePoint& before, const CurvePoint& here) {
-    const double turn_deg = angle_deg(curve_.motion(before).tangent, curve_.motion(here).tangent);
+    const double turn_deg =
+        angle_between_rad(curve_.motion(before).tangent, curve_.motion(here).tangent) / kRadPerDeg;
     const std::size_t point = points_[curve_.piece(here).segment];
     if (turn_deg > kReversalDeg) {
       add(Warning::Kind::kReversal, here.distance_m, "The rail reverses at points[{}].", point);
@@ -80,7 +82,7 @@ class Finder {
   }
 
   void check_length(std::size_t segment) {
-    if (segments_ == 1) return;
+    if (segments_ == 1 || timed_) return;
     double neighbour_m = curve_.length_m();
     if (closed_ || segment > 0) neighbour_m = length_m((segment + segments_ - 1) % segments_);
     if (closed_ || segment + 1 < segments_)
@@ -104,6 +106,7 @@ class Finder {
 
   const ArcLengthMap& curve_;
   bool closed_;
+  bool timed_;
   std::size_t segments_;
   /// The first point at each knot.
   std::vector<std::size_t> points_;
@@ -113,9 +116,16 @@ class Finder {
 
 }  // namespace
 
-std::vector<Warning> find_warnings(const ArcLengthMap& curve,
-                                   std::span<const std::optional<std::size_t>> knots, bool closed) {
-  return Finder(curve, knots, closed).find();
+std::vector<Warning> find_warnings(const RailSpec& spec, const Rail::Baked& rail,
+                                   std::span<const std::optional<std::size_t>> knots) {
+  // A take slows into each of its turns, so they show only if it looks along them.
+  const bool unseen = spec.curve == CurveKind::kTimed && rail.aim;
+  std::vector<Warning> warnings = unseen ? std::vector<Warning>() : Finder(rail.curve, knots, spec).find();
+  if (std::optional<Warning> easing = easing_warning(spec, rail)) {
+    const auto later = [&](const Warning& warning) { return warning.distance_m > easing->distance_m; };
+    warnings.insert(std::find_if(warnings.begin(), warnings.end(), later), std::move(*easing));
+  }
+  return warnings;
 }
 
 }  // namespace camrail

@@ -21,7 +21,7 @@ constexpr int kMaxDepth = 48;
 
 bool is_steep(const Vec3& sight) { return sight.z * sight.z > kSteepSineSquared * glm::dot(sight, sight); }
 
-/// The area of a small triangle on the unit sphere, signed as `twist_rad`.
+/// The area of a small triangle on the unit sphere, signed as a `Twist`.
 double area_rad(const Vec3& a, const Vec3& b, const Vec3& c) {
   return 2 * glm::dot(a, glm::cross(b, c)) / (1 + glm::dot(a, b) + glm::dot(b, c) + glm::dot(c, a));
 }
@@ -34,8 +34,9 @@ Vec3 direction_near(const Vec3& sight, const Vec3& near) {
 
 }  // namespace
 
-Gaze::Gaze(Sight sight, std::span<const double> breaks_s, bool closed, const Vec3& north)
-    : sight_(std::move(sight)), end_s_(breaks_s.back()) {
+Gaze::Gaze(Sight sight, std::span<const double> breaks_s, bool closed, const Vec3& north,
+           std::size_t most_rows)
+    : sight_(std::move(sight)), end_s_(breaks_s.back()), most_rows_(most_rows) {
   for (std::size_t i = 0; i + 1 < breaks_s.size(); ++i) cut(breaks_s[i], breaks_s[i + 1], 0);
   legs_.shrink_to_fit();
   point_blind_legs(north);
@@ -90,7 +91,7 @@ void Gaze::cut(double from_s, double to_s, int depth) {
 }
 
 void Gaze::add_leg(double start_s, const Vec3& sight, bool steep, bool blind) {
-  if (legs_.size() == kMaxTableRows) throw TableFull();
+  if (legs_.size() >= most_rows_) throw TableFull();
   checkpoint(kBytesPerGazeLeg);
   legs_.push_back({orientation_of(level_basis(glm::normalize(sight))), start_s, steep ? 0 : kLevel, blind});
 }
@@ -176,13 +177,24 @@ Attitude Gaze::unrolled(const Leg& leg, double time_s, const Vec3& sight) const 
   return rolled(attitude, area_rad(first, middle, ahead) + halved_rad * 4 / 3);
 }
 
-Quat Gaze::in_leg(const Leg& leg, double time_s, const Vec3& sight, double lean_rad) const noexcept {
+[[gnu::noinline]] Quat Gaze::in_leg(const Leg& leg, double time_s, const Vec3& sight,
+                                    double lean_rad) const noexcept {
   const double roll_rad = leg.stretch == kLevel ? 0 : stretches_[leg.stretch].roll_rad(time_s);
   return rolled(unrolled(leg, time_s, sight), roll_rad + lean_rad).orientation;
 }
 
-Quat Gaze::at(double time_s, const Vec3& sight, double lean_rad) const noexcept {
-  return in_leg(legs_[index_.find(time_s)], time_s, sight, lean_rad);
+[[gnu::flatten]] Quat Gaze::at(double time_s, const Vec3& sight, double lean_rad) const noexcept {
+  const Leg& leg = legs_[index_.find(time_s)];
+  if (leg.stretch == kLevel && !leg.blind) [[likely]] {
+    const double size = glm::length(sight);
+    const Quat& q = leg.orientation;
+    const Vec3 first{-2 * (q.x * q.z + q.w * q.y), 2 * (q.w * q.x - q.y * q.z),
+                     2 * (q.x * q.x + q.y * q.y) - 1};
+    if (glm::dot(sight, first) > size / 2 && std::abs(sight.z) < 0.99 * size) [[likely]] {
+      return rolled(level_attitude({.ahead = sight, .ahead_size = size}, q), lean_rad).orientation;
+    }
+  }
+  return in_leg(leg, time_s, sight, lean_rad);
 }
 
 void Gaze::append_breaks(std::vector<double>& breaks_s) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "camrail/curve/bucket_index.hpp"
+#include "camrail/curve/table.hpp"
 #include "camrail/rail/basis.hpp"
 
 namespace camrail {
@@ -18,8 +19,12 @@ class Gaze {
   using Sight = std::function<Vec3(double time_s)>;
 
   /// `breaks_s` holds the range's two ends and, in order between them, every time at which `sight` is not
-  /// smooth. A `closed` range repeats. `north` is as for `level_basis`. Throws `TableFull`.
-  Gaze(Sight sight, std::span<const double> breaks_s, bool closed, const Vec3& north);
+  /// smooth. A `closed` range repeats. `north` is as for `level_basis`. Throws `TableFull` past
+  /// `most_rows`.
+  Gaze(Sight sight, std::span<const double> breaks_s, bool closed, const Vec3& north,
+       std::size_t most_rows = kMaxTableRows);
+
+  std::size_t rows() const noexcept { return legs_.size(); }
 
   /// The orientation at a time in the range, where `sight` is known, leaning right by `lean_rad`. Constant
   /// time, no allocation. Its sign is continuous.
@@ -60,6 +65,7 @@ class Gaze {
 
   Sight sight_;
   double end_s_;
+  std::size_t most_rows_;
   std::vector<Leg> legs_;
   std::vector<Stretch> stretches_;
   BucketIndex index_;

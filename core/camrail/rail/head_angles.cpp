@@ -22,4 +22,13 @@ HeadAngles head_angles(const Quat& orientation) noexcept {
           glm::degrees(maths::atan2(-right.z, up.z))};
 }
 
+Quat head_orientation(const HeadAngles& angles) noexcept {
+  const auto half = [](double angle_deg) { return maths::sin_cos(glm::radians(angle_deg) / 2); };
+  const maths::SineCosine lift = half(90 + angles.tilt_deg);
+  const maths::SineCosine sum = half(angles.pan_deg + angles.roll_deg);
+  const maths::SineCosine difference = half(angles.pan_deg - angles.roll_deg);
+  return {lift.cosine * sum.cosine, lift.sine * difference.cosine, -lift.sine * difference.sine,
+          -lift.cosine * sum.sine};
+}
+
 }  // namespace camrail

@@ -17,4 +17,7 @@ struct HeadAngles {
 /// `orientation` is the unit quaternion of Blender's camera. Straight up or down, the roll is 0.
 HeadAngles head_angles(const Quat& orientation) noexcept;
 
+/// The reverse, for any angles. Its sign is continuous in them.
+Quat head_orientation(const HeadAngles& angles) noexcept;
+
 }  // namespace camrail

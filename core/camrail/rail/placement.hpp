@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "camrail/curve/spline.hpp"
 #include "camrail/rail/spec.hpp"
 
@@ -15,6 +17,9 @@ class Placer {
   /// `written` is not zero; the answer is unit.
   Quat orientation(const Quat& written) const noexcept;
 
+  /// Its turn alone.
+  const Quat& rotation() const noexcept { return rotation_; }
+
   /// Where Blender's +Y points after the yaw.
   Vec3 north() const noexcept { return {sine_, cosine_, 0}; }
 
@@ -25,6 +30,9 @@ class Placer {
   double yaw_rad_;
   double sine_;
   double cosine_;
+  /// Its tilt and roll, if it has either.
+  std::optional<Quat> lean_;
+  Quat rotation_;
   /// Without a placement, every bit of a position stays.
   bool moves_;
 };

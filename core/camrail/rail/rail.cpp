@@ -13,6 +13,7 @@
 #include "camrail/rail/find_warnings.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/rail/placement.hpp"
+#include "camrail/rail/point_keys.hpp"
 #include "camrail/rail/validate.hpp"
 
 namespace camrail {
@@ -31,20 +32,41 @@ Timing timing_of(const RailSpec& spec, const Spline& spline, const ArcLengthMap&
   for (std::size_t i = 0; i < spec.points.size(); ++i) {
     const PointSpec& point = spec.points[i];
     if (spline.knots[i])
-      stations.push_back({i, curve.knot_m(*spline.knots[i]), point.time_s, point.hold_s.value_or(0)});
+      stations.push_back(
+          {i, curve.knot_m(*spline.knots[i]), point.time_s, point.hold_s.value_or(0), *spline.knots[i]});
   }
-  Timing timing(spec, std::move(stations), curve.length_m());
+  if (spec.points.size() == 1) {
+    // A still camera waits at its one point.
+    Station& still = stations.front();
+    still.time_s = 0;
+    still.hold_s += spec.timing.duration_s.value_or(still.hold_s > 0 ? 0 : 1);
+  }
+  Timing timing(spec, std::move(stations), curve);
   validate(spec, timing);
   return timing;
 }
 
-std::optional<Aim> aim_of(const RailSpec& spec, const ArcLengthMap& curve, const Timing& timing,
-                          const PiecewiseCubic& roll_deg) {
-  const auto aims = [](const PointSpec& point) { return point.look_at || point.orientation; };
-  if (!spec.aim.look_at && !spec.aim.look_ahead_m &&
-      std::none_of(spec.points.begin(), spec.points.end(), aims))
-    return std::nullopt;
-  return std::optional<Aim>(std::in_place, spec, curve, timing, roll_deg);
+std::optional<HeadKeys> head_of(const RailSpec& spec, const Timing& timing) {
+  if (!has_aim_key(spec, AimKind::kHead)) return std::nullopt;
+  return HeadKeys(spec, timing);
+}
+
+std::optional<Aim> aim_of(const RailSpec& spec, const Rail::Baked& rail) {
+  if (!spec.aim.look_at && !spec.aim.look_ahead_m && !has_aim_keys(spec)) return std::nullopt;
+  return std::optional<Aim>(std::in_place, spec, rail);
+}
+
+double zoom_of(const Rail::Baked& rail) {
+  if (!rail.keep_size) return 0;
+  const double reach_m = glm::distance(rail.aim->target({}), rail.position_when(0));
+  if (reach_m < kNearestFocusM)
+    throw InvalidInput("lens.keep_size", "needs a camera that starts away from its target");
+  return rail.lens.at({}).focal_length_mm / reach_m;
+}
+
+std::optional<Shake> shake_of(const RailSpec& spec, const Timing& timing) {
+  if (spec.shake.position_m == 0 && spec.shake.angle_deg == 0) return std::nullopt;
+  return Shake(spec.shake, timing.duration_s(), spec.closed);
 }
 
 std::vector<Marker> markers_of(const RailSpec& spec, const Spline& spline, const ArcLengthMap& curve,
@@ -57,13 +79,15 @@ std::vector<Marker> markers_of(const RailSpec& spec, const Spline& spline, const
   return markers;
 }
 
-PiecewiseCubic roll_curve_deg(const RailSpec& spec, const Spline& spline, const ArcLengthMap& curve) {
-  std::vector<Key> keys;
-  for (std::size_t i = 0; i < spec.points.size(); ++i) {
-    if (spec.points[i].roll_deg) keys.push_back({curve.knot_m(*spline.knots[i]), *spec.points[i].roll_deg});
-  }
-  const bool wraps = spec.closed && curve.length_m() > 0;
-  return join_keys(std::move(keys), wraps ? std::optional(curve.length_m()) : std::nullopt);
+KeyCurve<double> roll_curve_deg(const RailSpec& spec, const Timing& timing) {
+  std::vector<Key<double>> keys = keys_of(spec, timing, &PointSpec::roll_deg);
+  for (Key<double>& key : keys) key.place.time_s = key.place.distance_m;
+  const double length_m = timing.end().distance_m;
+  return {std::move(keys), {.end = {length_m, length_m}, .closed = spec.closed && length_m > 0}};
+}
+
+double roll_deg_at(const Rail::Baked& rail, Place place) noexcept {
+  return rail.head ? rail.head->roll_deg(place) : rail.roll_deg.at({place.distance_m, place.distance_m});
 }
 
 /// A playhead's value brought within one pass of the rail.
@@ -93,7 +117,7 @@ Pose pose_on_curve(const Rail::Baked& rail, Playhead::Kind kind, OnRail on) noex
   auto [value, odd_lap] = on;
   auto [point, progress] = rail.resolve(kind, value);
   const double bank_deg = rail.bank.at_deg(point.distance_m);
-  const double roll_deg = rail.roll_deg.at(point.distance_m);
+  const double roll_deg = roll_deg_at(rail, progress.place());
   const Piece& piece = rail.curve.piece(point);
   Motion motion = piece.motion(point.u);
   auto [basis, orientation] = rail.frame.at(point, motion, (bank_deg + roll_deg) * kRadPerDeg);
@@ -122,7 +146,7 @@ Pose pose_on_tripod(const Rail::Baked& rail, Playhead::Kind kind, double value) 
   const double duration_s = rail.timing.duration_s();
   const double time_s = kind == Playhead::Kind::kTime ? value : value * duration_s;
   const double share = kind == Playhead::Kind::kTime ? value / duration_s : value;
-  const double roll_deg = rail.roll_deg.at(0);
+  const double roll_deg = roll_deg_at(rail, {time_s, 0});
   const Basis level = level_basis(rail.north);
   const auto [basis, orientation] = rolled({level, orientation_of(level)}, roll_deg * kRadPerDeg);
   return {.fraction = share,
@@ -136,18 +160,22 @@ Pose pose_on_tripod(const Rail::Baked& rail, Playhead::Kind kind, double value) 
           .roll_deg = roll_deg};
 }
 
-[[gnu::noinline]] Pose pose_with_keys(const Rail::Baked& rail, Playhead playhead) noexcept {
+Pose pose_before_keys(const Rail::Baked& rail, Playhead::Kind kind, double value) noexcept {
+  return rail.is_tripod() ? pose_on_tripod(rail, kind, value) : pose_on_curve(rail, kind, {value});
+}
+
+[[gnu::noinline]] [[gnu::flatten]] Pose pose_with_keys(const Rail::Baked& rail, Playhead playhead,
+                                                       bool shaken) noexcept {
   const OnRail on = on_rail(playhead.value, rail.end_of(playhead.kind), rail.closed);
-  Pose pose = rail.is_tripod() ? pose_on_tripod(rail, playhead.kind, on.value)
-                               : pose_on_curve(rail, playhead.kind, on);
-  pose.lens = rail.lens.at(pose.time_s);
-  if (!rail.aim) return pose;
-  const Quat orientation = rail.aim->orientation(pose);
-  pose.orientation = on.odd_lap && rail.aim->lap_changes_sign() ? -orientation : orientation;
-  if (rail.focus_on_target) {
-    const Vec3 target = rail.aim->target(pose.time_s, pose.distance_m);
-    pose.lens.focus_distance_m = std::max(glm::distance(target, pose.position), kNearestFocusM);
-  }
+  Pose pose = pose_before_keys(rail, playhead.kind, on.value);
+  const Place place{pose.time_s, pose.distance_m};
+  pose.lens = rail.lens.at(place);
+  if (rail.aim) pose.orientation = rail.aim->orientation(pose);
+  if (on.odd_lap && (rail.aim ? rail.aim->lap_changes_sign() : rail.frame.lap_changes_sign()))
+    pose.orientation = -pose.orientation;
+  if (rail.focus_on_target || rail.keep_size)
+    rail.follow_target(glm::distance(rail.aim->target(place), pose.position), rail.zoom_mm_per_m, pose.lens);
+  if (shaken && rail.shake) rail.shake->apply(pose);
   return pose;
 }
 
@@ -160,21 +188,37 @@ Rail::Baked::Baked(const RailSpec& spec, Spline spline)
       timing(timing_of(spec, spline, curve)),
       frame(curve, spec.frame, closed, Placer(spec).north()),
       bank(spec.bank, curve, closed, frame, timing),
-      roll_deg(roll_curve_deg(spec, spline, curve)),
+      head(head_of(spec, timing)),
+      roll_deg(head ? KeyCurve<double>() : roll_curve_deg(spec, timing)),
       lens(spec, timing),
-      aim(aim_of(spec, curve, timing, roll_deg)),
-      focus_on_target(spec.focus_on_target),
       north(Placer(spec).north()),
-      plain(!is_tripod() && !aim && !lens.has_keys()),
-      warnings(find_warnings(curve, spline.knots, closed)),
       segments(static_cast<double>(curve.segments().size())),
+      aim(aim_of(spec, *this)),
+      focus_on_target(spec.focus_on_target),
+      keep_size(spec.keep_size),
+      zoom_mm_per_m(zoom_of(*this)),
+      shake(shake_of(spec, timing)),
+      plain(!is_tripod() && !aim && !lens.has_keys() && !shake),
+      warnings(find_warnings(spec, *this, spline.knots)),
       markers(markers_of(spec, spline, curve, timing)),
       limits(spec.limits),
       nearest_index(curve.segments(), closed) {}
 
+Pose Rail::Baked::unaimed(Playhead playhead) const noexcept {
+  return pose_before_keys(*this, playhead.kind, on_rail(playhead.value, end_of(playhead.kind), closed).value);
+}
+
+Pose Rail::Baked::unshaken(Playhead playhead) const noexcept {
+  return pose_with_keys(*this, playhead, false);
+}
+
+Vec3 Rail::Baked::position_when(double time_s) const noexcept {
+  return curve.position(timing.locate(on_rail(time_s, timing.duration_s(), closed).value).first);
+}
+
 Rail::Rail(const RailSpec& spec) {
   const auto keyed = std::count_if(spec.points.begin(), spec.points.end(), [](const PointSpec& point) {
-    return point.time_s || point.hold_s || point.look_at || point.orientation || !point.marker.empty();
+    return point.time_s || point.hold_s || aim_kind(point) != AimKind::kNone || !point.marker.empty();
   });
   checkpoint(spec.points.size() * kBytesPerPoint + keyed * kMoreBytesPerKeyedPoint);
   validate(spec);
@@ -193,12 +237,15 @@ Rail::Rail(const RailSpec& spec) {
 [[gnu::flatten]] Pose Rail::sample(Playhead playhead) const noexcept {
   const Baked& rail = *baked_;
   if (!rail.plain) [[unlikely]] {
-    return pose_with_keys(rail, playhead);
+    return pose_with_keys(rail, playhead, true);
   }
   return pose_on_curve(rail, playhead.kind, on_rail(playhead.value, rail.end_of(playhead.kind), rail.closed));
 }
 
 Vec3 Rail::position_at(double distance_m) const noexcept {
+  if (baked_->shake) [[unlikely]] {
+    return pose_with_keys(*baked_, Playhead::distance(distance_m), true).position;
+  }
   const ArcLengthMap& curve = baked_->curve;
   return curve.position(curve.locate(on_rail(distance_m, curve.length_m(), baked_->closed).value));
 }
@@ -217,7 +264,8 @@ std::size_t Rail::memory_bytes() const noexcept {
   std::size_t bytes = sizeof(Baked) + rail.curve.memory_bytes() + rail.frame.memory_bytes() +
                       rail.bank.memory_bytes() + rail.roll_deg.memory_bytes() + rail.timing.memory_bytes() +
                       rail.lens.memory_bytes() + (rail.aim ? rail.aim->memory_bytes() : 0) +
-                      rail.nearest_index.memory_bytes() + table_bytes(rail.warnings, rail.markers);
+                      (rail.head ? rail.head->memory_bytes() : 0) + rail.nearest_index.memory_bytes() +
+                      table_bytes(rail.warnings, rail.markers);
   for (const Marker& marker : rail.markers) bytes += marker.name.capacity();
   for (const Warning& warning : rail.warnings) bytes += warning.message.capacity();
   return bytes;

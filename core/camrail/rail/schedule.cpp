@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "camrail/curve/monotone_keys.hpp"
+#include "camrail/curve/key_curve.hpp"
 #include "camrail/rail/invalid_input.hpp"
 
 namespace camrail {
@@ -55,12 +55,12 @@ void time_waits(std::span<Station> run) {
 }
 
 /// Distance by time at each arrival and departure, with times that increase.
-std::vector<Key> timed_distances(std::span<const Station> stations) {
-  std::vector<Key> keys;
+std::vector<Place> timed_distances(std::span<const Station> stations) {
+  std::vector<Place> keys;
   for (const Station& station : stations) {
     if (!station.time_s) continue;
     // The end of a hold gives way to an arrival that it meets.
-    while (!keys.empty() && keys.back().place >= *station.time_s) keys.pop_back();
+    while (!keys.empty() && keys.back().time_s >= *station.time_s) keys.pop_back();
     keys.push_back({*station.time_s, station.distance_m});
     const double leaves_s = *station.time_s + station.hold_s;
     if (leaves_s > *station.time_s) keys.push_back({leaves_s, station.distance_m});
@@ -145,13 +145,13 @@ Schedule schedule_by_times(std::span<Station> stations, bool closed) {
     time_waits(stations.subspan(from, to - from + 1));
     from = to;
   }
-  const std::vector<Key> keys = timed_distances(stations);
-  Schedule schedule{{}, keys.back().place};
+  const std::vector<Place> keys = timed_distances(stations);
+  Schedule schedule{{}, keys.back().time_s};
   std::vector<Phase>& phases = schedule.phases;
   phases.reserve(keys.size() - 1);
   for (std::size_t i = 0; i + 1 < keys.size(); ++i) {
-    phases.push_back(
-        {keys[i].place, keys[i + 1].place - keys[i].place, keys[i].value, keys[i + 1].value - keys[i].value});
+    phases.push_back({keys[i].time_s, keys[i + 1].time_s - keys[i].time_s, keys[i].distance_m,
+                      keys[i + 1].distance_m - keys[i].distance_m});
   }
   const auto mean_mps = [](const Phase& phase) { return phase.length_m / phase.duration_s; };
   const auto joint_mps = [&](const Phase& a, const Phase& b) {
@@ -165,6 +165,31 @@ Schedule schedule_by_times(std::span<Station> stations, bool closed) {
     const double last_mps = i + 1 < phases.size() ? joint_mps(phases[i], phases[i + 1]) : end_mps;
     if (mean > 0) phases[i].shape = cubic_shape(first_mps / mean, last_mps / mean);
     first_mps = last_mps;
+  }
+  return schedule;
+}
+
+Schedule schedule_by_segments(std::span<const Station> stations) {
+  Schedule schedule;
+  schedule.phases.reserve(stations.size());
+  const auto wait_until = [&](double time_s, double distance_m) {
+    if (time_s <= schedule.duration_s) return;
+    schedule.phases.push_back({schedule.duration_s, time_s - schedule.duration_s, distance_m});
+    schedule.duration_s = time_s;
+  };
+  for (std::size_t i = 0; i < stations.size(); ++i) {
+    const Station& from = stations[i];
+    const double leaves_s = from.time_s.value_or(0) + from.hold_s;
+    wait_until(leaves_s, from.distance_m);
+    if (i + 1 == stations.size() || stations[i + 1].knot == from.knot) continue;
+    const Station& to = stations[i + 1];
+    schedule.phases.push_back({leaves_s,
+                               *to.time_s - leaves_s,
+                               from.distance_m,
+                               to.distance_m - from.distance_m,
+                               {0, 1},
+                               static_cast<std::uint32_t>(from.knot)});
+    schedule.duration_s = *to.time_s;
   }
   return schedule;
 }

@@ -35,11 +35,13 @@ class Tabulator {
   Tabulator(double length_m, Window blur_m, int halvings)
       : finest_m_(kFinestShare * length_m), blur_m_(std::move(blur_m)), halvings_(halvings) {}
 
+  /// `f` gives the values at an array of places.
   template <typename Function>
   void append(const Function& f, double from, double to) {
+    if (to <= from) return;
     const double third = (to - from) / 3;
     const double blur_m = std::min(blur_m_(from), blur_m_(to));
-    if (to > from) refine(f, from, to, {f(from), f(from + third), f(to - third), f(to)}, blur_m, halvings_);
+    refine(f, from, to, f(std::array{from, from + third, to - third, to}), blur_m, halvings_);
   }
 
   PiecewiseCubic finish() && { return {std::move(starts_), std::move(cells_)}; }
@@ -51,14 +53,14 @@ class Tabulator {
               int halvings) {
     const double width = to - from;
     if (width <= finest_m_) return add(from, {y[0], (y[3] - y[0]) / width});
-    const Polynomial<4> unit = interpolate<4>({0, 1, 2, 3}, y);
-    std::array<double, 3> between{};
+    const double second = (y[2] - y[1]) - (y[1] - y[0]);
+    const double third = (((y[3] - y[2]) - (y[2] - y[1])) - second) * (1.0 / 6);
+    const Polynomial<4> unit{y[0], (y[1] - y[0]) - second / 2 + 2 * third, second / 2 - 3 * third, third};
+    const auto between =
+        f(std::array{from + width * 0.5 / 3, from + width * 1.5 / 3, from + width * 2.5 / 3});
     double error = 0;
-    for (std::size_t i = 0; i < between.size(); ++i) {
-      const double step = static_cast<double>(i) + 0.5;
-      between[i] = f(from + width * step / 3);
-      error = std::max(error, std::abs(evaluate(unit, step) - between[i]));
-    }
+    for (std::size_t i = 0; i < between.size(); ++i)
+      error = std::max(error, std::abs(evaluate(unit, static_cast<double>(i) + 0.5) - between[i]));
     if (error <= kToleranceRad * std::max(1.0, blur_m / width)) {
       const double scale = 3 / width;
       return add(from, {unit[0], unit[1] * scale, unit[2] * scale * scale, unit[3] * scale * scale * scale});
@@ -83,14 +85,17 @@ class Tabulator {
   std::vector<Polynomial<4>> cells_;
 };
 
-PiecewiseCubic tabulate(const ArcLengthMap& curve, const std::function<double(const CurvePoint&)>& angle_rad,
-                        const Window& window_m, int halvings) {
+PiecewiseCubic tabulate(const ArcLengthMap& curve, const Angles& angles_rad, const Window& window_m,
+                        int halvings) {
   const double length_m = curve.length_m();
   Tabulator table(
       length_m, [&](double distance_m) { return std::min(window_m(distance_m), length_m) / 2; }, halvings);
   for (std::size_t span = 0; span < curve.spans().size(); ++span) {
-    table.append([&](double distance_m) { return angle_rad(curve.locate_in(span, distance_m)); },
-                 curve.span_start(span).distance_m, curve.span_end(span).distance_m);
+    const auto in_span = [&](auto values) {
+      angles_rad(span, values);
+      return values;
+    };
+    table.append(in_span, curve.span_start(span).distance_m, curve.span_end(span).distance_m);
   }
   return std::move(table).finish();
 }
@@ -100,7 +105,16 @@ PiecewiseCubic tabulate(const ArcLengthMap& curve, const std::function<double(co
 Tabulator average(const TriangularMean& mean, const ArcLengthMap& curve, const Window& window_m,
                   int halvings) {
   constexpr double kCellsPerWindow = 4;
-  const auto averaged = [&](double distance_m) { return mean.around(distance_m, window_m(distance_m) / 2); };
+  // A cell starts where the last one ended.
+  std::pair<double, double> last{-1, 0};
+  const auto averaged = [&](auto values) {
+    for (double& value : values) {
+      const double distance_m = value;
+      value = distance_m == last.first ? last.second : mean.around(distance_m, window_m(distance_m) / 2);
+      if (distance_m > last.first) last = {distance_m, value};
+    }
+    return values;
+  };
   Tabulator table(
       curve.length_m(), [](double) { return 0.0; }, halvings);
   double from = 0;
@@ -117,13 +131,12 @@ Tabulator average(const TriangularMean& mean, const ArcLengthMap& curve, const W
 
 }  // namespace
 
-PiecewiseCubic smooth_angle(const ArcLengthMap& curve, bool closed,
-                            const std::function<double(const CurvePoint&)>& angle_rad,
+PiecewiseCubic smooth_angle(const ArcLengthMap& curve, bool closed, const Angles& angles_rad,
                             const std::function<double(double distance_m)>& window_m, bool rationed) {
   const int halvings = most_halvings(curve, rationed);
   // Two statements, so that the unsmoothed table is freed before the result is indexed.
-  Tabulator table = average({tabulate(curve, angle_rad, window_m, halvings), curve.length_m(), closed}, curve,
-                            window_m, halvings);
+  Tabulator table = average({tabulate(curve, angles_rad, window_m, halvings), curve.length_m(), closed},
+                            curve, window_m, halvings);
   return std::move(table).finish();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,6 +32,9 @@ struct PointSpec {
   std::optional<double> f_stop{};
   std::optional<Vec3> look_at{};
   std::optional<Quat> orientation{};
+  std::optional<double> pan_deg{};
+  std::optional<double> tilt_deg{};
+  bool look_along = false;
 };
 
 struct BankSpec {
@@ -64,6 +68,15 @@ struct Placement {
   Vec3 offset{};
   double yaw_deg = 0;
   double scale = 1;
+  double tilt_deg = 0;
+  double roll_deg = 0;
+};
+
+struct ShakeSpec {
+  std::uint32_t seed = 0;
+  double position_m = 0;
+  double angle_deg = 0;
+  double frequency_hz = 1;
 };
 
 struct RailSpec {
@@ -83,6 +96,10 @@ struct RailSpec {
   bool focus_on_target = false;
   MotionLimits limits{};
   Placement placement{};
+  /// Unset, they are eased, with a warning where that shows.
+  std::optional<KeyStyle> keys{};
+  bool keep_size = false;
+  ShakeSpec shake{};
 };
 
 }  // namespace camrail

@@ -99,17 +99,24 @@ bool is_even(const TimingSpec& spec, std::span<const Station> stations) {
 
 }  // namespace
 
-Timing::Timing(const RailSpec& spec, std::vector<Station> stations, double length_m)
-    : ease_(spec.timing.ease.value_or(Ease::kLinear)),
-      length_m_(length_m),
-      mean_speed_mps_(spec.timing.duration_s ? length_m / *spec.timing.duration_s
+Timing::Timing(const RailSpec& spec, std::vector<Station> stations, const ArcLengthMap& curve)
+    : curve_(curve),
+      timed_curve_(spec.curve == CurveKind::kTimed && curve.length_m() > 0),
+      ease_(spec.timing.ease.value_or(Ease::kLinear)),
+      length_m_(curve.length_m()),
+      mean_speed_mps_(spec.timing.duration_s ? length_m_ / *spec.timing.duration_s
                                              : spec.timing.speed_mps.value_or(1)),
-      duration_s_(spec.timing.duration_s.value_or(length_m / mean_speed_mps_)),
+      duration_s_(spec.timing.duration_s.value_or(length_m_ / mean_speed_mps_)),
       even_(is_even(spec.timing, stations)),
       steady_(even_ && ease_ == Ease::kLinear) {
-  Schedule schedule = stations.back().time_s
-                          ? schedule_by_times(stations, spec.closed)
-                          : schedule_by_pace(spec.timing, stations, length_m, duration_s_, spec.closed);
+  Schedule schedule;
+  if (timed_curve_) {
+    schedule = schedule_by_segments(stations);
+  } else if (stations.back().time_s) {
+    schedule = schedule_by_times(stations, spec.closed);
+  } else {
+    schedule = schedule_by_pace(spec.timing, stations, length_m_, duration_s_, spec.closed);
+  }
   duration_s_ = schedule.duration_s;
   phases_ = std::move(schedule.phases);
   by_time_ = index_by(phases_, &Phase::start_s);
@@ -119,14 +126,14 @@ Timing::Timing(const RailSpec& spec, std::vector<Station> stations, double lengt
 
 /// A point with no time of its own is reached by its distance, and not before the one before it is left.
 void Timing::time_arrivals(std::span<const Station> stations) {
-  arrivals_s_.resize(stations.back().point + 1);
+  arrivals_.resize(stations.back().point + 1);
   double arrival_s = 0;
   double left_s = 0;
   for (const Station& station : stations) {
     const double due_s =
         station.time_s ? *station.time_s : std::max(at_distance(station.distance_m).time_s, left_s);
     arrival_s = std::clamp(due_s, arrival_s, duration_s_);
-    arrivals_s_[station.point] = arrival_s;
+    arrivals_[station.point] = {arrival_s, station.distance_m};
     left_s = arrival_s + station.hold_s;
   }
 }
@@ -154,10 +161,44 @@ std::vector<double> Timing::breaks_s() const {
 }
 
 std::size_t Timing::memory_bytes() const noexcept {
-  return table_bytes(phases_, arrivals_s_) + by_time_.memory_bytes() + by_distance_.memory_bytes();
+  return table_bytes(phases_, arrivals_) + by_time_.memory_bytes() + by_distance_.memory_bytes();
+}
+
+std::pair<CurvePoint, Progress> Timing::locate(double time_s) const noexcept {
+  if (!timed_curve_) {
+    const Progress progress = at_time(time_s);
+    return {curve_.locate(progress.distance_m), progress};
+  }
+  const Phase& phase = phase_at(time_s);
+  if (!phase.segment) return {curve_.locate(phase.start_m), {time_s, phase.start_m, 0}};
+  const CurvePoint point = curve_.at_parameter(
+      *phase.segment, time_s < duration_s_ ? (time_s - phase.start_s) / phase.duration_s : 1);
+  const double speed = glm::length(curve_.piece(point).cubic.derivative(point.u));
+  return {point, {time_s, point.distance_m, speed / phase.duration_s}};
+}
+
+Progress Timing::at_timed_point(const CurvePoint& point) const noexcept {
+  const bool at_start = point.distance_m <= slack_m();
+  const std::size_t i = at_start ? 0 : by_distance_.find(point.distance_m - slack_m());
+  const Phase& phase = phases_[i];
+  if (!phase.segment) return {phase.start_s, point.distance_m, 0};
+  const Piece& piece = curve_.piece(point);
+  const double end_s = std::min(by_time_.start(i + 1), duration_s_);
+  if (piece.segment != *phase.segment || point.distance_m >= length_m_) {
+    return {end_s, point.distance_m,
+            glm::length(curve_.segments()[*phase.segment].end_derivative) / phase.duration_s};
+  }
+  return {std::min(phase.start_s + (piece.origin + point.u) * phase.duration_s, end_s), point.distance_m,
+          glm::length(piece.cubic.derivative(point.u)) / phase.duration_s};
+}
+
+/// A distance that is typed can miss a measured one by a little, and must still find a hold's start.
+double Timing::slack_m() const noexcept {
+  return std::max(std::min(1e-12 * length_m_, 1e-9), 2 * std::numeric_limits<double>::epsilon() * length_m_);
 }
 
 Progress Timing::at_time(double time_s) const noexcept {
+  if (timed_curve_) return locate(time_s).second;
   if (!even_) {
     const Kinematics now = kinematics(time_s);
     return {time_s, now.distance_m, now.speed_mps};
@@ -173,11 +214,12 @@ std::pair<double, double> Timing::time_and_speed(double distance_m) const noexce
     const double tau = time_share(ease_, distance_m / length_m_);
     return {tau * duration_s_, progress(ease_, tau).pace * mean_speed_mps_};
   }
-  // A distance that is typed can miss a measured one by a little, and must still find a hold's start.
-  const double slack_m =
-      std::max(std::min(1e-12 * length_m_, 1e-9), 2 * std::numeric_limits<double>::epsilon() * length_m_);
-  if (distance_m <= slack_m) return {0, speed_in_mps(phases_.front(), 0)};
-  const std::size_t i = by_distance_.find(distance_m - slack_m);
+  if (timed_curve_) {
+    const Progress progress = at_timed_point(curve_.locate(distance_m));
+    return {progress.time_s, progress.speed_mps};
+  }
+  if (distance_m <= slack_m()) return {0, speed_in_mps(phases_.front(), 0)};
+  const std::size_t i = by_distance_.find(distance_m - slack_m());
   const Phase& phase = phases_[i];
   const double end_s = std::min(by_time_.start(i + 1), duration_s_);
   const double covered_m = distance_m - phase.start_m;

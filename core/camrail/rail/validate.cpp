@@ -32,10 +32,13 @@ constexpr Range kMaxBank{0, 90};
 constexpr Range kSmoothing{0, 1e6};
 constexpr Range kRoll{-1e6, 1e6};
 constexpr Range kTime{0, 1e9};
-constexpr Range kOptics{1e-3, 1e6};
+constexpr Range kOptics{kLeastOptics, kMostOptics};
 constexpr Range kFocus{kNearestFocusM, 1e9};
 constexpr Range kLookAhead{1e-3, kMaxCoordinateM};
 constexpr Range kScale{1e-6, 1e6};
+constexpr Range kShakeSize{0, 1e3};
+constexpr Range kShakeAngle{0, 45};
+constexpr Range kShakeRate{1e-3, 1e3};
 constexpr Range kQuaternionLength{1e-6, 1e6};
 
 struct NumberKey {
@@ -44,12 +47,14 @@ struct NumberKey {
   Range range;
 };
 
-constexpr std::array<NumberKey, 3> kPathKeys{{{"roll_deg", &PointSpec::roll_deg, kRoll},
-                                              {"time_s", &PointSpec::time_s, kTime},
-                                              {"hold_s", &PointSpec::hold_s, kTime}}};
-constexpr std::array<NumberKey, 3> kLensKeys{{{"focal_length_mm", &PointSpec::focal_length_mm, kOptics},
-                                              {"focus_distance_m", &PointSpec::focus_distance_m, kFocus},
-                                              {"f_stop", &PointSpec::f_stop, kOptics}}};
+constexpr std::array<NumberKey, 8> kNumberKeys{{{"focal_length_mm", &PointSpec::focal_length_mm, kOptics},
+                                                {"focus_distance_m", &PointSpec::focus_distance_m, kFocus},
+                                                {"f_stop", &PointSpec::f_stop, kOptics},
+                                                {"pan_deg", &PointSpec::pan_deg, kRoll},
+                                                {"tilt_deg", &PointSpec::tilt_deg, kRoll},
+                                                {"roll_deg", &PointSpec::roll_deg, kRoll},
+                                                {"time_s", &PointSpec::time_s, kTime},
+                                                {"hold_s", &PointSpec::hold_s, kTime}}};
 
 [[noreturn]] void refuse(const std::string& field, double value, Range range) {
   if (!std::isfinite(value)) throw InvalidInput(field, "is not finite");
@@ -58,10 +63,6 @@ constexpr std::array<NumberKey, 3> kLensKeys{{{"focal_length_mm", &PointSpec::fo
 
 void check(const char* field, std::optional<double> value, Range range) {
   if (value && !range.holds(*value)) refuse(field, *value, range);
-}
-
-std::string point_field(std::size_t point, std::string_view key) {
-  return fmt::format("points[{}].{}", point, key);
 }
 
 [[noreturn]] void refuse_both(const std::string& field, std::string_view other) {
@@ -106,7 +107,8 @@ void check_tangent(const RailSpec& spec, const Placer& placer, std::size_t point
                    const std::optional<Vec3>& tangent) {
   if (!tangent) return;
   const auto field = [&] { return point_field(point, key); };
-  if (spec.curve != CurveKind::kHermite) throw InvalidInput(field(), "needs curve \"hermite\"");
+  if (spec.curve != CurveKind::kHermite && spec.curve != CurveKind::kTimed)
+    throw InvalidInput(field(), R"(needs curve "hermite" or "timed")");
   check_vector(spec, *tangent, field);
   check_placed(placer.handle(*tangent), field);
 }
@@ -120,9 +122,14 @@ void check_orientation(std::size_t point, const Quat& q) {
       finite ? fmt::format("must be a unit quaternion, but its length is {}", length) : "is not finite");
 }
 
-const char* aim_key(const PointSpec& point) {
-  if (point.look_at) return "look_at";
-  return point.orientation ? "orientation" : nullptr;
+/// The names of all its aim keys, which may be too many. A head's two count as one.
+std::array<const char*, 4> aim_keys(const PointSpec& point) {
+  const char* tilt = point.tilt_deg ? "tilt_deg" : nullptr;
+  std::array<const char*, 4> names{
+      point.look_at ? "look_at" : nullptr, point.orientation ? "orientation" : nullptr,
+      point.pan_deg ? "pan_deg" : tilt, point.look_along ? "look_along" : nullptr};
+  std::fill(std::remove(names.begin(), names.end(), nullptr), names.end(), nullptr);
+  return names;
 }
 
 void check_point(const RailSpec& spec, const Placer& placer, std::size_t i) {
@@ -132,16 +139,14 @@ void check_point(const RailSpec& spec, const Placer& placer, std::size_t i) {
   check_tangent(spec, placer, i, "tangent_out", point.tangent_out);
   check_position(spec, placer, point.look_at, [&] { return point_field(i, "look_at"); });
   if (point.orientation) check_orientation(i, *point.orientation);
-  if (point.look_at && point.orientation)
-    refuse_both(point_field(i, "look_at"), point_field(i, "orientation"));
+  if (const auto aims = aim_keys(point); aims[1] != nullptr)
+    refuse_both(point_field(i, aims[0]), point_field(i, aims[1]));
   const char* any_key = point.marker.empty() ? aim_key(point) : "marker";
-  for (const auto* keys : {&kLensKeys, &kPathKeys}) {
-    for (const NumberKey& key : *keys) {
-      const std::optional<double>& value = point.*key.value;
-      if (!value) continue;
-      if (!key.range.holds(*value)) refuse(point_field(i, key.name), *value, key.range);
-      any_key = key.name;
-    }
+  for (const NumberKey& key : kNumberKeys) {
+    const std::optional<double>& value = point.*key.value;
+    if (!value) continue;
+    if (!key.range.holds(*value)) refuse(point_field(i, key.name), *value, key.range);
+    any_key = key.name;
   }
   if (too_brief(point.hold_s)) refuse_brief(point_field(i, "hold_s"), *point.hold_s);
   if (any_key != nullptr && i % points_per_segment(spec.curve) != 0) {
@@ -194,6 +199,23 @@ void check_times(const RailSpec& spec) {
                   spec.closed ? "; a closed rail repeats its first point to time the lap" : ""));
 }
 
+void check_timed_curve(const RailSpec& spec, const Placer& placer) {
+  const std::vector<PointSpec>& points = spec.points;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    if (!points[i].time_s)
+      throw InvalidInput(point_field(i, "time_s"), R"(is needed, since curve is "timed")");
+    const PointSpec& before = points[i - 1];
+    if (!before.hold_s || *points[i].time_s - (before.time_s.value_or(0) + *before.hold_s) >= kShortestTimeS)
+      continue;
+    throw InvalidInput(point_field(i - 1, "hold_s"),
+                       fmt::format("leaves no time to arrive by {}, which is {}", point_field(i, "time_s"),
+                                   *points[i].time_s));
+  }
+  if (spec.closed &&
+      !same_point(placer.position(points.front().position), placer.position(points.back().position)))
+    refuse_open_lap(spec);
+}
+
 void check_markers(const RailSpec& spec) {
   std::unordered_map<std::string_view, std::size_t> seen;
   for (std::size_t i = 0; i < spec.points.size(); ++i) {
@@ -227,10 +249,12 @@ void check_aim(const RailSpec& spec, const Placer& placer) {
     }
     if (spec.focus_on_target && point.focus_distance_m)
       refuse_both("lens.focus_on_target", point_field(i, "focus_distance_m"));
+    if (spec.keep_size && point.focal_length_mm && i > 0)
+      refuse_both("lens.keep_size", point_field(i, "focal_length_mm"));
     has_target = has_target || point.look_at;
   }
-  if (spec.focus_on_target && !has_target) {
-    throw InvalidInput("lens.focus_on_target",
+  if ((spec.focus_on_target || spec.keep_size) && !has_target) {
+    throw InvalidInput(spec.focus_on_target ? "lens.focus_on_target" : "lens.keep_size",
                        "needs a target: aim.look_at, aim.look_ahead_m or a point's look_at");
   }
 }
@@ -251,42 +275,22 @@ void check_settings(const RailSpec& spec) {
   check("limits.accel_mps2", spec.limits.accel_mps2, kPace);
   check("limits.turn_rate_dps", spec.limits.turn_rate_dps, kPace);
   check("placement.yaw_deg", spec.placement.yaw_deg, kRoll);
+  check("placement.tilt_deg", spec.placement.tilt_deg, kRoll);
+  check("placement.roll_deg", spec.placement.roll_deg, kRoll);
+  check("shake.position_m", spec.shake.position_m, kShakeSize);
+  check("shake.angle_deg", spec.shake.angle_deg, kShakeAngle);
+  check("shake.frequency_hz", spec.shake.frequency_hz, kShakeRate);
   check("placement.scale", spec.placement.scale, kScale);
   check_vector(spec, spec.placement.offset, [] { return std::string("placement.offset"); });
 }
 
-/// A key of one kind at each point, or null, must not jump: `agree` compares two that fall at one time.
-template <typename Name, typename Agree>
-void check_no_jump(const RailSpec& spec, const Timing& timing, const Name& key_of, const Agree& agree) {
-  const auto compare = [&](std::size_t earlier, std::size_t later, double gap_s) {
-    const PointSpec& a = spec.points[earlier];
-    const PointSpec& b = spec.points[later];
-    if (timing.arrival_s(later) - timing.arrival_s(earlier) != gap_s || agree(a, b)) return;
-    throw InvalidInput(point_field(later, key_of(b)),
-                       fmt::format("differs from {}, but the camera is at both points at the same time",
-                                   point_field(earlier, key_of(a))));
-  };
-  std::optional<std::size_t> first;
-  std::size_t last = 0;
-  for (std::size_t i = 0; i < spec.points.size(); ++i) {
-    if (key_of(spec.points[i]) == nullptr) continue;
-    if (first) compare(last, i, 0);
-    first = first.value_or(i);
-    last = i;
-  }
-  if (first && spec.closed) compare(*first, last, timing.duration_s());
-}
-
-bool same_aim(const PointSpec& a, const PointSpec& b) {
-  if (a.look_at && b.look_at) return same_point(*a.look_at, *b.look_at);
-  if (!a.orientation || !b.orientation) return false;
-  // Within 3 µrad, which allows for single precision.
-  return std::abs(glm::dot(glm::normalize(*a.orientation), glm::normalize(*b.orientation))) >= 1 - 1e-12;
-}
-
 void check_count(const RailSpec& spec) {
   const std::size_t count = spec.points.size();
-  if (count < 2) throw InvalidInput("points", fmt::format("must hold at least 2 points, not {}", count));
+  if (count == 0) throw InvalidInput("points", "must hold at least 1 point");
+  if (count == 1 && (spec.timing.speed_mps || spec.timing.ramp_in_s || spec.timing.ramp_out_s)) {
+    throw InvalidInput(timing_key(spec.timing),
+                       "conflicts with points, whose one point is a still camera; give timing.duration_s");
+  }
   const std::size_t step = points_per_segment(spec.curve);
   const bool returns = same_point(position_from(spec.space, spec.points.front().position),
                                   position_from(spec.space, spec.points.back().position));
@@ -301,6 +305,18 @@ void check_count(const RailSpec& spec) {
 
 }  // namespace
 
+std::string point_field(std::size_t point, std::string_view key) {
+  return fmt::format("points[{}].{}", point, key);
+}
+
+const char* aim_key(const PointSpec& point) { return aim_keys(point)[0]; }
+
+void refuse_open_lap(const RailSpec& spec) {
+  throw InvalidInput(
+      point_field(spec.points.size() - 1, "position"),
+      "must repeat points[0].position: a closed rail with time_s repeats its first point to time the lap");
+}
+
 void validate(const RailSpec& spec) {
   check_settings(spec);
   check_timing(spec.timing);
@@ -308,43 +324,9 @@ void validate(const RailSpec& spec) {
   for (std::size_t i = 0; i < spec.points.size(); ++i) check_point(spec, placer, i);
   check_count(spec);
   check_times(spec);
+  if (spec.curve == CurveKind::kTimed) check_timed_curve(spec, placer);
   check_markers(spec);
   check_aim(spec, placer);
-}
-
-void validate(const RailSpec& spec, const Timing& timing) {
-  for (const NumberKey& key : kLensKeys) {
-    check_no_jump(
-        spec, timing, [&](const PointSpec& point) { return point.*key.value ? key.name : nullptr; },
-        [&](const PointSpec& a, const PointSpec& b) { return a.*key.value == b.*key.value; });
-  }
-  check_no_jump(spec, timing, aim_key, same_aim);
-}
-
-void validate(const RailSpec& spec, const Spline& spline) {
-  const bool timed = spec.points.back().time_s.has_value();
-  if (spline.segments.empty() && !timed)
-    throw InvalidInput("points", "are all equal, so the rail has no length");
-  if (spline.segments.empty() && spec.aim.look_ahead_m) {
-    throw InvalidInput("aim.look_ahead_m", "needs a rail with a length, but the points are all equal");
-  }
-  if (spec.closed && timed && spline.knots.back() != spline.segments.size()) {
-    throw InvalidInput(
-        point_field(spec.points.size() - 1, "position"),
-        "must repeat points[0].position: a closed rail with time_s repeats its first point to time the lap");
-  }
-  const std::size_t knots = std::max<std::size_t>(spline.segments.size() + (spec.closed ? 0 : 1), 1);
-  std::vector<std::optional<std::size_t>> keyed_points(knots);
-  for (std::size_t i = 0; i < spec.points.size(); ++i) {
-    if (!spec.points[i].roll_deg) continue;
-    std::optional<std::size_t>& other = keyed_points[*spline.knots[i] % knots];
-    if (other && spec.points[*other].roll_deg != spec.points[i].roll_deg) {
-      throw InvalidInput(
-          point_field(i, "roll_deg"),
-          fmt::format("differs from {}, but the two points are equal", point_field(*other, "roll_deg")));
-    }
-    other = i;
-  }
 }
 
 }  // namespace camrail

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include "camrail/curve/spline.hpp"
 #include "camrail/rail/spec.hpp"
 
@@ -21,5 +24,15 @@ void validate(const RailSpec& spec, const Spline& spline);
 
 /// Checks that keys which fall at one time agree, given the timing of a spec that passed the above.
 void validate(const RailSpec& spec, const Timing& timing);
+
+// Their shared words.
+
+/// Such as "points[3].time_s".
+std::string point_field(std::size_t point, std::string_view key);
+
+/// The name of a point's aim key, or null.
+const char* aim_key(const PointSpec& point);
+
+[[noreturn]] void refuse_open_lap(const RailSpec& spec);
 
 }  // namespace camrail

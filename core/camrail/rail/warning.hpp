@@ -6,7 +6,7 @@ namespace camrail {
 
 /// Something legal in a rail that an audience is likely to notice.
 struct Warning {
-  enum class Kind { kCorner, kCusp, kReversal, kShortSegment };
+  enum class Kind { kCorner, kCusp, kReversal, kShortSegment, kEasedKeys, kShortenedShot };
 
   Kind kind = Kind::kCorner;
   double distance_m = 0;

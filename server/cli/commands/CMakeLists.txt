@@ -17,6 +17,7 @@ camrail_library(commands COLD
     monitor.cpp
     outputs.cpp
     pack.cpp
+    process.cpp
     put.cpp
     record.cpp
     sample.cpp

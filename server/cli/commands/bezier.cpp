@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "camrail/rail/placement.hpp"
+#include "camrail/rail/point_keys.hpp"
 #include "camrail/wire/binary.hpp"
 #include "camrail/wire/convert.hpp"
 #include "camrail/wire/json.hpp"
@@ -31,7 +32,20 @@ void place_aim(const Placer& placer, Space space, v1::Rail& rail) {
     write_message(orientation_in(space, placer.orientation(to_quat(point.orientation()))),
                   *point.mutable_orientation());
   }
-  rail.clear_placement();
+}
+
+google::protobuf::RepeatedPtrField<v1::Vec3> controls_of(const RailSpec& spec, const Spline& spline,
+                                                         Space space) {
+  google::protobuf::RepeatedPtrField<v1::Vec3> controls;
+  const Vec3 first = position_from(spec.space, spec.points.front().position);
+  write_message(position_in(space, spline.segments.empty() ? first : spline.segments.front().start),
+                *controls.Add());
+  for (const Segment& segment : spline.segments) {
+    const std::array<Vec3, 4> points = segment.bezier();
+    for (const Vec3& point : std::span(points).subspan(1))
+      write_message(position_in(space, point), *controls.Add());
+  }
+  return controls;
 }
 
 /// Gives `copy` the `controls`, each point on the curve with the keys of the point of `source` that it stands
@@ -85,11 +99,23 @@ void bezier(const Arguments& arguments) {
   copy.clear_points();
   copy.set_curve(v1::CURVE_BEZIER);
   copy.set_space(shape.space());
-  const RailSpec spec = to_spec(source);
-  add_points(source, spline_of(spec), shape.control_points(), copy);
-  place_aim(Placer(spec), to_space(shape.space(), spec.space), copy);
-  if (heading_needs_placement(rail, source))
+  RailSpec spec = to_spec(source);
+  const Space space = to_space(shape.space(), spec.space);
+  // A head's angles cannot be placed one by one, so such a copy keeps its placement.
+  const bool keeps_placement = has_aim_key(spec, AimKind::kHead);
+  const Vec3 offset = position_in(space, position_from(spec.space, spec.placement.offset));
+  if (keeps_placement) spec.placement = {};
+  const Spline spline = spline_of(spec);
+  add_points(source, spline, keeps_placement ? controls_of(spec, spline, space) : shape.control_points(),
+             copy);
+  place_aim(Placer(spec), space, copy);
+  if (!keeps_placement) copy.clear_placement();
+  if (copy.placement().has_offset()) write_message(offset, *copy.mutable_placement()->mutable_offset());
+  if (!keeps_placement && heading_needs_placement(rail, source))
     report("warning: the copy has no placement.yaw_deg, so it may start with another heading");
+  if (spec.curve == CurveKind::kTimed)
+    report(
+        "warning: the copy reaches each point on time, but between them its pace is not the timed curve's");
   if (const std::size_t limit = Limits{}.points_per_rail; std::cmp_greater(copy.points_size(), limit)) {
     report(
         fmt::format("warning: put will refuse these {} points; the limit is {}", copy.points_size(), limit));
@@ -102,7 +128,7 @@ void bezier(const Arguments& arguments) {
 Command bezier_command() {
   return {"bezier",
           "Print a rail as cubic Bezier control points, in a rail file",
-          {kRail, kSpace, kServer},
+          {kRail, kSpace, kRevision, kServer},
           R"(The file keeps the rail's settings and keys, but not its name. Its points are already placed.
 
 Example:

@@ -6,6 +6,7 @@
 #include "camrail/document/json_words.hpp"
 #include "camrail/wire/json.hpp"
 #include "server/cli/commands.hpp"
+#include "server/cli/file_options.hpp"
 #include "server/cli/open_rail.hpp"
 #include "server/cli/options.hpp"
 #include "server/cli/output.hpp"
@@ -45,8 +46,19 @@ void print_breaches(const v1::CheckRailResponse& checked) {
   }
 }
 
+void print_blends(const v1::CheckRailResponse& checked) {
+  Table table{{"BLEND_TO_SHOT", "FROM_S", "TO_S", "SPEED_MPS", "ACCEL_MPS2", "JERK_MPS3", "TURN_RATE_DPS"}};
+  for (const v1::BlendPeaks& blend : checked.blends()) {
+    table.push_back({std::to_string(blend.shot()), decimal(blend.from_s()), decimal(blend.to_s())});
+    for (const v1::Peak& peak : blend.peaks())
+      table.back().push_back(decimal(peak.value()) + (peak.unbounded_count() > 0 ? " or unbounded" : ""));
+  }
+  print_section(std::move(table));
+}
+
 void print_text(const v1::CheckRailResponse& checked) {
   print_peaks(checked);
+  print_blends(checked);
   print_breaches(checked);
   if (!checked.has_shortest_duration_s()) return;
   // Up to a millisecond, so that the figure keeps the limits when typed; but not for the last bits alone.
@@ -56,30 +68,34 @@ void print_text(const v1::CheckRailResponse& checked) {
 
 void check(const Arguments& arguments) {
   const bool json = wants_json(arguments);
-  const OpenRail rail = open_rail(arguments);
+  const OpenSource source = open_source(arguments);
+  const auto [name, revision] =
+      std::visit([](const auto& info) { return std::pair(info.name(), info.revision()); }, source.info);
   v1::ClientMessage request;
-  request.mutable_check_rail()->set_rail(rail.info.name());
-  request.mutable_check_rail()->set_revision(rail.info.revision());
-  const v1::CheckRailResponse checked = rail.reader->call(std::move(request)).check_rail();
+  request.mutable_check_rail()->set_rail(name);
+  request.mutable_check_rail()->set_revision(revision);
+  const v1::CheckRailResponse checked = source.reader->call(std::move(request)).check_rail();
   json ? print_line(write_json(checked)) : print_text(checked);
   if (checked.breach_count() == 0) return;
   flush_output();
-  throw std::runtime_error(fmt::format("{} has {} {} of its limits", rail.info.name(), checked.breach_count(),
+  throw std::runtime_error(fmt::format("{} has {} {} of its limits", name, checked.breach_count(),
                                        checked.breach_count() == 1 ? "breach" : "breaches"));
 }
 
 }  // namespace
 
 Command check_command() {
-  return {"check",
-          "Report peak speed, acceleration, jerk and turn rate, and each breach of a rail's limits",
-          {kRail, kTextOrJson, kServer},
-          R"(The exit status is 1 if there is a breach. This is no safety controller for a physical rig.
+  return {
+      "check",
+      "Report peak speed, acceleration, jerk and turn rate, and each breach of a rail's limits",
+      {kSource, kTextOrJson, kRevision, kRails, kServer},
+      R"(The exit status is 1 if there is a breach. A sequence's shots keep to their rails' limits, and each blend's peaks are
+listed. This is no safety controller for a physical rig.
 
 Examples:
   camrail check canyon.json
   camrail check canyon --format json)",
-          check};
+      check};
 }
 
 }  // namespace camrail::cli

@@ -148,17 +148,17 @@ void export_frames(const Arguments& arguments) {
 }  // namespace
 
 Command export_command() {
-  return {
-      "export",
-      "Write every frame of a rail or a sequence as CSV, .chan, glTF or GLB",
-      {kSource, kFps, kOutput, kFormat, kExportSpace, kOrder, kFirstFrame, kStartTimecode, kRails, kServer},
-      R"(An export that fails or is interrupted leaves FILE as it was. glTF holds no zoom.
+  return {"export",
+          "Write every frame of a rail or a sequence as CSV, .chan, glTF or GLB",
+          {kSource, kFps, kOutput, kFormat, kExportSpace, kOrder, kFirstFrame, kStartTimecode, kRevision,
+           kRails, kServer},
+          R"(An export that fails or is interrupted leaves FILE as it was. glTF holds no zoom.
 
 Examples:
   camrail export canyon.json --fps 24 -o canyon.glb
   camrail export canyon --fps 23.976 -o canyon.chan --rotation-order xyz
   camrail export showreel --fps 60 -o showreel.csv --space unreal)",
-      export_frames};
+          export_frames};
 }
 
 }  // namespace camrail::cli

@@ -40,7 +40,7 @@ void flatten(const Arguments& arguments) {
 Command flatten_command() {
   return {"flatten",
           "Print a polyline that follows a rail, to draw it",
-          {kRail, kTolerance, kSpace, kRowFormat, kServer},
+          {kRail, kTolerance, kSpace, kRowFormat, kRevision, kServer},
           R"(Example:
   camrail flatten canyon.json --tolerance 0.01 --space unity)",
           flatten};

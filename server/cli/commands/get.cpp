@@ -1,13 +1,12 @@
 #include "camrail/wire/binary.hpp"
 #include "camrail/wire/json.hpp"
 #include "server/cli/commands.hpp"
+#include "server/cli/open_rail.hpp"
 #include "server/cli/options.hpp"
 #include "server/cli/output.hpp"
 
 namespace camrail::cli {
 namespace {
-
-constexpr Option kRevision{"--revision", "N", "An earlier revision; default: the latest"};
 
 void print_file(const google::protobuf::Message& source) {
   // JSON has no place for a newer daemon's fields, and putting the file back would lose them.

@@ -18,7 +18,7 @@ constexpr Option kName{"NAME", "", "A rail or a sequence, even a deleted one", O
 constexpr Option kFormat{"--format", "FORMAT", "text (the default) or jsonl"};
 constexpr Option kTarget{"REVISION", "", "Default: the one before the latest or, after a delete, the newest"};
 constexpr Option kLabel{"LABEL", "", "Any text, up to 128 bytes"};
-constexpr Option kRevision{"--revision", "N", "The revision to label; default: the newest"};
+constexpr Option kLabelled{"--revision", "N", "The revision to label; default: the newest"};
 constexpr Option kRemove{"--remove", "", "Take the label off", Option::Kind::kSwitch};
 
 v1::ListRevisionsResponse read_history(Client& client, const std::string& name) {
@@ -83,7 +83,7 @@ void label(const Arguments& arguments) {
   if (arguments.count({kLabel, kRemove}) != 1) throw UsageError("give either a LABEL or --remove");
   v1::ClientMessage message;
   v1::LabelRevisionRequest& request = *message.mutable_label_revision();
-  request.set_revision(arguments.integer(kRevision, 1).value_or(0));
+  request.set_revision(arguments.integer(kLabelled, 1).value_or(0));
   if (arguments.has(kLabel)) request.set_label(utf8_text(arguments, kLabel));
   request.set_name(rail_name(arguments, kName));
   const v1::Revision done = connect(arguments).call(message).label_revision();
@@ -119,7 +119,7 @@ Examples:
 Command label_command() {
   return {"label",
           "Label a revision, which keeps it for good",
-          {kName, kLabel, kRevision, kRemove, kServer},
+          {kName, kLabel, kLabelled, kRemove, kServer},
           R"(Examples:
   camrail label canyon "approved take"
   camrail label canyon --revision 3 --remove)",

@@ -55,6 +55,7 @@ void print_text(const v1::SequenceInfo& sequence) {
   print_space(sequence.space());
   print_fact("duration", fmt::format("{:.3f} s", sequence.duration_s()));
   print_markers(sequence.markers());
+  for (const v1::Warning& warning : sequence.warnings()) print_fact("warning", warning.message());
 }
 
 void print_text(const v1::RailInfo& rail) {
@@ -82,7 +83,7 @@ void info(const Arguments& arguments) {
 Command info_command() {
   return {"info",
           "Describe a rail or a sequence: duration, which axis is up, markers, warnings and more",
-          {kSource, kTextOrJson, kRails, kServer},
+          {kSource, kTextOrJson, kRevision, kRails, kServer},
           R"(Examples:
   camrail info canyon.json
   camrail info canyon --format json)",

@@ -17,7 +17,6 @@ namespace camrail::cli {
 namespace {
 
 constexpr Option kOutput{"-o,--output", "FILE", "The bundle to write; default: standard output"};
-constexpr Option kRevision{"--revision", "N", "Of a stored name; default: the latest"};
 
 v1::Bundle gather(const Arguments& arguments) {
   const std::string source = *arguments.text(kSource);
@@ -26,9 +25,9 @@ v1::Bundle gather(const Arguments& arguments) {
     if (arguments.has(kRails))
       throw UsageError("--rails is for a sequence file, and there is none of that name");
     Client client = connect(arguments);
-    return pack_stored(client, rail_name(arguments, kSource), arguments.integer(kRevision).value_or(0));
+    return pack_stored(client, rail_name(arguments, kSource), revision_of(arguments));
   }
-  if (arguments.has(kRevision)) throw UsageError("--revision is for a stored name, not a file");
+  revision_of(arguments, /*of_file=*/true);
   SourceFile file = read_file(source, arguments);
   if (auto* bundle = std::get_if<v1::Bundle>(&file)) return std::move(*bundle);
   if (auto* sequence = std::get_if<v1::Sequence>(&file))

@@ -106,7 +106,7 @@ Command sample_command() {
   return {"sample",
           "Print the camera at places along a rail or a sequence",
           {kSource, kCount, kFps, kDistance, kFraction, kTime, kParameter, kFrame, kTimecode, kMarker,
-           kNearest, kHint, kStartTimecode, kSpace, kRowFormat, kRails, kServer},
+           kNearest, kHint, kStartTimecode, kSpace, kRowFormat, kRevision, kRails, kServer},
           R"(Say where with one of the first ten options. A LIST has commas between its entries.
 In CSV, x y z is the position, t the tangent, u the up vector and q the camera's quaternion.
 

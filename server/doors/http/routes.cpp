@@ -21,7 +21,7 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"POST", "rails/*/edit", "edit_rail", "name", "", "info"},
     {"GET", "rails/*/polyline", "flatten_rail", "rail"},
     {"GET", "rails/*/bezier", "export_bezier", "rail"},
-    {"GET", "rails/*/check", "check_rail", "rail"},
+    {"POST", "rails/*/process", "process_rail", "rail"},
 
     {"GET", "sequences", "list_sequences"},
     {"PUT", "sequences/*", "put_sequence", "sequence.name", "sequence", "info"},
@@ -31,6 +31,7 @@ constexpr auto kRoutes = std::to_array<Route>({
 
     {"GET", "rails|sequences/*/frame", "sample", "rail", "playhead"},
     {"POST", "rails|sequences/*/frames", "sample_batch", "rail"},
+    {"GET", "rails|sequences/*/check", "check_rail", "rail"},
     {"GET", "rails|sequences/*/revisions", "list_revisions", "name"},
     {"POST", "rails|sequences/*/label", "label_revision", "name"},
     {"POST", "rails|sequences/*/revert", "revert", "name"},

@@ -1,8 +1,8 @@
 camrail_library(import
   SOURCES
+    angle_rows.cpp
     columns.cpp
     csv.cpp
-    deviation.cpp
     follow.cpp
     gltf.cpp
     gltf_model.cpp
@@ -10,7 +10,6 @@ camrail_library(import
     import.cpp
     obj.cpp
     rotation.cpp
-    simplify.cpp
     table.cpp
     text.cpp
   PUBLIC camrail::wire

@@ -201,9 +201,22 @@ class Rig {
     snap_to_frames(tracks_);
   }
 
-  std::vector<double> keys_s() const {
+  std::vector<double> keys_s(double frame_s) const {
     std::vector<double> keys;
-    for (const Track& track : tracks_) keys.insert(keys.end(), track.times_s.begin(), track.times_s.end());
+    for (const Track& track : tracks_) {
+      // Between a recording's frames, only its chord is known, and a point there would make a dent.
+      const auto is_sample = [&](double time_s) {
+        constexpr double kNearS = 1e-6;
+        const auto recorded = [&](const Track& one, double side) {
+          return one.change_at(time_s + side * kNearS, frame_s) == Track::Change::kRecorded;
+        };
+        return track.interpolation == Track::Interpolation::kStep || recorded(track, -1) ||
+               recorded(track, 1) || std::ranges::none_of(tracks_, [&](const Track& other) {
+                 return recorded(other, -1) && recorded(other, 1);
+               });
+      };
+      std::ranges::copy_if(track.times_s, std::back_inserter(keys), is_sample);
+    }
     std::ranges::sort(keys);
     // Of two keys that only rounding parts, the later is past any step at either.
     const auto first =
@@ -213,9 +226,13 @@ class Rig {
     return keys;
   }
 
+  /// A keyed track beside a recorded one is sampled with it.
   bool is_recording_at(double time_s, double frame_s) const {
-    return std::ranges::all_of(tracks_,
-                               [&](const Track& track) { return track.is_recording_at(time_s, frame_s); });
+    const auto any = [&](Track::Change change) {
+      return std::ranges::any_of(
+          tracks_, [&](const Track& track) { return track.change_at(time_s, frame_s) == change; });
+    };
+    return any(Track::Change::kRecorded) || !any(Track::Change::kKeyed);
   }
 
   /// Scale moves the camera, but does not bend its view.
@@ -309,7 +326,7 @@ void read_gltf(const std::filesystem::path& path, Reading& reading) {
   const Rig rig(model, scene, node, reading);
   // The margin takes in 23.976 for 24, and times that were rounded.
   const double frame_s = 1.02 * reading.frame_rate().time_s(1);
-  const Move move{rig.keys_s(), [&](double time_s) { return rig.at(time_s); },
+  const Move move{rig.keys_s(frame_s), [&](double time_s) { return rig.at(time_s); },
                   [&](double time_s) { return rig.is_recording_at(time_s, frame_s); }};
   if (move.keys_s.front() != 0) reading.note("time 0 is the file's {:g} s", move.keys_s.front());
   reading.spec.bank.gain = 0;

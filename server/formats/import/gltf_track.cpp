@@ -34,12 +34,14 @@ glm::dvec4 Track::at(double time_s) const {
   return value(key) + t * t * (3 - 2 * t) * (value(next) - value(key)) + gap_s * t * (1 - t) * tangents;
 }
 
-bool Track::is_recording_at(double time_s, double frame_s) const {
+Track::Change Track::change_at(double time_s, double frame_s) const {
   const std::size_t next = std::ranges::upper_bound(times_s, time_s) - times_s.begin();
-  if (next == 0 || next == times_s.size()) return true;
-  if (interpolation == Interpolation::kCubicSpline) return false;
-  if (values[next - 1] == values[next]) return true;
-  return interpolation == Interpolation::kLinear && times_s[next] - times_s[next - 1] <= frame_s;
+  if (next == 0 || next == times_s.size()) return Change::kNone;
+  if (interpolation == Interpolation::kCubicSpline) return Change::kKeyed;
+  if (values[next - 1] == values[next]) return Change::kNone;
+  const bool recorded =
+      interpolation == Interpolation::kLinear && times_s[next] - times_s[next - 1] <= frame_s;
+  return recorded ? Change::kRecorded : Change::kKeyed;
 }
 
 void snap_to_frames(std::span<Track> tracks) {

@@ -20,8 +20,10 @@ struct Track {
   /// As the glTF 2.0 specification's appendix C has it; constant beyond the outer keys.
   glm::dvec4 at(double time_s) const;
 
-  /// Whether, around this time, it is constant or has linear keys no more than `frame_s` apart.
-  bool is_recording_at(double time_s, double frame_s) const;
+  enum class Change { kNone, kRecorded, kKeyed };
+
+  /// How it changes around this time. It is recorded if it has linear keys no more than `frame_s` apart.
+  Change change_at(double time_s, double frame_s) const;
 };
 
 /// Single precision misses a frame's time by a little, which could lose the last frame or delay a step by

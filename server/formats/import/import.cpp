@@ -8,8 +8,12 @@
 
 #include "camrail/document/json_words.hpp"
 #include "camrail/document/names.hpp"
+#include "camrail/motion/simplify.hpp"
+#include "camrail/motion/take.hpp"
+#include "camrail/rail/point_keys.hpp"
 #include "camrail/rail/validate.hpp"
 #include "camrail/wire/convert.hpp"
+#include "camrail/wire/rail_message.hpp"
 #include "server/formats/import/reading.hpp"
 #include "server/formats/import/text.hpp"
 
@@ -89,6 +93,22 @@ void hoist(RailSpec& spec, std::optional<double> PointSpec::*key, double& settin
   for (PointSpec& point : spec.points) (point.*key).reset();
 }
 
+bool holds(const PointSpec& point) { return point.hold_s.value_or(0) > 0; }
+
+void thin(Reading& reading, std::size_t most_points) {
+  if (!has_samples(reading.spec)) refuse("--simplify needs a time on every row, or on none");
+  const std::size_t count = reading.spec.points.size();
+  const Tolerance tolerance{*reading.options.simplify_m, reading.options.simplify_deg};
+  std::optional<RailSpec> thinned = simplify(std::move(reading.spec), tolerance, most_points);
+  if (!thinned) {
+    refuse("staying within {} m and {}° takes over {} points; allow more with --simplify or --simplify-deg",
+           tolerance.position_m, tolerance.angle_deg, most_points);
+  }
+  reading.spec = std::move(*thinned);
+  reading.note("kept {} of {} points, within {} m (--simplify) and {}° (--simplify-deg) of every one",
+               reading.spec.points.size(), count, tolerance.position_m, tolerance.angle_deg);
+}
+
 void finish(Reading& reading, const Limits& limits) {
   RailSpec& spec = reading.spec;
   if (spec.points.size() < 2) refuse("a rail needs at least 2 points, but there are {}", spec.points.size());
@@ -101,40 +121,11 @@ void finish(Reading& reading, const Limits& limits) {
   hoist(spec, &PointSpec::focus_distance_m, spec.lens.focus_distance_m);
   hoist(spec, &PointSpec::f_stop, spec.lens.f_stop);
   // A recorded orientation has its lean in it.
-  if (std::ranges::any_of(spec.points, [](const PointSpec& point) { return point.orientation.has_value(); }))
-    spec.bank.gain = 0;
-  if (reading.options.simplify_m) simplify(reading, limits.points_per_rail);
-}
-
-void write_point(const PointSpec& point, v1::Point& out) {
-  write_message(point.position, *out.mutable_position());
-  if (point.roll_deg) out.set_roll_deg(*point.roll_deg);
-  if (point.time_s) out.set_time_s(*point.time_s);
-  if (point.hold_s) out.set_hold_s(*point.hold_s);
-  if (!point.marker.empty()) out.set_marker(point.marker);
-  if (point.focal_length_mm) out.set_focal_length_mm(*point.focal_length_mm);
-  if (point.focus_distance_m) out.set_focus_distance_m(*point.focus_distance_m);
-  if (point.f_stop) out.set_f_stop(*point.f_stop);
-  if (point.look_at) write_message(*point.look_at, *out.mutable_look_at());
-  if (point.orientation) write_message(*point.orientation, *out.mutable_orientation());
-}
-
-/// Of what an importer sets, only what differs from the default.
-v1::Rail to_rail(const RailSpec& spec) {
-  v1::Rail rail;
-  rail.set_space(to_message(spec.space));
-  rail.set_closed(spec.closed);
-  if (spec.bank.gain == 0) rail.mutable_bank()->set_gain(0);
-  const auto set = [&](double Lens::*key, void (v1::Lens::*setter)(double)) {
-    if (spec.lens.*key != Lens{}.*key) (rail.mutable_lens()->*setter)(spec.lens.*key);
-  };
-  set(&Lens::focal_length_mm, &v1::Lens::set_focal_length_mm);
-  set(&Lens::focus_distance_m, &v1::Lens::set_focus_distance_m);
-  set(&Lens::f_stop, &v1::Lens::set_f_stop);
-  set(&Lens::sensor_width_mm, &v1::Lens::set_sensor_width_mm);
-  set(&Lens::sensor_height_mm, &v1::Lens::set_sensor_height_mm);
-  for (const PointSpec& point : spec.points) write_point(point, *rail.add_points());
-  return rail;
+  if (has_aim_key(spec, AimKind::kOrientation) || has_aim_key(spec, AimKind::kHead)) spec.bank.gain = 0;
+  if (is_take(spec.points) && std::ranges::none_of(spec.points, holds)) spec.curve = CurveKind::kTimed;
+  if (has_aim_keys(spec) || std::ranges::any_of(spec.points, has_lens_key))
+    spec.keys = spec.points.back().time_s ? KeyStyle::kSteady : KeyStyle::kTravel;
+  if (reading.options.simplify_m) thin(reading, limits.points_per_rail);
 }
 
 OpenedFile import_file(const std::filesystem::path& path, FileFormat format, const ImportOptions& options,
@@ -148,7 +139,7 @@ OpenedFile import_file(const std::filesystem::path& path, FileFormat format, con
     read_text_file(path, format, limits, reading);
   }
   finish(reading, limits);
-  v1::Rail rail = to_rail(reading.spec);
+  v1::Rail rail = to_message(reading.spec);
   rail.set_name(name_from_stem(path.stem().string()));
   return {std::move(rail), std::move(reading.notes)};
 }
@@ -176,7 +167,7 @@ FileFormat format_to_read(const std::filesystem::path& path, const ImportOptions
 OpenedFile import_points(RailSpec spec, const ImportOptions& options, const Limits& limits) {
   importing::Reading reading{options, spec.points.size(), std::move(spec)};
   importing::finish(reading, limits);
-  return {importing::to_rail(reading.spec), std::move(reading.notes)};
+  return {to_message(reading.spec), std::move(reading.notes)};
 }
 
 OpenedFile open_file(const std::filesystem::path& path, const ImportOptions& options, const Limits& limits) {

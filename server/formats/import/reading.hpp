@@ -59,8 +59,4 @@ void read_chan(std::string_view text, Reading& reading);
 void read_obj(std::string_view text, Reading& reading);
 void read_gltf(const std::filesystem::path& path, Reading& reading);
 
-/// Drops points of a valid spec for as long as the baked rail stays within the options' tolerances at every
-/// one of them. Refuses if that leaves more than `most_points`.
-void simplify(Reading& reading, std::size_t most_points);
-
 }  // namespace camrail::importing

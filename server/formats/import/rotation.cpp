@@ -21,9 +21,4 @@ Quat from_head_angles(Space space, double pan_deg, double tilt_deg, double roll_
   return orientation_in(space, orientation_from(Space::kGltf, in_gltf));
 }
 
-double angle_between_deg(const Quat& a, const Quat& b) {
-  const Quat step = glm::conjugate(a) * b;
-  return glm::degrees(2 * std::atan2(glm::length(Vec3{step.x, step.y, step.z}), std::abs(step.w)));
-}
-
 }  // namespace camrail::importing

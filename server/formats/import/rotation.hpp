@@ -12,7 +12,4 @@ Quat from_euler(const Vec3& angles_deg, std::string_view order);
 /// The inverse of `head_angles`, as the orientation of the camera of `space`.
 Quat from_head_angles(Space space, double pan_deg, double tilt_deg, double roll_deg);
 
-/// The smallest turn between two orientations, which need not be of unit length.
-double angle_between_deg(const Quat& a, const Quat& b);
-
 }  // namespace camrail::importing

@@ -8,7 +8,7 @@
 #include "camrail/time/timecode.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/json.hpp"
-#include "server/formats/import/rotation.hpp"
+#include "server/formats/import/angle_rows.hpp"
 
 namespace camrail::importing {
 namespace {
@@ -52,6 +52,7 @@ class PointMaker {
     point.hold_s = optional(kHold);
     point.roll_deg = optional(kRoll);
     point.orientation = orientation();
+    if (const auto angles = angles_deg()) angle_rows_.push_back({reading_.spec.points.size(), *angles});
     if (any({kLookX, kLookY, kLookZ})) point.look_at = {length(kLookX), length(kLookY), length(kLookZ)};
     point.marker = marker();
     read_lens(point);
@@ -66,6 +67,7 @@ class PointMaker {
              points.front().time_s ? reading_.lines.back() : reading_.lines.front(), name(clock_));
     }
     note_time();
+    aim_by_angles(std::move(angle_rows_), columns_[kRx] ? order_ : "", reading_);
     if (!columns_[kZ]) reading_.note("there is no z column, so z is 0");
     if (columns_[kRx] && reading_.options.rotation_order.empty()) {
       reading_.note("assumed {} (--file-rotation-order)",
@@ -174,20 +176,21 @@ class PointMaker {
   }
 
   std::optional<Quat> orientation() const {
-    const Space space = reading_.spec.space;
-    if (any({kQx, kQy, kQz, kQw})) {
-      const Quat q{raw(kQw), raw(kQx), raw(kQy), raw(kQz)};
-      if (std::abs(glm::length(q) - 1) <= kQuaternionSlack) return q;
-      refuse("line {}: the quaternion's length is {:g}, not 1", row_->line, glm::length(q));
-    }
+    if (!any({kQx, kQy, kQz, kQw})) return std::nullopt;
+    const Quat q{raw(kQw), raw(kQx), raw(kQy), raw(kQz)};
+    if (std::abs(glm::length(q) - 1) <= kQuaternionSlack) return q;
+    refuse("line {}: the quaternion's length is {:g}, not 1", row_->line, glm::length(q));
+  }
+
+  /// As `aim_by_angles` takes them.
+  std::optional<Vec3> angles_deg() const {
     if (any({kRx, kRy, kRz})) {
       const Vec3 angles{number(kRx), number(kRy), number(kRz)};
-      return order_.empty() ? from_head_angles(space, angles.z, angles.y, angles.x)
-                            : from_euler(angles, order_);
+      return order_.empty() ? Vec3{angles.z, angles.y, angles.x} : angles;
     }
     if (!any({kPan, kTilt, kCameraRoll})) return std::nullopt;
     const auto angle = [&](Field field) { return columns_[field] ? number(field) : 0; };
-    return from_head_angles(space, angle(kPan), angle(kTilt), angle(kCameraRoll));
+    return Vec3{angle(kPan), angle(kTilt), angle(kCameraRoll)};
   }
 
   std::string marker() const {
@@ -231,6 +234,7 @@ class PointMaker {
   FrameRate rate_;
   /// Empty for Unreal's rotator.
   std::string order_;
+  std::vector<AngleRow> angle_rows_;
   Field clock_ = kTime;
   std::optional<Timecode> timecode_;
   const Row* row_ = nullptr;

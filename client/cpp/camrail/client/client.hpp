@@ -66,6 +66,9 @@ class Client final : public RailReader {
   /// Stores several rails and sequences, all or none.
   v1::PutAllResponse put_all(v1::PutAllRequest request);
 
+  /// Cleans or retimes a stored rail.
+  v1::ProcessRailResponse process(v1::ProcessRailRequest request);
+
   /// Another playback of a rail or a sequence, beside the one that it has under its own name.
   v1::PlaybackState create_playback(const std::string& name, const std::string& source);
   v1::PlaybackState get_playback(const std::string& playback);

@@ -82,6 +82,12 @@ void Client::remove_sequence(const std::string& name, std::optional<std::uint64_
   call(std::move(request));
 }
 
+v1::ProcessRailResponse Client::process(v1::ProcessRailRequest request) {
+  v1::ClientMessage message;
+  *message.mutable_process_rail() = std::move(request);
+  return call(std::move(message)).process_rail();
+}
+
 v1::PutAllResponse Client::put_all(v1::PutAllRequest request) {
   Request message;
   *message.mutable_put_all() = std::move(request);

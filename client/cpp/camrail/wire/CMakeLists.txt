@@ -13,9 +13,11 @@ camrail_library(wire
     playback_convert.cpp
     playback_frame.cpp
     point_edits.cpp
+    processing.cpp
     rail_file.cpp
+    rail_message.cpp
     sampling.cpp
     small_file.cpp
     source_convert.cpp
-  PUBLIC camrail::document camrail::proto
+  PUBLIC camrail::document camrail::motion camrail::proto
   PRIVATE Boost::headers fmt::fmt)

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "camrail/curve/checkpoint.hpp"
-#include "camrail/rail/motion_check.hpp"
+#include "camrail/motion/motion_check.hpp"
 #include "camrail/wire/convert.hpp"
 
 namespace camrail {
@@ -36,18 +36,36 @@ void write_breach(const Breach& breach, v1::Breach& out) {
   write_place(breach.worst, *out.mutable_worst());
 }
 
-}  // namespace
-
-v1::CheckRailResponse check_rail(const BakedRail& baked) {
-  // Its list of the times at which a formula changes.
-  checkpoint(baked.rail.memory_bytes() / 5);
-  const MotionReport report = check_motion(baked.rail);
+v1::CheckRailResponse to_response(const MotionReport& report, std::uint64_t revision) {
   v1::CheckRailResponse out;
-  out.set_revision(baked.revision());
+  out.set_revision(revision);
   for (std::size_t i = 0; i < kQuantities; ++i)
     write_peak(kQuantityWords[i], report.peaks[i], *out.add_peaks());
   for (const Breach& breach : report.breaches) write_breach(breach, *out.add_breaches());
   out.set_breach_count(report.breach_count);
+  for (const BlendReport& blend : report.blends) {
+    v1::BlendPeaks& written = *out.add_blends();
+    written.set_shot(blend.shot);
+    written.set_from_s(blend.from_s);
+    written.set_to_s(blend.to_s);
+    for (std::size_t i = 0; i < kQuantities; ++i) {
+      Peak peak = blend.peaks[i];
+      peak.unbounded_at.resize(std::min<std::size_t>(peak.unbounded_at.size(), 1));
+      write_peak(kQuantityWords[i], peak, *written.add_peaks());
+    }
+  }
+  return out;
+}
+
+}  // namespace
+
+v1::CheckRailResponse check_rail(const Source& sequence) {
+  return to_response(check_motion(sequence), sequence.revision());
+}
+
+v1::CheckRailResponse check_rail(const BakedRail& baked) {
+  const MotionReport report = check_motion(baked.rail);
+  v1::CheckRailResponse out = to_response(report, baked.revision());
   checkpoint(baked.points.size() * sizeof(PointSpec));
   if (const auto duration_s = shortest_duration_s(to_spec(baked.source()), baked.rail, report)) {
     out.set_shortest_duration_s(*duration_s);

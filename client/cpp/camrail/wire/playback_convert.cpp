@@ -219,7 +219,8 @@ std::span<const Leg> legs_that_fit(std::span<const Leg> legs, std::int64_t now_n
   std::size_t bytes = 0;
   const auto fits = [&](const Leg& leg) {
     if (!counted.insert(leg.source.get()).second) return true;
-    for (const ShotSpec& shot : leg.source->shots()) bytes += kShotBytes + shot.rail.name.size();
+    for (const ShotSpec& shot : leg.source->shots())
+      bytes += kShotBytes + shot.rail.name.size() + (shot.target ? kShotBytes + shot.target->name.size() : 0);
     return bytes <= kMostBytes;
   };
   const auto current = legs.begin() + (&leg_at(legs, now_ns) - legs.data());

@@ -19,6 +19,7 @@ export interface Rail {
   name: string;
   space?: Space;
   curve?: string;
+  keys?: string;
   closed?: boolean;
   /** A point with no keys is just its position. */
   points: (Point | Vec3)[];

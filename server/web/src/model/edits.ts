@@ -60,12 +60,17 @@ export function insertion(rail: Rail, index: number): { at: number; points: Poin
   if (rail.closed || anchor < count - 1) {
     const from = anchor + (step > 1 ? 1 : 0);
     const [a, b] = [pointAt(rail, from).position, pointAt(rail, (from + 1) % count).position];
-    return { at: from + 1, points: spread((k) => ({ position: mix(a, b, k / (step + 1)) })) };
+    const { time_s = 0, hold_s = 0 } = pointAt(rail, from);
+    const next_s = pointAt(rail, (from + 1) % count).time_s ?? 0;
+    const timed = rail.curve === "timed" ? { time_s: (time_s + hold_s + next_s) / 2 } : {};
+    return { at: from + 1, points: spread((k) => ({ position: mix(a, b, k / (step + 1)), ...timed })) };
   }
   const last = pointAt(rail, anchor);
-  const before = pointAt(rail, anchor - 1).position;
+  // A still camera sets off along X.
+  const [x, y, z] = last.position;
+  const before: Vec3 = anchor > 0 ? pointAt(rail, anchor - 1).position : [x - 1, y, z];
   // A rail with arrival times needs one at its end.
-  const timed = last.time_s === undefined ? {} : { time_s: last.time_s * (1 + step / anchor) };
+  const timed = last.time_s === undefined ? {} : { time_s: anchor > 0 ? last.time_s * (1 + step / anchor) : 1 };
   const onward = (k: number) => ({
     position: mix(before, last.position, 1 + k),
     ...(k === step ? timed : {}),
@@ -109,9 +114,9 @@ export function withValue<T extends object>(root: T, path: string, value: unknow
   return Object.assign(Array.isArray(root) ? [...root] : { ...root }, { [key]: inner }) as T;
 }
 
-/** Only a Hermite rail may have tangents. */
+/** Only a Hermite or a timed rail may have tangents. */
 export function withoutStrayTangents(rail: Rail): Rail {
-  if (rail.curve === "hermite") return rail;
+  if (rail.curve === "hermite" || rail.curve === "timed") return rail;
   const strip = (point: Point) => ({ ...point, tangent: undefined, tangent_out: undefined });
   return { ...rail, points: rail.points.map((point) => (Array.isArray(point) ? point : strip(point))) };
 }
@@ -124,5 +129,5 @@ export function starterRail(name: string): Rail {
     [-1, -6, 1.6],
     [0, -3, 1.6],
   ];
-  return { name, points, timing: { duration_s: 8, ease: "ease_in_out" } };
+  return { name, points, keys: "travel", timing: { duration_s: 8, ease: "ease_in_out" } };
 }

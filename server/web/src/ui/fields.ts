@@ -16,7 +16,15 @@ export const POINT_FIELDS: Field[] = [
   { label: "X", path: "position.0" },
   { label: "Y", path: "position.1" },
   { label: "Z", path: "position.2" },
+  { label: "Pan key", path: "pan_deg", unit: "°", replaces: ["look_at", "orientation", "look_along"] },
+  { label: "Tilt key", path: "tilt_deg", unit: "°", replaces: ["look_at", "orientation", "look_along"] },
   { label: "Roll", path: "roll_deg", unit: "°" },
+  {
+    label: "Look along",
+    path: "look_along",
+    kind: "switch",
+    replaces: ["look_at", "orientation", "pan_deg", "tilt_deg"],
+  },
   { label: "Arrive at", path: "time_s", unit: "s" },
   { label: "Hold", path: "hold_s", unit: "s" },
   { label: "Focal key", path: "focal_length_mm", unit: "mm" },
@@ -39,6 +47,7 @@ export const RAIL_SECTIONS: Record<string, Field[]> = {
         ["bezier", "Bezier"],
         ["quadratic_bezier", "Quadratic Bezier"],
         ["linear", "Linear"],
+        ["timed", "Timed (a take)"],
       ],
     },
     { label: "Tension", path: "tension", hint: "0.5" },
@@ -59,6 +68,7 @@ export const RAIL_SECTIONS: Record<string, Field[]> = {
     { label: "Stop", path: "lens.f_stop", hint: "2.8" },
     { label: "Sensor width", path: "lens.sensor_width_mm", unit: "mm", hint: "36" },
     { label: "Sensor height", path: "lens.sensor_height_mm", unit: "mm", hint: "20.25" },
+    { label: "Keep size", path: "lens.keep_size", kind: "switch" },
   ],
   Timing: [
     { label: "Duration", path: "timing.duration_s", unit: "s", replaces: ["timing.speed_mps"] },
@@ -77,10 +87,25 @@ export const RAIL_SECTIONS: Record<string, Field[]> = {
       replaces: ["timing.ramp_in_s", "timing.ramp_out_s"],
     },
     { label: "Ramp out", path: "timing.ramp_out_s", unit: "s", replaces: ["timing.ease"] },
+    {
+      label: "Aim and lens keys",
+      path: "keys",
+      kind: [
+        ["eased", "Eased"],
+        ["steady", "Steady"],
+        ["travel", "With the travel"],
+      ],
+    },
   ],
   Bank: [
     { label: "Gain", path: "bank.gain", hint: "1" },
     { label: "Limit", path: "bank.max_deg", unit: "°", hint: "30" },
     { label: "Smoothing", path: "bank.smoothing_s", unit: "s", hint: "1" },
+  ],
+  Shake: [
+    { label: "Movement", path: "shake.position_m", unit: "m", hint: "0" },
+    { label: "Angle", path: "shake.angle_deg", unit: "°", hint: "0" },
+    { label: "Frequency", path: "shake.frequency_hz", unit: "Hz", hint: "1" },
+    { label: "Seed", path: "shake.seed", hint: "0" },
   ],
 };

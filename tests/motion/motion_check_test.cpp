@@ -1,4 +1,4 @@
-#include "camrail/rail/motion_check.hpp"
+#include "camrail/motion/motion_check.hpp"
 
 #include <algorithm>
 

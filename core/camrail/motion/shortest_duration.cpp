@@ -4,9 +4,9 @@
 
 #include "camrail/curve/checkpoint.hpp"
 #include "camrail/curve/maths.hpp"
+#include "camrail/motion/motion_check.hpp"
 #include "camrail/rail/baked.hpp"
 #include "camrail/rail/invalid_input.hpp"
-#include "camrail/rail/motion_check.hpp"
 
 namespace camrail {
 namespace {
@@ -68,7 +68,8 @@ std::optional<double> shortest_duration_s(RailSpec spec, const Rail& rail, const
   const MotionLimits& limits = spec.limits;
   const bool limited = limits.speed_mps || limits.accel_mps2 || limits.turn_rate_dps;
   Trial last = judge(rail, report);
-  if (!limited || !rail.baked().timing.even() || std::isinf(last.stretch)) return std::nullopt;
+  if (!limited || !rail.baked().timing.even() || rail.baked().shake || std::isinf(last.stretch))
+    return std::nullopt;
 
   double breaks_s = 0;
   double keeps_s = kInfinity;

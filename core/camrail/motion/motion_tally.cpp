@@ -1,4 +1,4 @@
-#include "camrail/rail/motion_tally.hpp"
+#include "camrail/motion/motion_tally.hpp"
 
 #include <algorithm>
 #include <boost/math/tools/minima.hpp>
@@ -33,11 +33,12 @@ Reading extreme(const MotionTally::Gauge& gauge, double sign, double from_s, dou
 
 }  // namespace
 
-MotionTally::MotionTally(Quantity quantity, std::optional<double> limit, const Timing& timing)
-    : quantity_(quantity),
-      limit_(limit.value_or(kInfinity)),
-      threshold_(limit_ * (quantity == Quantity::kTurnRateDps ? kEqualTurnRate : kEqual)),
-      timing_(timing) {}
+void MotionTally::set_limit(std::optional<double> limit) {
+  // A breach has one limit.
+  if (limit.value_or(kInfinity) != limit_) breach_end_s_ = -1;
+  limit_ = limit.value_or(kInfinity);
+  threshold_ = limit_ * (quantity_ == Quantity::kTurnRateDps ? kEqualTurnRate : kEqual);
+}
 
 void MotionTally::add_cell(const Readings& readings, const Gauge& gauge, bool bounded) {
   // Between readings, the gauge strays from them by far less than they differ among themselves.
@@ -120,7 +121,7 @@ void MotionTally::add_excess(double from_s, double to_s, Reading worst) {
 void MotionTally::add_unbounded(double time_s) {
   if (std::isfinite(limit_)) add_excess(time_s, time_s, {time_s, kInfinity});
   const std::optional<double> last_s = std::exchange(last_unbounded_s_, time_s);
-  if (last_s && time_s - *last_s <= kSamePlaceShare * timing_.duration_s()) return;
+  if (last_s && time_s - *last_s <= kSamePlaceShare * source_.duration_s()) return;
   if (++peak_.unbounded_count <= kMaxUnboundedPlaces) peak_.unbounded_at.push_back(place(time_s));
 }
 

@@ -1,27 +1,34 @@
-#include "server/formats/import/deviation.hpp"
+#include "camrail/motion/deviation.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
-#include "server/formats/import/rotation.hpp"
+#include "camrail/rail/basis.hpp"
+#include "camrail/rail/head_angles.hpp"
 
-namespace camrail::importing {
+namespace camrail {
 
 double deviation(const PointSpec& wanted, Space space, const Pose& pose, const Tolerance& tolerance) {
-  constexpr double kLensShare = 0.01;
   double worst = glm::distance(position_from(space, wanted.position), pose.position) / tolerance.position_m;
   const auto angle = [&](double off_deg) {
     worst = std::max(worst, std::abs(off_deg) / tolerance.angle_deg);
   };
-  const auto ratio = [&](double a, double b) { worst = std::max(worst, std::abs(a / b - 1) / kLensShare); };
+  const auto ratio = [&](double a, double b) {
+    worst = std::max(worst, std::abs(a / b - 1) / tolerance.lens_share);
+  };
   if (wanted.orientation)
     angle(angle_between_deg(orientation_from(space, *wanted.orientation), pose.orientation));
   if (wanted.roll_deg) angle(*wanted.roll_deg - pose.roll_deg);
   if (wanted.look_at) {
     const Vec3 sight = position_from(space, *wanted.look_at - wanted.position);
-    const Vec3 forward = pose.orientation * Vec3{0, 0, -1};
-    angle(glm::degrees(std::atan2(glm::length(glm::cross(sight, forward)), glm::dot(sight, forward))));
+    angle(glm::degrees(angle_between_rad(sight, basis_of(pose.orientation).tangent)));
+  }
+  if (wanted.pan_deg || wanted.tilt_deg) {
+    const HeadAngles seen = head_angles(pose.orientation);
+    const HeadAngles head{wanted.pan_deg.value_or(seen.pan_deg), wanted.tilt_deg.value_or(seen.tilt_deg),
+                          pose.roll_deg};
+    angle(angle_between_deg(head_orientation(head), pose.orientation));
   }
   if (wanted.focal_length_mm) {
     Lens lens = pose.lens;
@@ -33,4 +40,8 @@ double deviation(const PointSpec& wanted, Space space, const Pose& pose, const T
   return worst;
 }
 
-}  // namespace camrail::importing
+double angle_between_deg(const Quat& a, const Quat& b) {
+  return glm::degrees(glm::length(rotation_between(a, b)));
+}
+
+}  // namespace camrail

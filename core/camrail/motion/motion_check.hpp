@@ -6,7 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "camrail/rail/rail.hpp"
+#include "camrail/curve/key_curve.hpp"
+#include "camrail/playback/source.hpp"
 
 namespace camrail {
 
@@ -19,11 +20,6 @@ enum class Quantity { kSpeedMps, kAccelMps2, kJerkMps3, kTurnRateDps };
 constexpr std::size_t kQuantities = 4;
 constexpr std::size_t kMaxBreaches = 10'000;
 constexpr std::size_t kMaxUnboundedPlaces = 100;
-
-struct Place {
-  double time_s = 0;
-  double distance_m = 0;
-};
 
 struct Peak {
   /// The largest finite value, and its first place.
@@ -45,6 +41,14 @@ struct Breach {
   Place worst{};
 };
 
+struct BlendReport {
+  /// The incoming one.
+  std::size_t shot = 0;
+  double from_s = 0;
+  double to_s = 0;
+  std::array<Peak, kQuantities> peaks{};
+};
+
 struct MotionReport {
   const Peak& peak(Quantity quantity) const noexcept { return peaks[static_cast<std::size_t>(quantity)]; }
 
@@ -52,11 +56,19 @@ struct MotionReport {
   /// The first `kMaxBreaches`, in order of time.
   std::vector<Breach> breaches{};
   std::size_t breach_count = 0;
+  std::vector<BlendReport> blends{};
 };
 
 /// Checks one pass, and a closed rail's seam, in time linear in the rail's size. Throws `InvalidInput` if
 /// the camera spins too often for that.
 MotionReport check_motion(const Rail& rail);
+
+/// The same, or a sequence: each shot against its rail's limits, and a blend against the stricter of two. A
+/// cut is no step.
+MotionReport check_motion(const Source& source);
+
+/// By how much a move's time must stretch for the worst of `breach` to come down to its limit.
+double stretch_for(const Breach& breach) noexcept;
 
 /// The shortest duration, to 0.1%, at which a fresh bake and check of `spec` found no breach. `rail` is baked
 /// from `spec`, and `report` is its check. Empty if it has no limits, is not evenly timed, or cannot keep

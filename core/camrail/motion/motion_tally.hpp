@@ -5,8 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "camrail/rail/motion_check.hpp"
-#include "camrail/rail/timing.hpp"
+#include "camrail/motion/motion_check.hpp"
 
 namespace camrail {
 
@@ -21,8 +20,11 @@ class MotionTally {
   using Readings = std::array<Reading, 5>;
   using Gauge = std::function<double(double time_s)>;
 
-  /// `timing` must outlive this.
-  MotionTally(Quantity quantity, std::optional<double> limit, const Timing& timing);
+  /// `source` must outlive this.
+  MotionTally(Quantity quantity, const Source& source) : quantity_(quantity), source_(source) {}
+
+  /// For the cells that follow.
+  void set_limit(std::optional<double> limit);
 
   /// A cell that starts where the last one ended, and over which `readings` show every rise and fall of
   /// `gauge`. Unless it is `bounded`, it counts for breaches only.
@@ -39,15 +41,15 @@ class MotionTally {
   void add_breaches(const Gauge& gauge);
   void add_excess(double from_s, double to_s, Reading worst);
   double crossing_s(const Gauge& gauge, double within_s, double over_s) const;
-  Place place(double time_s) const { return {time_s, timing_.at_time(time_s).distance_m}; }
+  Place place(double time_s) const { return {time_s, source_.sample(time_s).pose.distance_m}; }
   bool listing() const { return breach_count_ <= kMaxBreaches; }
 
   Quantity quantity_;
   /// Infinite for none.
-  double limit_;
+  double limit_ = kInfinity;
   /// The limit, and what rounding may add to a value that is exactly on it.
-  double threshold_;
-  const Timing& timing_;
+  double threshold_ = kInfinity;
+  const Source& source_;
   Peak peak_;
   std::optional<double> last_unbounded_s_;
   std::vector<Breach> breaches_;
