@@ -8,6 +8,7 @@ services:
       dockerfile: docker/Dockerfile
     environment:
       CAMRAIL_CONTROL_TOKEN: ${CAMRAIL_CONTROL_TOKEN:?set it to a token, such as one from openssl rand -hex 24}
+      CAMRAIL_REVIEW_TOKEN: ${CAMRAIL_REVIEW_TOKEN:-}
       CAMRAIL_VIEW_TOKEN: ${CAMRAIL_VIEW_TOKEN:-}
     ports:
       # TCP, gRPC and HTTP. Without "127.0.0.1:", other machines reach them too.

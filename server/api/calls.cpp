@@ -11,6 +11,7 @@ namespace {
 using Request = v1::ClientMessage;
 
 constexpr v1::Role kView = v1::ROLE_VIEW;
+constexpr v1::Role kReview = v1::ROLE_REVIEW;
 constexpr v1::Role kControl = v1::ROLE_CONTROL;
 
 constexpr auto kCalls = std::to_array<Call>({
@@ -37,8 +38,15 @@ constexpr auto kCalls = std::to_array<Call>({
     {Request::kRevert, kControl, ThreadKind::kEditor, 1024, revert},
 
     {Request::kPreviewRail, kControl, ThreadKind::kReader, 1024, preview_rail},
+    {Request::kSelect, kControl, ThreadKind::kReader, 256, select},
     {Request::kPutSet, kControl, ThreadKind::kEditor, 64, put_set},
     {Request::kGetSet, kView, ThreadKind::kReader, 16, get_set},
+
+    {Request::kAddNote, kReview, ThreadKind::kReader, 6144, add_note},
+    {Request::kListNotes, kView, ThreadKind::kReader, 4096, list_notes},
+    {Request::kRemoveNote, kControl, ThreadKind::kEditor, 6144, remove_note},
+    {Request::kImportFile, kControl, ThreadKind::kLong, 1024, import_file},
+    {Request::kExportFile, kView, ThreadKind::kLong, 1024, export_file},
 
     {Request::kCreatePlayback, kControl, ThreadKind::kEditor, 64, create_playback},
     {Request::kDeletePlayback, kControl, ThreadKind::kEditor, 64, delete_playback},

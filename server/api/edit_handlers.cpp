@@ -1,6 +1,7 @@
 // The requests that change rails and sequences, or read their history. Each change is prepared here.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -10,10 +11,10 @@
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/file_set.hpp"
 #include "camrail/wire/pages.hpp"
-#include "camrail/wire/point_edits.hpp"
 #include "camrail/wire/processing.hpp"
 #include "camrail/wire/source_convert.hpp"
 #include "server/api/handlers.hpp"
+#include "server/documents/edits.hpp"
 
 namespace camrail::handlers {
 namespace {
@@ -26,18 +27,22 @@ Expected expected_revision(const Edit& edit) {
   return edit.has_expected_revision() ? std::optional(edit.expected_revision()) : std::nullopt;
 }
 
-PutRail prepare(std::shared_ptr<BakedRail> rail, Expected expected) {
+/// With no `editing`, it is a whole put.
+PutRail prepare(Service& service, std::shared_ptr<BakedRail> rail, Expected expected, Editing editing = {}) {
   std::string body = rail->source().SerializeAsString();
-  return {std::move(rail), std::move(body), expected};
+  if (editing.ids.empty())
+    editing.ids = ids_after_put(service.show().catalog.find(rail->name()), rail->points);
+  return {std::move(rail), std::move(body), expected, {}, std::move(editing)};
 }
 
-PutRail prepare(Service& service, v1::Rail source, Expected expected) {
+PutRail prepare(Service& service, v1::Rail source, Expected expected, Editing editing = {}) {
   // No point takes less, even one that repeats the last.
   constexpr std::size_t kLeastBytesPerPoint = 128;
   check_name(source.name(), "name");
   service.sequencer().check_put(DocumentKind::kRail, source.name(), expected,
                                 source.points_size() * kLeastBytesPerPoint);
-  return prepare(bake(std::move(source), service.limits(), service.show().account), expected);
+  return prepare(service, bake(std::move(source), service.limits(), service.show().account), expected,
+                 std::move(editing));
 }
 
 Put alone(PutRail rail) {
@@ -52,9 +57,11 @@ Put alone(PutSequence sequence) {
   return put;
 }
 
-PutSequence prepare(Service& service, v1::Sequence sequence, Expected expected) {
+PutSequence prepare(Service& service, v1::Sequence sequence, Expected expected, Editing editing = {}) {
   check_count(sequence.shots_size(), kMaxShots, "shots");
-  PutSequence put{std::move(sequence), expected};
+  if (editing.ids.empty())
+    editing.ids = ids_after_put(service.show().catalog.find(sequence.name()), sequence.shots());
+  PutSequence put{std::move(sequence), expected, {}, std::move(editing)};
   const RailFinder find = blaming_shots(put.sequence, service.show().revisions.rail_finder());
   for (const auto& [name, held] : rails_named_in(put.sequence)) {
     if (held != 0) put.held.push_back(find(name, held));
@@ -88,6 +95,19 @@ void describe_all(const Outcome& made, v1::PutAllResponse& out) {
   }
 }
 
+void describe_edited(const Document& document, v1::EditRailResponse& out) {
+  if (document.rail) *out.mutable_info() = document.rail->info;
+  if (document.sequence) *out.mutable_sequence() = describe(*document.sequence, *document.source);
+}
+
+template <typename Source>
+Put edited(Service& service, const v1::EditRailRequest& request, const Document& latest, Source source) {
+  Editing editing{latest.editing.ids};
+  if (request.key() != 0) editing.keys = {request.key()};
+  apply_edits(request, source, editing.ids);
+  return alone(prepare(service, std::move(source), latest.revision(), std::move(editing)));
+}
+
 v1::Revision to_revision(const History::Entry& entry) {
   v1::Revision revision;
   revision.set_revision(entry.revision);
@@ -112,17 +132,25 @@ void put_rail(Service& service, Exchange& exchange) {
 
 void edit_rail(Service& service, Exchange& exchange) {
   const v1::EditRailRequest& request = exchange.request.edit_rail();
-  if (!request.has_expected_revision()) {
+  const bool by_index = request.amendments().empty();
+  if (by_index && !request.has_expected_revision()) {
     throw InvalidInput("expected_revision", "is missing; an index means nothing without it");
   }
-  const DocumentPtr latest = service.show().catalog.require(request.name(), DocumentKind::kRail);
-  check_expected(request.name(), latest, request.expected_revision());
-  v1::Rail rail = latest->rail->source();
-  apply_edits(request, rail);
-  service.submit(exchange, alone(prepare(service, std::move(rail), request.expected_revision())),
-                 [](Outcome& made, v1::ServerMessage& out) {
-                   describe_rail(made, *out.mutable_edit_rail()->mutable_info());
-                 });
+  const DocumentPtr latest = service.show().catalog.find(request.name());
+  if (by_index || !latest) require_kind(latest, request.name(), DocumentKind::kRail);
+  if (std::ranges::count(latest->editing.keys, request.key()) > 0) {
+    describe_edited(*latest, *exchange.answer.mutable_edit_rail());
+    return exchange.answer.mutable_edit_rail()->set_repeated(true);
+  }
+  check_expected(request.name(), latest, expected_revision(request));
+  Put put = latest->rail ? edited(service, request, *latest, latest->rail->source())
+                         : edited(service, request, *latest, *latest->sequence);
+  const auto answer = [](Outcome& made, v1::ServerMessage& out) {
+    describe_edited(*stored_one(made), *out.mutable_edit_rail());
+    if (stored_one(made)->rail) add_shortened(made, *out.mutable_edit_rail()->mutable_info());
+  };
+  // Served again, it meets its key or the expected revision, or else merges with what overtook it.
+  service.submit(exchange, std::move(put), answer, Service::IfOvertaken::kServeAgain);
 }
 
 void process_rail(Service& service, Exchange& exchange) {
@@ -235,7 +263,7 @@ void revert(Service& service, Exchange& exchange) {
   const Expected expected = expected_revision(request);
   checkpoint(kept->memory_bytes());
   service.submit(exchange,
-                 kept->rail ? alone(prepare(keep(*kept->rail, show.account), expected))
+                 kept->rail ? alone(prepare(service, keep(*kept->rail, show.account), expected))
                             : alone(prepare(service, *kept->sequence, expected)),
                  [](Outcome& made, v1::ServerMessage& out) {
                    const DocumentPtr& document = stored_one(made);

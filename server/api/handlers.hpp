@@ -40,8 +40,18 @@ Handler revert;
 
 // In preview_handlers.cpp.
 Handler preview_rail;
+Handler select;
 Handler put_set;
 Handler get_set;
+
+// In note_handlers.cpp.
+Handler add_note;
+Handler list_notes;
+Handler remove_note;
+
+// In file_handlers.cpp.
+Handler import_file;
+Handler export_file;
 
 // In playback_handlers.cpp.
 Handler create_playback;

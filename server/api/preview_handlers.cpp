@@ -1,15 +1,16 @@
-// What an editor or a viewer needs besides stored rails: drafts, and the set.
+// What an editor or a viewer needs besides stored rails: drafts, selections and the set.
 #include <fmt/format.h>
 
 #include <boost/endian/conversion.hpp>
 #include <utility>
 
 #include "camrail/curve/checkpoint.hpp"
+#include "camrail/document/names.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/api_error.hpp"
-#include "camrail/wire/point_edits.hpp"
 #include "camrail/wire/sampling.hpp"
 #include "server/api/handlers.hpp"
+#include "server/documents/edits.hpp"
 
 namespace camrail::handlers {
 namespace {
@@ -42,12 +43,13 @@ void preview_rail(Service& service, Exchange& exchange) {
   v1::PreviewRailRequest& request = *exchange.request.mutable_preview_rail();
   v1::Rail draft;
   if (request.has_edit()) {
-    // A drag goes on showing the revision that it began on; the conflict comes when it is stored.
-    draft = service.show()
-                .revisions
-                .require(request.edit().name(), request.edit().expected_revision(), DocumentKind::kRail)
-                ->rail->source();
-    apply_edits(request.edit(), draft);
+    // An edit by index goes on showing the revision that it began on; the conflict comes when it is stored.
+    const v1::EditRailRequest& edit = request.edit();
+    const DocumentPtr base = service.show().revisions.require(
+        edit.name(), edit.amendments().empty() ? edit.expected_revision() : 0, DocumentKind::kRail);
+    EntryIds ids = base->editing.ids;
+    ids.resize(base->entry_count());
+    apply_edits(edit, draft = base->rail->source(), ids);
   } else if (request.has_rail()) {
     draft = std::move(*request.mutable_rail());
   } else {
@@ -62,6 +64,21 @@ void preview_rail(Service& service, Exchange& exchange) {
   v1::PreviewRailResponse& response = *exchange.answer.mutable_preview_rail();
   *response.mutable_info() = std::move(baked.info);
   response.mutable_frames()->Swap(frames.mutable_frames());
+}
+
+void select(Service& service, Exchange& exchange) {
+  constexpr int kMostOthers = 100;
+  const v1::SelectRequest& request = exchange.request.select();
+  check_name(request.name(), "name");
+  exchange.peer()->select(request.name(), request.id());
+  v1::SelectResponse& response = *exchange.answer.mutable_select();
+  for (const PeerPtr& peer : service.connections().all()) {
+    const std::optional<std::uint64_t> id = peer->selection_in(request.name());
+    if (!id || peer == exchange.peer() || response.others_size() == kMostOthers) continue;
+    v1::Selection& other = *response.add_others();
+    *other.mutable_client() = peer->id();
+    other.set_id(*id);
+  }
 }
 
 void put_set(Service& service, Exchange& exchange) {

@@ -51,9 +51,9 @@ std::vector<DocumentPtr> page_of(Service& service, DocumentKind kind, const std:
 }
 
 template <typename Request>
-auto page_of_rail(Service& service, const std::string& name, const Request& request) {
+DocumentPtr paged_rail(Service& service, const std::string& name, const Request& request) {
   const std::uint64_t revision = PageToken::parse(request.page_token(), request.revision()).revision;
-  return read_page(*service.show().revisions.require(name, revision, DocumentKind::kRail)->rail, request);
+  return service.show().revisions.require(name, revision, DocumentKind::kRail);
 }
 
 }  // namespace
@@ -109,17 +109,21 @@ void sample_batch(Service& service, Exchange& exchange) {
 
 void get_rail(Service& service, Exchange& exchange) {
   const v1::GetRailRequest& request = exchange.request.get_rail();
-  *exchange.answer.mutable_get_rail() = page_of_rail(service, request.name(), request);
+  const DocumentPtr document = paged_rail(service, request.name(), request);
+  v1::GetRailResponse& page = *exchange.answer.mutable_get_rail() = read_page(*document->rail, request);
+  if (request.outline()) document->outline(*page.mutable_outline());
 }
 
 void flatten_rail(Service& service, Exchange& exchange) {
   const v1::FlattenRailRequest& request = exchange.request.flatten_rail();
-  *exchange.answer.mutable_flatten_rail() = page_of_rail(service, request.rail(), request);
+  *exchange.answer.mutable_flatten_rail() =
+      read_page(*paged_rail(service, request.rail(), request)->rail, request);
 }
 
 void export_bezier(Service& service, Exchange& exchange) {
   const v1::ExportBezierRequest& request = exchange.request.export_bezier();
-  *exchange.answer.mutable_export_bezier() = page_of_rail(service, request.rail(), request);
+  *exchange.answer.mutable_export_bezier() =
+      read_page(*paged_rail(service, request.rail(), request)->rail, request);
 }
 
 void check_rail(Service& service, Exchange& exchange) {
@@ -145,6 +149,7 @@ void get_sequence(Service& service, Exchange& exchange) {
   *out.mutable_sequence() = *document->sequence;
   *out.mutable_info() = describe(*document->sequence, *document->source);
   *out.mutable_version() = version_of(*document->source);
+  if (request.outline()) document->outline(*out.mutable_outline());
 }
 
 void list_sequences(Service& service, Exchange& exchange) {

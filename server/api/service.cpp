@@ -18,10 +18,12 @@ const Call& allowed_call(const Exchange& exchange) {
     throw ApiError(reason::kUnknownRequest,
                    "the message holds no request that camrail " CAMRAIL_VERSION " knows");
   }
-  if (exchange.peer()->role() >= call->role) return *call;
+  if (includes(exchange.peer()->role(), call->role)) return *call;
   throw ApiError(reason::kViewOnly,
-                 fmt::format("{} needs a control token; this client's may only view",
-                             v1::ClientMessage::descriptor()->FindFieldByNumber(call->request)->name()));
+                 fmt::format("{} needs a {} token; this client's may only view{}",
+                             v1::ClientMessage::descriptor()->FindFieldByNumber(call->request)->name(),
+                             call->role == v1::ROLE_REVIEW ? "review or a control" : "control",
+                             exchange.peer()->role() == v1::ROLE_REVIEW ? " and add notes" : ""));
 }
 
 Limits from_flags(Limits limits) {
@@ -73,10 +75,15 @@ void Service::preload(std::vector<BakedRail> rails, const std::vector<v1::Sequen
     put.rails.push_back({keep(std::move(rails[i]), show_.account),
                          source.SerializeAsString(),
                          {},
-                         fmt::format("rails[{}]", i)});
+                         fmt::format("rails[{}]", i),
+                         {ids_after_put(show_.catalog.find(source.name()), source.points())}});
   }
   for (std::size_t i = 0; i < sequences.size(); ++i) {
-    if (!skipped(sequences[i])) put.sequences.push_back({sequences[i], {}, fmt::format("sequences[{}]", i)});
+    if (skipped(sequences[i])) continue;
+    put.sequences.push_back({sequences[i],
+                             {},
+                             fmt::format("sequences[{}]", i),
+                             {ids_after_put(show_.catalog.find(sequences[i].name()), sequences[i].shots())}});
   }
   sequencer_.run(std::move(put));
 }
@@ -194,16 +201,20 @@ void Service::dispatch_large(const Reply& reply, Decode decode) {
 }
 
 void Service::send_to(ThreadKind place, Exchange& exchange) {
-  const Call& call = *find_call(exchange.request);
-  const PeerPtr& peer = exchange.peer();
+  const Reply reply = exchange.defer();
+  send_to(place, reply, std::make_shared<v1::ClientMessage>(std::move(exchange.request)));
+}
+
+void Service::send_to(ThreadKind place, const Reply& reply,
+                      const std::shared_ptr<v1::ClientMessage>& request) {
+  const Call& call = *find_call(*request);
+  const PeerPtr& peer = reply.peer();
   const bool viewer = peer->is_viewer();
   const bool finishes = place == ThreadKind::kEditor || (place == ThreadKind::kTransport && !viewer);
   Executor& executor = executor_of(place);
   peer->set_executor(&executor);
   if (place == ThreadKind::kTransport) peer->set_used_transport();
-  const auto charge = charge_in_passing(show_.account, peer->message_use(), exchange.request.SpaceUsedLong());
-  const Reply reply = exchange.defer();
-  const auto request = std::make_shared<v1::ClientMessage>(std::move(exchange.request));
+  const auto charge = charge_in_passing(show_.account, peer->message_use(), request->SpaceUsedLong());
   const auto run = [=, this, &call, asked_ns = show_.clock.now_ns()] {
     std::optional<Work> work;
     if (place != ThreadKind::kTransport)
@@ -265,11 +276,15 @@ void Service::disconnect(const PeerPtr& peer, std::vector<std::pair<Reply, Decod
                              peer->is_viewer()});
 }
 
-void Service::submit(Exchange& exchange, Mutation mutation, Describe describe) {
+void Service::submit(Exchange& exchange, Mutation mutation, Describe describe, IfOvertaken overtaken) {
+  const auto again = overtaken == IfOvertaken::kServeAgain
+                         ? std::make_shared<v1::ClientMessage>(std::move(exchange.request))
+                         : nullptr;
   // SQLite copies what it is given.
-  const auto charge = charge_in_passing(show_.account, Use::kMessages, 2 * bytes_of(mutation));
+  const auto charge = charge_in_passing(show_.account, Use::kMessages,
+                                        2 * bytes_of(mutation) + (again ? again->SpaceUsedLong() : 0));
   executors_.sequencer.post({[this, reply = exchange.defer(), mutation = std::move(mutation),
-                              describe = std::move(describe), charge]() mutable {
+                              describe = std::move(describe), charge, again]() mutable {
     v1::ServerMessage answer;
     try {
       std::optional<Work> work(std::in_place, rules_, false, nullptr, show_.clock.now_ns());
@@ -277,6 +292,9 @@ void Service::submit(Exchange& exchange, Mutation mutation, Describe describe) {
       // It has happened, so its answer must not be refused.
       work.reset();
       describe(outcome, answer);
+    } catch (const ApiError& failure) {
+      const bool stale = again && failure.is(reason::kRevisionConflict);
+      return stale ? send_to(ThreadKind::kEditor, reply, again) : reply.fail(failure);
     } catch (const std::exception& failure) {
       return reply.fail(failure);
     }

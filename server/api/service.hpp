@@ -85,7 +85,10 @@ class Service final : Dispatcher {
 
   /// Has the sequencer run `mutation`; `describe` then makes the answer of its outcome.
   using Describe = std::function<void(Outcome&, v1::ServerMessage&)>;
-  void submit(Exchange& exchange, Mutation mutation, Describe describe);
+  /// What becomes of a put that expects a revision which is no longer the latest.
+  enum class IfOvertaken { kRefuse, kServeAgain };
+  void submit(Exchange& exchange, Mutation mutation, Describe describe,
+              IfOvertaken overtaken = IfOvertaken::kRefuse);
 
   /// Sends the answer, a command's or a cancel's, once its playback's save has been tried. The connection's
   /// later requests do not wait for that.
@@ -102,6 +105,7 @@ class Service final : Dispatcher {
   std::string_view answer_playhead(std::string_view envelope) override;
   void disconnect(const PeerPtr& peer, std::vector<std::pair<Reply, Decode>> left) override;
 
+  void send_to(ThreadKind place, const Reply& reply, const std::shared_ptr<v1::ClientMessage>& request);
   ThreadKind place_of(const Call& call, const Exchange& exchange) const;
   Executor& executor_of(ThreadKind place) const;
   bool reclaim(bool for_viewer);

@@ -32,6 +32,7 @@ Command bench_command();
 Command history_command();
 Command revert_command();
 Command label_command();
+Command notes_command();
 
 // In commands/watch.cpp.
 Command changes_command();

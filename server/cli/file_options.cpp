@@ -96,8 +96,7 @@ ImportOptions import_options(const Arguments& arguments) {
 }  // namespace
 
 void read_simplify(const Arguments& arguments, ImportOptions& options) {
-  // A rail is no more exact than these.
-  options.simplify_m = at_least(arguments, kSimplify, 1e-5);
+  options.simplify_m = at_least(arguments, kSimplify, kFinestSimplifyM);
   options.simplify_deg = at_least(arguments, kSimplifyDeg, 1e-4).value_or(options.simplify_deg);
   if (arguments.has(kSimplifyDeg) && !options.simplify_m) throw UsageError("--simplify-deg needs --simplify");
 }
@@ -109,7 +108,7 @@ Command with_file_options(Command command) {
 
 SourceFile read_file(const std::filesystem::path& path, const Arguments& arguments) {
   const ImportOptions options = import_options(arguments);
-  OpenedFile file = open_file(path, options);
+  OpenedFile file = open_file({path}, options);
   for (const auto& [option, formats] : kOptions) {
     if (!arguments.has(option) || (formats & bit(format_to_read(path, options))) != 0) continue;
     file.notes.push_back(fmt::format("ignored {}, which does not apply to this format", option.name));

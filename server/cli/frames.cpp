@@ -1,17 +1,15 @@
 #include "server/cli/frames.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
+
+#include "server/formats/export/export.hpp"
 
 namespace camrail::cli {
 namespace {
 
 /// Frames are asked for this many at a time, which bounds memory.
 constexpr std::size_t kBatchSize = 1024;
-/// A duration that comes from a length is only as exact as the length. A frame that misses the end by
-/// less than this share is at the end.
-constexpr double kDurationTolerance = 1e-9;
 
 std::vector<v1::Playhead> batch_from(std::uint64_t first, const Playheads& playheads, v1::Playhead next,
                                      double duration_s) {
@@ -36,10 +34,6 @@ void check_unedited(const OpenSource& source, const std::string& name, std::uint
 }
 
 }  // namespace
-
-double frame_count(FrameRate rate, double duration_s) {
-  return std::floor(duration_s * (1 + kDurationTolerance) * rate.numerator() / rate.denominator()) + 1;
-}
 
 Playheads every_frame(FrameRate rate) {
   return [rate](std::uint64_t index, double duration_s, v1::Playhead& out) {

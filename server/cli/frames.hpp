@@ -14,9 +14,6 @@ using Playheads = std::function<bool(std::uint64_t index, double duration_s, v1:
 /// Frames 0, 1, 2 and so on. The end is included if a frame falls on it.
 Playheads every_frame(FrameRate rate);
 
-/// How many frames that is. A double, as it may be beyond any integer.
-double frame_count(FrameRate rate, double duration_s);
-
 /// Gives `take` the frame at each playhead, in order and in constant memory. `shared` holds what every
 /// playhead has beside its place. Throws if a sequence's rail is edited meanwhile.
 void for_each_frame(const OpenSource& source, const Playheads& playheads, const v1::Playhead& shared,

@@ -25,6 +25,7 @@ int main(int argc, char** argv) {
                                history_command(),
                                revert_command(),
                                label_command(),
+                               notes_command(),
                                changes_command(),
                                with_file_options(sample_command()),
                                with_file_options(import_command()),

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "camrail/curve/checkpoint.hpp"
+#include "camrail/rail/baked.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/binary.hpp"
 
@@ -24,6 +25,19 @@ bool Document::follows(std::string_view name) const {
   return std::ranges::any_of(source->shots(), [&](const ShotSpec& shot) {
     return (shot.rail.name == name && !shot.held) || (shot.target && shot.target->name == name);
   });
+}
+
+void Document::outline(google::protobuf::RepeatedPtrField<v1::OutlineEntry>& entries) const {
+  checkpoint(entry_count() * (sizeof(v1::OutlineEntry) + 32));
+  for (std::size_t i = 0; i < entry_count(); ++i) {
+    v1::OutlineEntry& entry = *entries.Add();
+    if (!editing.ids.empty()) entry.set_id(editing.ids[i]);
+    if (!rail) {
+      entry.set_time_s(source->shot_starts_s()[i]);
+    } else if (const Timing& timing = rail->rail.baked().timing; i < timing.arrival_count()) {
+      entry.set_time_s(timing.arrival_s(i));
+    }
+  }
 }
 
 v1::RailInfo Document::rail_summary() const {
@@ -46,20 +60,22 @@ std::shared_ptr<BakedRail> keep(BakedRail rail, MemoryAccount& account) {
   return account.keep(std::move(rail), Use::kRails, bytes);
 }
 
-DocumentPtr make_document(BakedRailPtr rail) {
+DocumentPtr make_document(BakedRailPtr rail, Editing editing) {
   auto source = std::make_shared<const Source>(named(rail));
-  return std::make_shared<const Document>(Document{std::move(source), std::move(rail), std::nullopt});
+  return std::make_shared<const Document>(
+      Document{std::move(source), std::move(rail), std::nullopt, std::move(editing)});
 }
 
 DocumentPtr make_document(v1::Sequence sequence, std::uint64_t revision, const RailFinder& find,
-                          MemoryAccount& account) {
+                          MemoryAccount& account, Editing editing) {
   constexpr std::size_t kBytesPerShot = 1000;
   const Scratch scratch;
   checkpoint(sequence.shots_size() * kBytesPerShot);
   const SourcePtr made = to_source(sequence, revision, find);
   SourcePtr source =
       account.keep(Source(*made), Use::kRails, made->memory_bytes() + sequence.SpaceUsedLong());
-  return std::make_shared<const Document>(Document{std::move(source), nullptr, std::move(sequence)});
+  return std::make_shared<const Document>(
+      Document{std::move(source), nullptr, std::move(sequence), std::move(editing)});
 }
 
 void require_kind(const DocumentPtr& document, std::string_view name, DocumentKind kind) {

@@ -9,6 +9,7 @@
 
 #include "camrail/wire/baked_rail.hpp"
 #include "camrail/wire/source_convert.hpp"
+#include "server/documents/entry_ids.hpp"
 #include "server/memory/account.hpp"
 #include "server/store/store.hpp"
 
@@ -22,11 +23,17 @@ struct Document {
   /// Exactly one of these is set.
   BakedRailPtr rail;
   std::optional<v1::Sequence> sequence;
+  Editing editing{};
 
   DocumentKind kind() const noexcept { return rail ? DocumentKind::kRail : DocumentKind::kSequence; }
   const std::string& name() const noexcept { return source->name(); }
   std::uint64_t revision() const noexcept { return source->revision(); }
   std::size_t memory_bytes() const noexcept { return rail ? rail->memory_bytes : source->memory_bytes(); }
+
+  std::size_t entry_count() const noexcept { return rail ? rail->points.size() : sequence->shots_size(); }
+
+  /// Adds an entry for each point or shot.
+  void outline(google::protobuf::RepeatedPtrField<v1::OutlineEntry>& entries) const;
 
   /// Whether it is a sequence that plays, or looks at, the latest revision of that rail.
   bool follows(std::string_view name) const;
@@ -50,9 +57,9 @@ std::shared_ptr<BakedRail> bake(v1::Rail source, const Limits& limits, MemoryAcc
 std::shared_ptr<BakedRail> keep(BakedRail rail, MemoryAccount& account);
 
 /// `rail` has its revision.
-DocumentPtr make_document(BakedRailPtr rail);
+DocumentPtr make_document(BakedRailPtr rail, Editing editing = {});
 DocumentPtr make_document(v1::Sequence sequence, std::uint64_t revision, const RailFinder& find,
-                          MemoryAccount& account);
+                          MemoryAccount& account, Editing editing = {});
 
 /// Throws the `ApiError` for a name that is not there, or not of `kind`, unless `document` is of that kind.
 void require_kind(const DocumentPtr& document, std::string_view name, DocumentKind kind);

@@ -22,7 +22,7 @@ void ChangeFeed::subscribe(const v1::WatchRailsRequest& request, const Reply& re
   const std::lock_guard lock(mutex_);
   // Only as the list doubles, so that each subscription costs the same.
   if (watchers_.size() == watchers_.capacity()) forget_the_departed();
-  watchers_.push_back({connections_.subscribe(reply), request.name()});
+  watchers_.push_back({connections_.subscribe(reply), request.name(), request.notes()});
 }
 
 void ChangeFeed::announce(const v1::Change& change) {
@@ -32,6 +32,7 @@ void ChangeFeed::announce(const v1::Change& change) {
   const std::lock_guard lock(mutex_);
   forget_the_departed();
   for (const Watcher& watcher : watchers_) {
+    if (change.has_note_count() && !watcher.notes) continue;
     if (watcher.name.empty() || watcher.name == change.name()) connections_.push(watcher.subscriber, push);
   }
 }

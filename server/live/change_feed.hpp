@@ -28,6 +28,7 @@ class ChangeFeed {
     Subscriber subscriber;
     /// Empty for all.
     std::string name;
+    bool notes = false;
   };
 
   void forget_the_departed();

@@ -105,6 +105,8 @@ v1::PlaybackState SharedPlayback::state(std::int64_t now_ns) {
   if (controller_) *state.mutable_controller() = *controller_;
   if (driver_) *state.mutable_driver() = *driver_;
   state.set_save_error(save_error_);
+  if (const auto shuttle = playback_.shuttle(); shuttle && state.mode() == v1::PLAYBACK_MODE_PLAYING)
+    state.set_shuttle_rate(*shuttle);
   for (const QueuedCommand& queued : playback_.queue()) {
     v1::QueuedCommand& out = *state.add_queue();
     out.set_id(queued.id);
@@ -177,7 +179,8 @@ bool SharedPlayback::follow(SourcePtr latest, std::int64_t now_ns) {
 
 void SharedPlayback::take_control(const v1::ClientId& actor, bool takeover, std::int64_t now_ns) {
   if (!takeover) check_control(actor);
-  if (is_client(controller_, actor.number())) return;
+  // Taking it again passes on a new name.
+  if (is_client(controller_, actor.number()) && controller_->name() == actor.name()) return;
   controller_ = actor;
   if (!is_client(driver_, actor.number())) {
     driver_.reset();

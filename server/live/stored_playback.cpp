@@ -25,6 +25,7 @@ class RecordWriter {
     out_.set_latest(index_of(planner.latest));
     if (planner.settings.pinned) out_.set_pinned(index_of(planner.settings.pinned, /*pin=*/true));
     out_.set_turned(planner.turned);
+    if (planner.shuttle) out_.set_shuttle(*planner.shuttle);
     for (const PendingChange& change : snapshot.pending) {
       stored::Change& written = write(change);
       if (change.id != 0) *written.mutable_author() = record.authors.at(change.id);
@@ -149,7 +150,8 @@ PlaybackRecord to_record(const Row& row, RevisionLoader& revisions, std::int64_t
       .snapshot = {.now_ns = saved.now_ns(),
                    .past = read_legs(saved.past(), versions),
                    .planner = {to_settings(saved.settings(), pinned), version_at(versions, saved.latest()),
-                               read_legs(saved.plan(), versions), saved.turned()},
+                               read_legs(saved.plan(), versions), saved.turned(),
+                               saved.has_shuttle() ? std::optional(saved.shuttle()) : std::nullopt},
                    .last_id = saved.last_id()},
       .change = saved.change(),
       .listed = saved.listed(),

@@ -1,3 +1,4 @@
 camrail_library(sequencer
-  SOURCES document_steps.cpp live_steps.cpp restore.cpp sequencer.cpp
-  PUBLIC camrail::live)
+  SOURCES document_steps.cpp live_steps.cpp note_steps.cpp restore.cpp sequencer.cpp stored_editing.cpp
+  PUBLIC camrail::live
+  PRIVATE camrail_stored_proto)

@@ -5,6 +5,7 @@
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/file_set.hpp"
 #include "server/sequencer/sequencer.hpp"
+#include "server/sequencer/stored_editing.hpp"
 #include "server/telemetry/log.hpp"
 
 namespace camrail {
@@ -24,6 +25,7 @@ struct Sequencer::Additions {
            const DocumentPtr& old) {
     by_name.emplace(document->name(), documents.emplace_back(document));
     writes.emplace_back(writes::AddRevision{document->name(), records.emplace_back(record), body});
+    writes.emplace_back(editing_row(*document));
     if (!old) ++(document->rail ? growth.rails : growth.sequences);
     growth.bytes += document->memory_bytes() - (old ? old->memory_bytes() : 0);
   }
@@ -64,10 +66,11 @@ void Sequencer::remake_users(const Put& put, Additions& additions) {
   for (const DocumentPtr& user : users) {
     try {
       if (labelled(user)) {
-        add_sequence(*user->sequence, additions);
+        add_sequence(*user->sequence, {user->editing.ids}, additions);
       } else {
         additions.documents.push_back(make_document(*user->sequence, user->revision(),
-                                                    additions.rail_finder(show_.revisions), show_.account));
+                                                    additions.rail_finder(show_.revisions), show_.account,
+                                                    user->editing));
       }
     } catch (const InvalidInput& fault) {
       throw InvalidInput(
@@ -88,24 +91,31 @@ void Sequencer::add(PutRail& put, Additions& additions) {
   check_put(DocumentKind::kRail, name, put.expected, put.rail->memory_bytes, additions.growth);
   const RevisionRecord record = next_revision(DocumentKind::kRail, name, put.body.size());
   put.rail->info.set_revision(record.revision);
-  additions.add(make_document(put.rail), record, put.body, show_.catalog.find(name));
+  const DocumentPtr old = show_.catalog.find(name);
+  put.editing.ids.resize(put.rail->points.size());
+  additions.add(make_document(put.rail, settled(std::move(put.editing), record.revision,
+                                                old ? old->editing : Editing{})),
+                record, put.body, old);
 }
 
 void Sequencer::add(const PutSequence& put, Additions& additions) {
   const std::string& name = put.sequence.name();
   check_sequence(put.sequence, additions.rail_finder(show_.revisions));
   check_put(DocumentKind::kSequence, name, put.expected, 0, additions.growth);
-  add_sequence(put.sequence, additions);
+  add_sequence(put.sequence, put.editing, additions);
 }
 
-void Sequencer::add_sequence(const v1::Sequence& sequence, Additions& additions) {
+void Sequencer::add_sequence(const v1::Sequence& sequence, Editing editing, Additions& additions) {
   const std::string& name = sequence.name();
   const std::string& body = additions.bodies.emplace_back(sequence.SerializeAsString());
   const RevisionRecord record = next_revision(DocumentKind::kSequence, name, body.size());
+  const DocumentPtr old = show_.catalog.find(name);
+  editing.ids.resize(sequence.shots_size());
   const DocumentPtr document =
-      make_document(sequence, record.revision, additions.rail_finder(show_.revisions), show_.account);
+      make_document(sequence, record.revision, additions.rail_finder(show_.revisions), show_.account,
+                    settled(std::move(editing), record.revision, old ? old->editing : Editing{}));
   check_put(DocumentKind::kSequence, name, {}, document->memory_bytes(), additions.growth);
-  additions.add(document, record, body, show_.catalog.find(name));
+  additions.add(document, record, body, old);
 }
 
 Sequencer::Step Sequencer::validate(DeleteDocument& removal) {

@@ -26,12 +26,15 @@ struct PutRail {
   Expected expected{};
   /// For a refusal, if it is one of several: such as "rails[2]".
   std::string entry{};
+  /// An id for each point, and the edit's key, if any.
+  Editing editing{};
 };
 
 struct PutSequence {
   v1::Sequence sequence;
   Expected expected{};
   std::string entry{};
+  Editing editing{};
   /// The revisions that its shots hold, so that they are baked already.
   std::vector<NamedRail> held{};
 };
@@ -59,6 +62,16 @@ struct PutSet {
   std::string glb;
 };
 
+struct AddNote {
+  std::string name;
+  v1::Note note;
+};
+
+struct RemoveNote {
+  std::string name;
+  std::uint64_t id = 0;
+};
+
 struct CreatePlayback {
   std::string name;
   std::string source;
@@ -82,8 +95,8 @@ struct RemoveOutput {
   std::string name;
 };
 
-using Mutation = std::variant<Put, DeleteDocument, LabelRevision, PutSet, CreatePlayback, DeletePlayback, Pin,
-                              AddOutput, RemoveOutput>;
+using Mutation = std::variant<Put, DeleteDocument, LabelRevision, PutSet, AddNote, RemoveNote, CreatePlayback,
+                              DeletePlayback, Pin, AddOutput, RemoveOutput>;
 
 /// What a put made: its rails, and then its sequences.
 struct Stored {
@@ -93,7 +106,7 @@ struct Stored {
 };
 
 /// What a mutation made.
-using Outcome = std::variant<std::monostate, Stored, History::Entry, v1::SetInfo, v1::PlaybackState,
+using Outcome = std::variant<std::monostate, Stored, History::Entry, v1::SetInfo, v1::Note, v1::PlaybackState,
                              v1::CommandResponse, v1::OutputStatus>;
 
 }  // namespace camrail

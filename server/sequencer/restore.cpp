@@ -8,6 +8,7 @@
 #include "camrail/wire/api_error.hpp"
 #include "server/live/stored_playback.hpp"
 #include "server/sequencer/sequencer.hpp"
+#include "server/sequencer/stored_editing.hpp"
 #include "server/telemetry/log.hpp"
 
 namespace camrail {
@@ -116,7 +117,9 @@ void Sequencer::restore_documents(const std::vector<RowKey>& damaged) {
   });
   for (const RevisionId& id : latest) {
     const auto fault = fault_of([&] {
-      const DocumentPtr document = show_.revisions.load(id, show_.revisions.rail_finder());
+      const auto document =
+          std::make_shared<Document>(*show_.revisions.load(id, show_.revisions.rail_finder()));
+      document->editing = read_editing(store_, *document);
       show_.catalog.publish(id.name, document);
       if (document->sequence) holds_.set_sequence(id.name, document->source);
       show_.history.set_latest(id.name, id.revision);

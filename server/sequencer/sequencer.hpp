@@ -63,7 +63,7 @@ class Sequencer {
   Step validate(Put& put);
   void add(PutRail& put, Additions& additions);
   void add(const PutSequence& put, Additions& additions);
-  void add_sequence(const v1::Sequence& sequence, Additions& additions);
+  void add_sequence(const v1::Sequence& sequence, Editing editing, Additions& additions);
   void remake_users(const Put& put, Additions& additions);
   Step validate(DeleteDocument& removal);
   Step validate(LabelRevision& label);
@@ -71,6 +71,11 @@ class Sequencer {
   void check_name_free(const std::string& name) const;
   RevisionRecord next_revision(DocumentKind kind, const std::string& name, std::size_t size_bytes) const;
   Outcome publish(const Additions& additions);
+
+  // In note_steps.cpp.
+  Step validate(AddNote& addition);
+  Step validate(RemoveNote& removal);
+  Step store_notes(const std::string& name, const v1::ListNotesResponse& notes, Outcome outcome);
 
   // In live_steps.cpp.
   Step validate(CreatePlayback& creation);
@@ -108,6 +113,9 @@ void check_room(std::size_t count, std::size_t limit, std::string_view things);
 /// The asset that holds the rails of a sequence's labelled revision, as a `SourceVersion`.
 std::string frozen_asset(const RevisionId& sequence);
 Row frozen_row(const RevisionId& sequence, const FrozenRails& rails);
+
+/// A name's notes are one asset, and take no memory between requests. Any thread.
+v1::ListNotesResponse read_notes(const Store& store, const std::string& name);
 
 /// The asset with the last `ServerClock::mark`.
 inline constexpr const char* kClockAsset = "clock";

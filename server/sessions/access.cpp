@@ -25,7 +25,8 @@ const GrantPtr& open_grant() {
   return grant;
 }
 
-Access::Access(const Tokens& tokens) : needs_token_(!tokens.view.empty() || !tokens.control.empty()) {
+Access::Access(const Tokens& tokens)
+    : needs_token_(!tokens.view.empty() || !tokens.control.empty() || !tokens.review.empty()) {
   replace(tokens);
 }
 
@@ -44,6 +45,7 @@ void Access::replace(const Tokens& tokens) {
     next.push_back(held != grants_.end() ? *held : fresh);
   };
   for (const std::string& token : tokens.view) grant(token, v1::ROLE_VIEW);
+  for (const std::string& token : tokens.review) grant(token, v1::ROLE_REVIEW);
   for (const std::string& token : tokens.control) grant(token, v1::ROLE_CONTROL);
   for (const auto& held : grants_) held->withdrawn = std::ranges::find(next, held) == next.end();
   grants_ = std::move(next);

@@ -15,7 +15,13 @@ namespace camrail {
 struct Tokens {
   std::vector<std::string> view{};
   std::vector<std::string> control{};
+  std::vector<std::string> review{};
 };
+
+/// Whether `role` may do all that `least` may.
+constexpr bool includes(v1::Role role, v1::Role least) noexcept {
+  return role == least || role == v1::ROLE_CONTROL || (role == v1::ROLE_REVIEW && least == v1::ROLE_VIEW);
+}
 
 /// What one token allows, until it is withdrawn.
 struct Grant {

@@ -58,10 +58,10 @@ class Connections {
   void check_tokens();
 
   std::size_t count() const;
+  std::vector<PeerPtr> all() const;
   v1::GetStatusResponse status() const;
 
  private:
-  std::vector<PeerPtr> all() const;
   void record(const v1::ClientId& client, const v1::Error& cause);
 
   const Clock& clock_;

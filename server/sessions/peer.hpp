@@ -111,6 +111,18 @@ class Peer {
     follower_ = std::move(report);
   }
 
+  /// The entry that it has selected, or 0, if it has that name open.
+  std::optional<std::uint64_t> selection_in(const std::string& name) const {
+    const std::lock_guard lock(mutex_);
+    return name == open_name_ ? std::optional(selected_) : std::nullopt;
+  }
+
+  void select(const std::string& name, std::uint64_t id) {
+    const std::lock_guard lock(mutex_);
+    open_name_ = name;
+    selected_ = id;
+  }
+
  private:
   FrameLane* writer_;
   Outbox outbox_;
@@ -125,6 +137,8 @@ class Peer {
   GrantPtr grant_;
   v1::ClientId id_;
   std::optional<v1::FollowerReport> follower_;
+  std::string open_name_;
+  std::uint64_t selected_ = 0;
 };
 
 using PeerPtr = std::shared_ptr<Peer>;

@@ -20,7 +20,8 @@ if(CAMRAIL_WEB)
     VERBATIM)
 
   set(page_dir ${CMAKE_CURRENT_BINARY_DIR}/dist)
-  set(page_files ${page_dir}/index.html ${page_dir}/app.js ${page_dir}/app.css)
+  set(page_files ${page_dir}/index.html ${page_dir}/app.js ${page_dir}/app.css ${page_dir}/draco_wasm_wrapper.js
+                 ${page_dir}/draco_decoder.wasm)
   file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS src/*)
   add_custom_command(
     OUTPUT ${page_files}

@@ -12,6 +12,7 @@ export default typescript.config(
     languageOptions: { globals: globals.node },
     rules: {
       eqeqeq: "error",
+      "no-restricted-syntax": ["error", "JSXAttribute[name.name='dangerouslySetInnerHTML']"],
       "no-restricted-properties": [
         "error",
         ...markup.map((property) => ({ property, message: "Users' text must stay text: use textContent." })),
@@ -24,7 +25,7 @@ export default typescript.config(
     languageOptions: { globals: globals.browser },
   },
   {
-    files: ["**/*.ts"],
+    files: ["**/*.ts", "**/*.tsx"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: {
       parserOptions: { projectService: true, tsconfigRootDir: fileURLToPath(new URL(".", import.meta.url)) },

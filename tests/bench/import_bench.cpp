@@ -39,7 +39,7 @@ struct Cost {
 /// Keeps the least time in `cost`.
 void measure(const std::filesystem::path& path, const ImportOptions& options, Cost& cost) {
   const std::clock_t start = std::clock();
-  v1::Rail rail = std::get<v1::Rail>(open_file(path, options).source);
+  v1::Rail rail = std::get<v1::Rail>(open_file({path}, options).source);
   cost.message_bytes = static_cast<double>(rail.ByteSizeLong());
   cost.points = bake(std::move(rail)).info.point_count();
   cost.cpu_s = std::min(cost.cpu_s, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);

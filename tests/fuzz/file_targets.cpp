@@ -65,7 +65,7 @@ bool run_file(std::string_view input, const std::string& extension, const Import
   OpenedFile file;
   std::optional<BakedRail> baked;
   try {
-    file = open_file(path, options, kLimits);
+    file = open_file({path}, options, kLimits);
     if (const auto* rail = std::get_if<v1::Rail>(&file.source)) baked = bake(*rail, kLimits);
   } catch (const std::exception& failure) {
     check_refusal(failure);

@@ -24,7 +24,7 @@ WRONG = "not-the-token-0123456789"
 NEED_CONTROL = {"put_rail", "edit_rail", "delete_rail", "preview_rail", "put_set", "label_revision", "revert",
                 "put_sequence", "delete_sequence", "create_playback", "delete_playback", "command", "cancel",
                 "drive", "take_control", "release_control", "add_output", "remove_output", "backup",
-                "put_all", "process_rail"}
+                "put_all", "process_rail", "select", "add_note", "remove_note", "import_file"}
 
 
 class Tokens(unittest.TestCase):

@@ -54,6 +54,19 @@ TEST(Playback, PingPongKeepsItsWayThroughAPauseAndARateChange) {
   EXPECT_EQ(deck.at(8).cut, 0);
 }
 
+TEST(Playback, AShuttleGoesItsOwnWayAndEndsWithItsPlay) {
+  Deck deck(source(line(4)), {.rate = 0.5, .loop = Loop::kPingPong});
+  deck.send(0, {Play{}});
+  deck.send(12, {Pause{}});
+  deck.send(13, {Play{.rate = 1}});
+  EXPECT_EQ(deck.at(14).time_s, 3);
+  deck.send(14, {Play{.rate = -2}});
+  deck.send(15, {Pause{}});
+  deck.send(16, {Play{}});
+  EXPECT_EQ(deck.at(17).time_s, 1.5);
+  EXPECT_EQ(deck.at(17).rate, 0.5);
+}
+
 TEST(Playback, LapsAClosedRailWithNoCutAndNoChangeOfSign) {
   Deck deck(source(ring(2)), {.loop = Loop::kLoop});
   deck.send(0, {Play{}});

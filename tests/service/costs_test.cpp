@@ -91,7 +91,10 @@ std::vector<v1::ClientMessage> costly_requests() {
   v1::ClientMessage set = request("'put_set': {}");
   std::string& glb = *set.mutable_put_set()->mutable_glb() = std::string("glTF\2\0\0\0\0\0\x20\0", 12);
   glb.resize(2 * kMib);
-  std::vector<v1::ClientMessage> requests{put_request(wiggly_rail("other", kBigPoints)),
+  v1::ClientMessage file = request("'import_file': {'file_name': 'take.csv', 'simplify_m': 0.1}");
+  std::string& csv = *file.mutable_import_file()->mutable_data() = "time,x,y\n";
+  for (int i = 0; i < 20'000; ++i) csv += std::to_string(i) + "," + std::to_string(i) + ",0\n";
+  std::vector<v1::ClientMessage> requests{put_request(wiggly_rail("other", kBigPoints)), file,
                                           batch_request("big", 4096), batch_request("big", 16), set};
   for (const std::string& json : std::vector<std::string>{
            "'hello': {'client_name': 'costs'}",
@@ -131,6 +134,15 @@ std::vector<v1::ClientMessage> costly_requests() {
            "'list_playbacks': {}",
            "'preview_rail': {'edit': " + edit + "}",
            "'edit_rail': " + edit,
+           "'get_rail': {'name': 'big', 'whole': true, 'outline': true}",
+           "'edit_rail': {'name': 'big', 'key': 5, 'amendments': [{'fields': ['lens.f_stop'], 'from': "
+           "{'rail': {}}, 'to': {'rail': {'lens': {'f_stop': 4}}}}]}",
+           "'select': {'name': 'big', 'id': 9}",
+           "'add_note': {'name': 'big', 'note': {'id': 1, 'text': '" + std::string(1000, 'x') + "'}}",
+           "'list_notes': {'name': 'big'}",
+           "'remove_note': {'name': 'big', 'id': 1}",
+           "'export_file': {'rail': 'big', 'format': 'csv', 'frame_rate': 1}",
+           "'export_file': {'rail': 'big', 'format': 'gltf', 'frame_rate': 1}",
            "'label_revision': {'name': 'big', 'revision': 1, 'label': 'good'}",
            "'list_revisions': {'name': 'big'}",
            "'revert': {'name': 'big', 'revision': 1}",

@@ -4,7 +4,7 @@ import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { becomes, eventually, shows, withDaemon } from "./support.mjs";
+import { becomes, button, eventually, shows, withDaemon } from "./support.mjs";
 
 /** It starts 1 m right, 2 m forward and 1.5 m up, looking forward, at the default 35 mm and 10 m. */
 const dolly = {
@@ -18,9 +18,8 @@ const dolly = {
 const QUIET_MS = 1500;
 
 const control = (page, name) => page.locator("#output-form").getByLabel(name, { exact: true });
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const rows = (page) => page.locator("#output-list li");
-const names = (page) => rows(page).locator("h3 span").allTextContents();
+const names = (page) => rows(page).locator("h3").allTextContents();
 
 async function fill(page, texts) {
   for (const [name, text] of Object.entries(texts)) await control(page, name).fill(String(text));
@@ -72,7 +71,7 @@ test("outputs", (t) =>
   withDaemon([dolly], async ({ daemon, open }) => {
     const page = await open("#rail=dolly");
     const [freed, otio] = [await receiver(t), await receiver(t)];
-    const refusal = page.locator("#output-refusal");
+    const refusal = page.locator("#output-form .refusal");
     await page.evaluate(() => {
       const send = WebSocket.prototype.send;
       window.polls = 0;
@@ -113,14 +112,15 @@ test("outputs", (t) =>
       });
       await page.getByText("More settings").click();
       await button(page, "Start sending").click();
+      await refusal.getByText("Camera id must be a whole number from 0 to 255").waitFor();
+      assert.ok(await control(page, "Camera id").evaluate((node) => node === document.activeElement));
+      await fill(page, { "Camera id": 7 });
+      await page.keyboard.press("Enter");
       await refusal.getByText("<b>fast</b>").waitFor();
       assert.equal(await control(page, "Rate, fps").getAttribute("aria-invalid"), "true");
-      await fill(page, { "Rate, fps": "29.97" });
-      await page.keyboard.press("Enter");
-      await refusal.getByText("255").waitFor();
-      assert.ok(await control(page, "Camera id").evaluate((node) => node === document.activeElement));
+      await fill(page, { "Rate, fps": "29,97" });
       assert.equal(await control(page, "Host").inputValue(), " 127.0.0.1 ");
-      await fill(page, { "Camera id": 7, "Zoom points": "20 0\n50,5 3000" });
+      await fill(page, { "Zoom points": "20 0\n50 3,000" });
       await button(page, "Start sending").click();
       await refusal.getByText("Line 2 of the zoom points").waitFor();
       assert.deepEqual([await stored(page), freed.count], [[], 0]);
@@ -142,6 +142,7 @@ test("outputs", (t) =>
       );
       await shows(page, ".destination", `freed://127.0.0.1:${freed.port}`);
       await rows(page).getByText("From dolly · 29.97 fps · id 7 · delay 2 fr").waitFor();
+      await rows(page).getByText("Zoom counts · 20 mm: 0 · 50 mm: 3000").waitFor();
       assert.ok(await refusal.isHidden());
       const sent = async () => Number((await page.locator(".sent_frames").textContent()).replaceAll(",", ""));
       const before = await sent();
@@ -215,11 +216,9 @@ test("outputs", (t) =>
 
     await t.test("a tablet shows one side panel at a time", async () => {
       const shown = () => page.locator("aside:visible").evaluateAll((all) => all.map(({ id }) => id));
-      await button(page, "Outputs").click();
       await page.setViewportSize({ width: 768, height: 520 });
-      await button(page, "Outputs").click();
-      assert.deepEqual(await shown(), ["outputs"]);
-      await button(page, "Rails and settings").click();
       assert.deepEqual(await shown(), ["panel"]);
+      await button(page, "Shots").click();
+      assert.deepEqual(await shown(), ["list"]);
     });
   }));

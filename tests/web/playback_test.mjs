@@ -1,10 +1,9 @@
 // Following and commanding a playback, in Chromium.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
-import { connect, createServer } from "node:net";
 import { test } from "node:test";
-import { becomes, eventually, shows, timeOf, withDaemon } from "./support.mjs";
+import { withLink } from "./link.mjs";
+import { becomes, button, eventually, field, notice, shows, timeOf, type, withDaemon } from "./support.mjs";
 
 const SLOW_LINK_MS = 150;
 
@@ -15,36 +14,13 @@ const track = {
 };
 const short = { ...track, name: "short", timing: { duration_s: 10 } };
 
-/** Runs `body` with a loopback port that leads to `port`, late in both directions. */
-async function withSlowLink(port, body) {
-  const sockets = [];
-  const server = createServer((near) => {
-    const far = connect(port, "127.0.0.1");
-    for (const [from, to] of [
-      [near, far],
-      [far, near],
-    ]) {
-      sockets.push(from.setNoDelay());
-      from.on("data", (bytes) => setTimeout(() => to.write(bytes), SLOW_LINK_MS));
-      from.on("close", () => setTimeout(() => to.end(), SLOW_LINK_MS));
-      from.on("error", () => to.destroy());
-    }
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  try {
-    await body(server.address().port);
-  } finally {
-    server.close();
-    for (const socket of sockets) socket.destroy();
-  }
-}
-
 /** For a few frames of the display, when the take must have started for the page to show what it does. */
 function impliedStartsMs(page) {
   return page.evaluate(async () => {
     const starts = [];
     while (starts.length < 4) {
       const frameMs = await new Promise(requestAnimationFrame);
+      await Promise.resolve();
       const shownS = document.getElementById("scrub").getAttribute("aria-valuenow");
       starts.push(Date.now() - (performance.now() - frameMs) - 1000 * shownS);
     }
@@ -54,7 +30,7 @@ function impliedStartsMs(page) {
 
 test("two pages follow one playback in step, one of them over a slow link", () =>
   withDaemon([short, track], ({ daemon, open }) =>
-    withSlowLink(daemon.port, async (port) => {
+    withLink(daemon.port, async ({ port }) => {
       const { effective_ns } = await daemon.call("POST", "/playbacks/track/play");
       // With no names in the link, they open what is playing and not the first rail.
       const viewport = { width: 500, height: 560 };
@@ -69,7 +45,7 @@ test("two pages follow one playback in step, one of them over a slow link", () =
         });
         assert.match(await page.locator("#clock").textContent(), /^clock ±[\d.]+ ms$/);
       }
-    }),
+    }, SLOW_LINK_MS),
   ));
 
 test("a scrub in one page appears in the other, unless that one has taken control", () =>
@@ -83,14 +59,18 @@ test("a scrub in one page appears in the other, unless that one has taken contro
     await eventually(async () => assert.ok(Math.abs((await timeOf(other)) - 7.5) < 0.02));
     const { time_s } = await daemon.call("GET", "/playbacks/short");
 
-    await other.getByLabel("Your name").fill("Director");
-    await other.keyboard.press("Enter");
-    await other.getByRole("button", { name: "Take control" }).click();
+    await button(other, "Playback").click();
+    await button(other, "Take control").click();
+    await type(other, "Your name", "Director");
     await shows(one, "#controller", "Director has control");
-    await Promise.all([one.getByRole("alert").getByText("Director").waitFor(), one.keyboard.press("Home")]);
+    await one.keyboard.press("Home");
+    await shows(one, "#mode", "Paused alone");
     assert.equal((await daemon.call("GET", "/playbacks/short")).time_s, time_s);
-    await other.getByRole("button", { name: "Release" }).click();
-    await shows(one, "#controller", "Open to all");
+    await button(one, "Playback").click();
+    await button(one, "Take over").click();
+    await notice(other, "You no longer have control");
+    await button(one, "Release").click();
+    await shows(other, "#controller", "");
   }));
 
 test("an editor's keys work the playback that the link names", () =>
@@ -114,22 +94,85 @@ test("an editor's keys work the playback that the link names", () =>
       await shows(page, selector, text);
     }
     assert.equal((await daemon.call("GET", "/playbacks/track")).time_s, 0);
+
+    await page.keyboard.press("j");
+    await shows(page, "#mode", "Playing -1×");
+    await daemon.call("POST", "/playbacks/take2/pause");
+    assert.equal((await daemon.call("GET", "/playbacks/take2")).settings.rate, 1);
+    await daemon.call("DELETE", "/playbacks/take2");
+    await shows(page, "#title", "There is no “take2” here");
+    await shows(page, "#mode", "");
+  }));
+
+test("no key reaches the camera from a control, or from where one was", () =>
+  withDaemon([short], async ({ daemon, open }) => {
+    const page = await open("", { panel: "Outputs" });
+    const keys = async () => {
+      for (const key of ["ArrowDown", "ArrowDown", "Backspace", "a", "l", "End"]) await page.keyboard.press(key);
+    };
+    await button(page, "Point 1").click();
+    await type(page, "Host", "freed://127.0.0.1:9");
+    await page.locator("#output-list li").waitFor();
+    await keys();
+    await button(page, "Remove short").click();
+    await button(page, "Stop and remove").click();
+    await page.getByText("Nothing is being sent.").waitFor();
+    await page.keyboard.press("Space");
+    await keys();
+    await field(page, "Frame guides").focus();
+    await keys();
+    await button(page, "Playback").click();
+    await button(page, "Take control").focus();
+    await keys();
+    await page.keyboard.press("Space");
+    await shows(page, "#controller", "You have control");
+    const { mode, time_s } = await daemon.call("GET", "/playbacks/short");
+    assert.deepEqual([mode, time_s, (await daemon.call("GET", "/rails/short/info")).revision], ["paused", 0, "1"]);
+  }));
+
+test("the playback's settings have controls, and a play that waits shows as pending", () =>
+  withDaemon([short], async ({ daemon, open }) => {
+    const page = await open("", { panel: "Playback" });
+    const settings = async () => (await daemon.call("GET", "/playbacks/short")).settings;
+    await field(page, "Frame rate").selectOption("25");
+    await type(page, "Start timecode", "10:00:00:00");
+    await shows(page, "#timecode", "10:00:00:00");
+    await field(page, "Frame rate").selectOption("");
+    await button(page, "Keep").click();
+    await type(page, "Out point", "4");
+    await type(page, "In point", "5,123456");
+    await page.locator(".refusal", { hasText: /point.*5\.123\b/ }).waitFor();
+    await button(page, "Move the out point").press("Shift+ArrowRight");
+    await becomes(async () => (await settings()).out_s, 5);
+    assert.equal((await settings()).start_timecode, "10:00:00:00");
+    await type(page, "Lead", "10");
+    await button(page, "Play").click();
+    await shows(page, "#pending", "Pending: play");
+  }));
+
+test("a pinned playback shows the markers of the revision that it plays", () =>
+  withDaemon([short], async ({ daemon, open }) => {
+    await daemon.call("POST", "/playbacks/short/configure", { set: { pinned_revision: 0 } });
+    const page = await open();
+    await daemon.call("PUT", "/rails/short", { points: [[0, 0], { position: [2, 0], marker: "new" }] });
+    await shows(page, "#subtitle", "short · revision 1 of 2 · pinned");
+    await shows(page, ".marker", "door");
+    await button(page, "Show latest").click();
+    await shows(page, ".marker", "new");
   }));
 
 test("the page recovers when the daemon restarts, with the edit that was made meanwhile", () =>
   withDaemon([short], async ({ daemon, open }) => {
-    const page = await open();
+    const page = await open("", { panel: "Edit" });
     await daemon.kill();
     await shows(page, "#link", "Reconnecting…");
-    await page.getByLabel("Title").fill("Typed in the dark");
-    await page.keyboard.press("Enter");
-    await page.getByRole("alert").getByText("no connection").waitFor();
+    await page.locator("summary", { hasText: "Curve" }).click();
+    await type(page, "Title", "Typed in the dark");
+    await shows(page, "#busy", "1 change waiting for the daemon");
 
-    await daemon.start();
-    await shows(page, "#link", "Live");
+    await Promise.all([notice(page, "The daemon has restarted"), daemon.start()]);
     await daemon.call("POST", "/playbacks/short/seek", { time_s: 4 });
     await becomes(() => timeOf(page), 4);
-    await page.getByRole("button", { name: "Apply again" }).click();
     await shows(page, "#title", "Typed in the dark");
   }));
 
@@ -138,7 +181,7 @@ test("the scrub bar takes the new duration of an edit that waits for the lead", 
     await daemon.call("POST", "/playbacks/short/configure", { set: { lead_s: 0.5 } });
     const page = await open();
     await daemon.call("PUT", "/rails/short", { ...short, timing: { duration_s: 4 } });
-    await becomes(() => page.getByRole("slider").getAttribute("aria-valuemax"), "4.000");
+    await becomes(() => page.getByRole("slider").getAttribute("aria-valuemax"), "4");
   }));
 
 test("users' markup is shown as text", async () => {
@@ -146,10 +189,11 @@ test("users' markup is shown as text", async () => {
   const rail = { name: "sly", title: markup, points: [[0, 0, 1], { position: [5, 0, 1], marker: markup }] };
   await withDaemon([rail], async ({ open }) => {
     const page = await open();
-    for (const selector of ["#title", "#markers", ".marker-label"]) await shows(page, selector, markup);
-    await page.getByRole("button", { name: "New rail" }).click();
-    await page.getByLabel("Name of the new rail").fill(markup);
-    await Promise.all([page.getByRole("alert").waitFor(), page.keyboard.press("Enter")]);
+    for (const selector of ["#title", ".marker", ".marker-label"]) await shows(page, selector, markup);
+    await button(page, "Shots").click();
+    await button(page, "New rail").click();
+    await type(page, "Name", markup);
+    await page.locator(".refusal").waitFor();
     await page.evaluate((name) => (location.hash = new URLSearchParams({ rail: name })), markup);
     await shows(page, "#title", `There is no “${markup}” here`);
     assert.equal(await page.locator("img").count(), 0);
@@ -158,16 +202,18 @@ test("users' markup is shown as text", async () => {
 
 test("a sequence's cuts are on the scrub bar, and the keys go to them", () =>
   withDaemon([short, track], async ({ daemon, open }) => {
-    const page = await open();
+    const page = await open("", { panel: "Shots" });
     await daemon.call("PUT", "/sequences/scene", {
       shots: [
-        { rail: "short", out_s: 3 },
-        { rail: "track", out_s: 9 },
+        { rail: "short", out_s: 4.3 },
+        { rail: "track", out_s: 12.9 },
       ],
     });
+    await daemon.call("POST", "/playbacks/scene/configure", { set: { frame_rate: 24 } });
     await page.getByRole("link", { name: "scene" }).click();
     const clips = () => page.locator(".clip").evaluateAll((all) => all.map((clip) => clip.style.left));
     await becomes(clips, ["0%", "25%"]);
+    await shows(page, "#mode", "Paused");
     await page.keyboard.press("ArrowDown");
     await shows(page, "#subtitle", "scene · revision 1 · shot 2, track");
   }));

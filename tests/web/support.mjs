@@ -9,9 +9,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 
 /** Only a hang should reach this, however loaded the machine. */
-const TIMEOUT_MS = 150_000;
+const TIMEOUT_MS = Number(process.env.CAMRAIL_TIMEOUT_MS ?? 150_000);
 
 export const requireWeb = createRequire(new URL("../../server/web/package.json", import.meta.url));
 
@@ -36,12 +37,55 @@ export function shows(page, selector, text) {
   return becomes(() => page.locator(selector).textContent(), text);
 }
 
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const field = (page, name) => page.getByLabel(name, { exact: true });
+export const notice = (page, text) => page.getByRole("alert").getByText(text).waitFor();
+
+export async function type(page, name, text) {
+  await field(page, name).fill(text);
+  await page.keyboard.press("Enter");
+}
+
+export async function centre(locator) {
+  const { x, y, width, height } = await locator.boundingBox();
+  return [x + width / 2, y + height / 2];
+}
+
+/** Drags by some pixels, and keeps hold. Gives where the pointer then is. */
+export async function pull(locator, right, down = 0) {
+  const { mouse } = locator.page();
+  await locator.hover();
+  const [x, y] = await centre(locator);
+  await mouse.down();
+  await mouse.move(x + right, y + down, { steps: 3 });
+  return [x + right, y + down];
+}
+
+export async function downloaded(page, action) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  return download.path();
+}
+
+/** The page's own modules, for Node. */
+export async function pageModules(...names) {
+  const { outputFiles } = await requireWeb("esbuild").build({
+    stdin: {
+      contents: names.map((name) => `export * from '${name}';`).join("\n"),
+      resolveDir: fileURLToPath(new URL("../../server/web/src", import.meta.url)),
+    },
+    bundle: true,
+    format: "esm",
+    write: false,
+  });
+  return import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`);
+}
+
 /** The playhead that a page shows. */
 export async function timeOf(page) {
   return Number(await page.getByRole("slider").getAttribute("aria-valuenow"));
 }
 
-class Daemon {
+export class Daemon {
   data = mkdtempSync(join(tmpdir(), "camrail-web-"));
   port = 0;
   options = [];
@@ -49,7 +93,7 @@ class Daemon {
 
   /** From the next start it takes only these new tokens, which it returns. */
   issueTokens() {
-    this.tokens = { view: randomBytes(16).toString("hex"), control: randomBytes(16).toString("hex") };
+    this.tokens = Object.fromEntries(["view", "review", "control"].map((role) => [role, randomBytes(16).toString("hex")]));
     for (const [role, token] of Object.entries(this.tokens))
       writeFileSync(join(this.data, `${role}.token`), token);
     return this.tokens;
@@ -127,9 +171,9 @@ export async function withDaemon(rails, body, { tokens = false, tls = false } = 
   if (tokens) daemon.issueTokens();
   const browser = await launchBrowser(tls && daemon.issueCertificate());
   const faults = [];
-  const open = async (hash = "", { port = daemon.port, ...options } = {}) => {
+  const open = async (hash = "", { port = daemon.port, panel, ...options } = {}) => {
     // Few pixels, as they are drawn in software.
-    const context = await browser.newContext({ viewport: { width: 1200, height: 520 }, ...options });
+    const context = await browser.newContext({ viewport: { width: 1200, height: 620 }, ...options });
     context.setDefaultTimeout(TIMEOUT_MS);
     const page = await context.newPage();
     const origin = `${tls ? "https" : "http"}://127.0.0.1:${port}`;
@@ -139,12 +183,13 @@ export async function withDaemon(rails, body, { tokens = false, tls = false } = 
       "console",
       (line) => /Content Security|Shader Error/.test(line.text()) && faults.push(line.text()),
     );
-    page.on("request", (request) => new URL(request.url()).origin === origin || faults.push(request.url()));
+    page.on("request", (request) => new URL(request.url()).origin === origin || request.url().startsWith("data:") || faults.push(request.url()));
     await page.goto(`${origin}/${hash}`);
     if (tokens) return page;
     await shows(page, "#link", "Live");
     if (rails.length === 0) return page;
-    await page.locator("#legend").waitFor({ state: "visible" });
+    await page.locator("#legend").waitFor({ state: "attached" });
+    if (panel) await button(page, panel).click();
     await page.locator("#timecode", { hasText: /\d/ }).waitFor();
     return page;
   };

@@ -4,7 +4,7 @@ import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { becomes, eventually, shows, timeOf, withDaemon } from "./support.mjs";
+import { becomes, button, eventually, field, shows, timeOf, type, withDaemon } from "./support.mjs";
 import { drop, magentaWall } from "./wall.mjs";
 
 const push = {
@@ -18,7 +18,6 @@ const push = {
 const QUIET_MS = 2500;
 const WRONG = "0123456789abcdef";
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const dialog = (page) => page.getByRole("dialog", { name: "Access to this daemon" });
 const input = (page) => dialog(page).getByLabel("Token", { exact: true });
 const refusal = (page, text) => dialog(page).getByRole("alert").getByText(text).waitFor();
@@ -64,6 +63,16 @@ test("the page asks for a token, waits quietly, and keeps it for the tab until i
       await shows(page, "#link", "Needs a token");
       assert.equal(seen.sockets, 0);
 
+      // Escape ends a sign-in that is slow.
+      const held = new Promise((resolve) => page.route("**/v1/hello", resolve, { times: 1 }));
+      await button(page, "Token").click();
+      await enter(page, control);
+      const route = await held;
+      await page.keyboard.press("Escape");
+      await route.continue();
+      await sleep(QUIET_MS);
+      assert.equal(seen.sockets, 0);
+
       await button(page, "Token").click();
       await admit(page, ` ${control} `);
       await shows(page, "#subtitle", "push · revision 1");
@@ -81,7 +90,7 @@ test("the page asks for a token, waits quietly, and keeps it for the tab until i
       await button(page, "Forget token").click();
       await dialog(page).getByText("This daemon needs a token").waitFor();
       assert.deepEqual(await page.evaluate(() => sessionStorage.length), 0);
-      assert.equal(await page.locator("#sources a").count(), 0);
+      await shows(page, "#subtitle", "");
       assert.ok(![...seen.urls, page.url(), daemon.log].some((text) => text.includes(control)));
     },
     { tokens: true },
@@ -92,7 +101,8 @@ test("a token outlasts a restart, and one that was withdrawn is tried once", () 
     [push],
     async ({ daemon, open }) => {
       const page = await open();
-      await admit(page, daemon.tokens.view);
+      await admit(page, daemon.tokens.control);
+      await button(page, "Add point").waitFor();
       await daemon.kill();
       await shows(page, "#link", "Reconnecting…");
       await daemon.start();
@@ -102,6 +112,7 @@ test("a token outlasts a restart, and one that was withdrawn is tried once", () 
       const { view } = daemon.issueTokens();
       await daemon.start();
       await dialog(page).getByText("no longer takes this tab’s token").waitFor();
+      assert.equal(await page.locator("[aria-label='Add point']").count(), 0);
       const seen = traffic(page);
       await sleep(QUIET_MS);
       assert.equal(seen.sockets, 0);
@@ -131,18 +142,16 @@ test("a viewer follows and reads, asks for no change, and can change to a contro
       await page.mouse.down();
       await page.mouse.move(700, 200, { steps: 3 });
       await page.mouse.up();
-      assert.equal(await page.locator("#point-fields").getByLabel("Y", { exact: true }).inputValue(), "-3");
-      for (const key of ["a", "Delete", "Space", "l", "ArrowRight", "End", "i", "Control+z"])
-        await page.keyboard.press(key);
-      await page.getByRole("slider").click({ force: true });
+      for (const key of ["a", "Delete", "ArrowRight", "Control+z"]) await page.keyboard.press(key);
+      assert.ok(await button(page, "Start sending").isDisabled());
+      await button(page, "Edit").click();
+      assert.equal(await field(page, "Y").inputValue(), "-3");
+      assert.ok(await field(page, "Y").isDisabled());
+      await page.getByRole("slider").click({ position: { x: 200, y: 5 } });
+      for (const key of ["a", "Delete", "Space", "l", "ArrowRight", "End", "i", "Control+z"]) await page.keyboard.press(key);
       await drop(page, magentaWall());
-      const enabled = await page
-        .locator(":is(button, input, select, textarea):enabled:visible")
-        .evaluateAll((nodes) => nodes.map((node) => node.id || node.ariaLabel || node.value));
-      assert.equal(
-        enabled.join(),
-        "toggle-panel,lens,both,orbit,client-name,open-token,toggle-outputs,point-number,guide-choice,Point 0,Point 1,fit,playback",
-      );
+      await shows(page, "#mode", "Paused alone");
+      await button(page, "Rejoin").click();
 
       await daemon.call("POST", "/playbacks/push/seek", { time_s: 2 });
       await becomes(() => timeOf(page), 2);
@@ -173,8 +182,7 @@ test("over TLS, a controller's rail, set and playback reach a viewer", () =>
       await admit(director, daemon.tokens.control);
       await admit(viewer, daemon.tokens.view);
       await button(director, "New rail").click();
-      await director.getByLabel("Name of the new rail").fill("secret");
-      await director.keyboard.press("Enter");
+      await type(director, "Name", "secret");
       await shows(viewer, "#subtitle", "secret · revision 1");
       await director.locator("#timecode", { hasText: /\d/ }).waitFor();
       await button(director, "On one frame").click();

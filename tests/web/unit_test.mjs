@@ -1,37 +1,20 @@
 // The page's clock, interpolation and edits, with no browser.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
-import { requireWeb } from "./support.mjs";
+import { pageModules } from "./support.mjs";
 
-const modules = [
-  "sync/clock",
-  "sync/frame_buffer",
-  "sync/look_ahead",
-  "model/edits",
-  "model/placement",
-  "model/output_draft",
-];
-const { outputFiles } = await requireWeb("esbuild").build({
-  stdin: {
-    contents: modules.map((name) => `export * from './${name}';`).join("\n"),
-    resolveDir: fileURLToPath(new URL("../../server/web/src", import.meta.url)),
-  },
-  bundle: true,
-  format: "esm",
-  write: false,
-});
-const {
-  ServerClock,
-  FrameBuffer,
-  LookAhead,
-  Placement,
-  addPoint,
-  applied,
-  changePoint,
-  deletePoint,
-  draftOutput,
-} = await import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`);
+const { ServerClock, FrameBuffer, LookAhead, Draft, inverse, addPoint, deletePoint, setArrival, Placement, draftOutput, typedNumber, worded, Refusal, notesAsCsv, RAIL_FIELDS, POINT_FIELDS, shotFields } =
+  await pageModules(
+    ...["clock", "frame_buffer", "look_ahead"].map((name) => `./sync/${name}`),
+    ...["document", "point_edits", "timing_edits", "placement", "output_draft", "typed", "wording", "notes", "rail_fields"].map((name) => `./model/${name}`),
+    "./api/connection",
+  );
+
+function draftOf(points, settings = {}) {
+  const items = points.map((values, i) => ({ id: String(i + 1), values, timeS: values.time_s ?? i }));
+  return new Draft({ isRail: true, settings, items });
+}
 
 const EPOCH_MS = 1.8e12;
 
@@ -170,57 +153,71 @@ test("adding and deleting keep every other on-curve point of a Bezier rail on th
     for (const closed of [false, true]) {
       const length = 3 * step + (closed ? 0 : 1);
       const points = Array.from({ length }, (_, i) => ({ position: [i, i * i, 0], onCurve: i % step === 0 }));
-      const rail = { curve, closed, points };
       for (let index = 0; index < length; ++index) {
-        for (const [edit, growth] of [
-          [addPoint(rail, index), step],
-          [deletePoint(rail, index), -step],
-        ]) {
-          const after = applied(rail, edit.on(rail)).points;
+        for (const [edit, growth] of [[addPoint, step], [deletePoint, -step]]) {
+          const draft = draftOf(points, { curve, closed });
+          edit(draft, index);
+          const after = draft.doc.items.map(({ values }) => values);
           assert.equal(after.length, length + growth);
           const kept = after.every(({ onCurve }, i) => onCurve === undefined || onCurve === (i % step === 0));
-          assert.ok(kept, `${curve}, closed ${closed}: ${edit.label}`);
+          assert.ok(kept, `${curve}, closed ${closed}: ${edit.name} ${index}`);
+          assert.deepEqual(new Draft(draft.doc).replay(inverse(draft.amendments)).doc.items.map(({ values }) => values), points);
         }
       }
     }
   }
 });
 
-test("a kept edit finds its point after somebody else has added or deleted one", () => {
-  const seen = {
-    points: [
-      [0, 0, 0],
-      [1, 0, 0],
-      [2, 0, 0],
-    ],
-  };
-  const edit = changePoint("Roll", seen, 1, (point) => ({ ...point, roll_deg: 5 }));
-  const replace = { position: [1, 0, 0], roll_deg: 5 };
-  assert.deepEqual(edit.on({ points: [[-1, 0, 0], ...seen.points] }), [{ index: 2, replace }]);
-  assert.throws(
-    () =>
-      edit.on({
-        points: [
-          [0, 0, 0],
-          [2, 0, 0],
-        ],
-      }),
-    /Point 1 is no longer in the rail/,
-  );
+test("one arrival time times the whole rail, and its first point can then go", () => {
+  const draft = draftOf([0, 1, 2, 3].map((x) => ({ position: [x, 0, 0] })), { timing: { duration_s: 3 } });
+  const times = () => draft.doc.items.map(({ values }) => values.time_s);
+  setArrival(draft, "2", 2.5, 3);
+  assert.deepEqual([times(), draft.doc.settings.timing], [[0, 2.5, 3.5, 4.5], undefined]);
+  deletePoint(draft, 0);
+  assert.deepEqual(times(), [0, 1, 2]);
+});
+
+test("every key of a rail and of a shot has a field", () => {
+  const schema = readFileSync(new URL("../../client/js/src/messages.gen.ts", import.meta.url), "utf8");
+  const keys = (name) =>
+    [...new RegExp(`interface ${name} {(.*)}`).exec(schema)[1].matchAll(/(\w+)\?: ([^;]+);/g)].flatMap(([, key, type]) =>
+      schema.includes(`interface ${type} {`) ? keys(type).map((inner) => `${key}.${inner}`) : [key],
+    );
+  const paths = (fields) => [...new Set(Object.values(fields).flat().map(({ path }) => path.replace(/\.[xyzw]$/, "")))];
+  assert.deepEqual([...paths(RAIL_FIELDS), "name", "points"].sort(), keys("Rail").sort());
+  assert.deepEqual(paths(POINT_FIELDS).sort(), keys("Point").sort());
+  assert.deepEqual(paths(shotFields([])).sort(), keys("Shot").sort());
+});
+
+test("a refusal has the fields' labels and round numbers, and leaves quoted text alone", () => {
+  for (const [field, message, expected] of [
+    ["", "commands[0].configure.set.in_s is 15.260853898837663", "In point is 15.26"],
+    ["", "points[3].hold_s contradicts timing.duration_s", "Hold of point 3 contradicts Duration"],
+    ["alpha", 'alpha is not "time_s 1.234567"', 'Knot spacing is not "time_s 1.234567"'],
+  ]) {
+    assert.equal(worded(new Refusal({ field, message })), expected);
+  }
+  assert.deepEqual(["1,5", "−2", " ", "1,000", "0,125"].map(typedNumber), [1.5, -2, undefined, NaN, 0.125]);
+});
+
+test("a note stays text in a spreadsheet", () => {
+  const note = { timecode: "", time_s: 1, revision: "2", author: "@me", written_unix_ms: "0", text: '=1+1,"x"\ny' };
+  assert.ok(notesAsCsv([note]).endsWith(`\r\n"",1,2,"'@me",1970-01-01T00:00:00.000Z,"'=1+1,""x""\ny"\r\n`));
 });
 
 test("a destination is put together from a host and a port as they are typed", () => {
   for (const [host, port, expected] of [
-    [" stage.example ", " 40000 ", "freed://stage.example:40000"],
-    ["127.0.0.1:40000", "", "freed://127.0.0.1:40000"],
+    [" stage.example ", 40000, "freed://stage.example:40000"],
+    ["127.0.0.1:40000", undefined, "freed://127.0.0.1:40000"],
+    ["opentrackio://desk:9", 40000, "opentrackio://desk:9"],
     ["::1", "40000", "freed://[::1]:40000"],
     ["[::1]", "40000", "freed://[::1]:40000"],
   ]) {
-    assert.equal(draftOutput("dolly", { protocol: "freed", host, port }).destination, expected);
+    assert.equal(draftOutput("dolly", { destination: host, port }).destination, expected);
   }
 });
 
-test("lens points are read as typed or pasted, and a comma within a number is refused", () => {
+test("lens points are read as typed or pasted, and a doubtful one is refused", () => {
   const expected = [
     { focal_length_mm: 24.5, count: 0 },
     { focal_length_mm: 70, count: 1000 },
@@ -228,7 +225,7 @@ test("lens points are read as typed or pasted, and a comma within a number is re
   for (const zoom of ["24.5 0\n70 1000", "24.5\t0\r\n70\t1000\r\n", "\n 24.5, 0\n\n70;1000 "]) {
     assert.deepEqual(draftOutput("dolly", { zoom }).zoom, expected);
   }
-  for (const line of ["24,5 0", "70 1,000", "70", "70 1 000", "mm count"]) {
+  for (const line of ["24,5", "70 1,000", "70", "70 1 000", "mm count"]) {
     assert.throws(() => draftOutput("dolly", { focus: `1 0\n${line}` }), {
       field: "focus",
       message: /^Line 2 /,

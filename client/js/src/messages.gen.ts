@@ -12,10 +12,12 @@ export type Loop = 'unspecified' | 'once' | 'loop' | 'ping_pong';
 export type Quantity = 'unspecified' | 'speed_mps' | 'accel_mps2' | 'jerk_mps3' | 'turn_rate_dps';
 export type Code = 'ok' | 'cancelled' | 'unknown' | 'invalid_argument' | 'deadline_exceeded' | 'not_found' | 'already_exists' | 'permission_denied' | 'resource_exhausted' | 'failed_precondition' | 'aborted' | 'out_of_range' | 'unimplemented' | 'internal' | 'unavailable' | 'data_loss' | 'unauthenticated';
 export type StepKind = 'unspecified' | 'despike' | 'smooth' | 'trim' | 'retime' | 'fit_limits' | 'simplify';
-export type Role = 'unspecified' | 'view' | 'control';
+export type Role = 'unspecified' | 'view' | 'control' | 'review';
 export interface Acknowledge { subscription: Int64; tick: Int64; }
+export interface AddNoteRequest { name: string; note?: Note; }
 export interface AddOutputRequest { output?: Output; }
 export interface Aim { look_at?: Vec3; look_ahead_m?: number; }
+export interface Amendment { id: Int64; fields: string[]; from?: Values; to?: Values; after: Int64; before: Int64; }
 export interface BackupRequest { offset: Int64; }
 export interface BackupResponse { size_bytes: Int64; data: string; }
 export interface Bank { gain?: number; max_deg?: number; smoothing_s?: number; speed_mps?: number; }
@@ -24,18 +26,18 @@ export interface Breach { quantity: Quantity; limit: number; from?: Place; to?: 
 export interface Bundle { sequence?: Sequence; revision: Int64; rails: BundledRail[]; }
 export interface BundledRail { revision: Int64; rail?: Rail; }
 export interface CancelRequest { playback: string; id: Int64; }
-export interface Change { name: string; rail?: RailInfo; sequence?: SequenceInfo; deleted?: ChangeDeleted; set_revision?: Int64; }
+export interface Change { name: string; rail?: RailInfo; sequence?: SequenceInfo; deleted?: ChangeDeleted; set_revision?: Int64; note_count?: number; }
 export interface ChangeDeleted {  }
 export interface CheckRailRequest { rail: string; revision: Int64; }
 export interface CheckRailResponse { revision: Int64; peaks: Peak[]; breaches: Breach[]; breach_count: number; shortest_duration_s?: number; blends: BlendPeaks[]; }
 export interface ClientId { number: Int64; name: string; address: string; }
-export interface ClientMessage { id: Int64; sample?: SampleRequest; sample_batch?: SampleBatchRequest; sync_clock?: SyncClockRequest; drive?: DriveRequest; acknowledge?: Acknowledge; hello?: HelloRequest; put_rail?: PutRailRequest; get_rail?: GetRailRequest; list_rails?: ListRailsRequest; delete_rail?: DeleteRailRequest; flatten_rail?: FlattenRailRequest; export_bezier?: ExportBezierRequest; put_sequence?: PutSequenceRequest; get_sequence?: GetSequenceRequest; list_sequences?: ListSequencesRequest; delete_sequence?: DeleteSequenceRequest; create_playback?: CreatePlaybackRequest; get_playback?: GetPlaybackRequest; list_playbacks?: ListPlaybacksRequest; delete_playback?: DeletePlaybackRequest; command?: CommandRequest; cancel?: CancelRequest; take_control?: TakeControlRequest; release_control?: ReleaseControlRequest; watch_playback?: WatchPlaybackRequest; watch_frames?: WatchFramesRequest; unsubscribe?: UnsubscribeRequest; get_status?: GetStatusRequest; edit_rail?: EditRailRequest; check_rail?: CheckRailRequest; list_revisions?: ListRevisionsRequest; label_revision?: LabelRevisionRequest; revert?: RevertRequest; watch_rails?: WatchRailsRequest; preview_rail?: PreviewRailRequest; put_set?: PutSetRequest; get_set?: GetSetRequest; add_output?: AddOutputRequest; list_outputs?: ListOutputsRequest; remove_output?: RemoveOutputRequest; backup?: BackupRequest; put_all?: PutAllRequest; process_rail?: ProcessRailRequest; }
+export interface ClientMessage { id: Int64; sample?: SampleRequest; sample_batch?: SampleBatchRequest; sync_clock?: SyncClockRequest; drive?: DriveRequest; acknowledge?: Acknowledge; hello?: HelloRequest; put_rail?: PutRailRequest; get_rail?: GetRailRequest; list_rails?: ListRailsRequest; delete_rail?: DeleteRailRequest; flatten_rail?: FlattenRailRequest; export_bezier?: ExportBezierRequest; put_sequence?: PutSequenceRequest; get_sequence?: GetSequenceRequest; list_sequences?: ListSequencesRequest; delete_sequence?: DeleteSequenceRequest; create_playback?: CreatePlaybackRequest; get_playback?: GetPlaybackRequest; list_playbacks?: ListPlaybacksRequest; delete_playback?: DeletePlaybackRequest; command?: CommandRequest; cancel?: CancelRequest; take_control?: TakeControlRequest; release_control?: ReleaseControlRequest; watch_playback?: WatchPlaybackRequest; watch_frames?: WatchFramesRequest; unsubscribe?: UnsubscribeRequest; get_status?: GetStatusRequest; edit_rail?: EditRailRequest; check_rail?: CheckRailRequest; list_revisions?: ListRevisionsRequest; label_revision?: LabelRevisionRequest; revert?: RevertRequest; watch_rails?: WatchRailsRequest; preview_rail?: PreviewRailRequest; put_set?: PutSetRequest; get_set?: GetSetRequest; add_output?: AddOutputRequest; list_outputs?: ListOutputsRequest; remove_output?: RemoveOutputRequest; backup?: BackupRequest; put_all?: PutAllRequest; process_rail?: ProcessRailRequest; select?: SelectRequest; add_note?: AddNoteRequest; list_notes?: ListNotesRequest; remove_note?: RemoveNoteRequest; import_file?: ImportFileRequest; export_file?: ExportFileRequest; }
 export interface ClientStatus { client?: ClientId; connected_ns: Int64; subscriptions: number; missed_frames: Int64; follower?: FollowerReport; }
 export interface Closure { client?: ClientId; server_time_ns: Int64; cause?: Error; }
 export interface Command { play?: CommandPlay; pause?: CommandPause; stop?: CommandStop; seek?: Playhead; step?: CommandStep; configure?: CommandConfigure; }
 export interface CommandConfigure { set?: PlaybackSettings; reset: string[]; }
 export interface CommandPause {  }
-export interface CommandPlay { from_start: boolean; pre_roll_s: number; }
+export interface CommandPlay { from_start: boolean; pre_roll_s: number; rate?: number; }
 export interface CommandStep { frames: number; frame_rate?: FrameRate; }
 export interface CommandStop {  }
 export interface CommandRequest { playback: string; commands: Command[]; at_ns?: Int64; }
@@ -49,11 +51,13 @@ export interface DeleteSequenceRequest { name: string; expected_revision?: Int64
 export interface DeleteSequenceResponse {  }
 export interface DriveRequest { playback: string; playhead?: Playhead; rate?: number; at_ns?: Int64; }
 export interface DriveResponse {  }
-export interface EditRailRequest { name: string; expected_revision?: Int64; edits: PointEdit[]; }
-export interface EditRailResponse { info?: RailInfo; }
+export interface EditRailRequest { name: string; expected_revision?: Int64; edits: PointEdit[]; amendments: Amendment[]; key: Int64; }
+export interface EditRailResponse { info?: RailInfo; sequence?: SequenceInfo; repeated: boolean; }
 export interface Error { code: Code; reason: string; field: string; message: string; }
 export interface ExportBezierRequest { rail: string; space: Space; revision: Int64; page_token: string; }
 export interface ExportBezierResponse { control_points: Vec3[]; revision: Int64; space: Space; next_page_token: string; }
+export interface ExportFileRequest { rail: string; revision: Int64; format: string; frame_rate?: FrameRate; start_timecode: string; space: Space; }
+export interface ExportFileResponse { data: string; notes: string[]; }
 export interface FlattenRailRequest { rail: string; tolerance_m: number; space: Space; revision: Int64; page_token: string; }
 export interface FlattenRailResponse { vertices: PolylineVertex[]; revision: Int64; space: Space; next_page_token: string; }
 export interface FocusPoint { focus_distance_m: number; count: number; }
@@ -62,20 +66,24 @@ export interface Frame { rail: string; revision: Int64; distance_m: number; frac
 export interface FrameEvent { frame?: Frame; missed_frames: Int64; }
 export interface FrameRate { numerator: number; denominator: number; }
 export interface GetPlaybackRequest { playback: string; }
-export interface GetRailRequest { name: string; revision: Int64; page_token: string; info_only: boolean; whole: boolean; }
-export interface GetRailResponse { rail?: Rail; info?: RailInfo; next_page_token: string; }
-export interface GetSequenceRequest { name: string; revision: Int64; }
-export interface GetSequenceResponse { sequence?: Sequence; info?: SequenceInfo; version?: SourceVersion; }
+export interface GetRailRequest { name: string; revision: Int64; page_token: string; info_only: boolean; whole: boolean; outline: boolean; }
+export interface GetRailResponse { rail?: Rail; info?: RailInfo; next_page_token: string; outline: OutlineEntry[]; }
+export interface GetSequenceRequest { name: string; revision: Int64; outline: boolean; }
+export interface GetSequenceResponse { sequence?: Sequence; info?: SequenceInfo; version?: SourceVersion; outline: OutlineEntry[]; }
 export interface GetSetRequest { offset: Int64; whole: boolean; info_only: boolean; }
 export interface GetSetResponse { info?: SetInfo; glb: string; }
 export interface GetStatusRequest {  }
 export interface GetStatusResponse { server_time_ns: Int64; started_ns: Int64; clients: ClientStatus[]; closures: Closure[]; outputs: OutputStatus[]; save_error: string; set_aside: SetAside[]; refused_files: RefusedFile[]; }
 export interface HelloRequest { client_name: string; token: string; }
 export interface HelloResponse { version: string; limits?: Limits; clock_id: Int64; client?: ClientId; role: Role; }
+export interface ImportFileRequest { file_name: string; data: string; space: Space; frame_rate?: FrameRate; columns: string[]; object: string; simplify_m?: number; }
+export interface ImportFileResponse { rail?: Rail; sequence?: Sequence; notes: string[]; }
 export interface LabelRevisionRequest { name: string; revision: Int64; label: string; }
 export interface Leg { start_ns: Int64; mode: PlaybackMode; time_s: number; rate: number; brake_ns: Int64; in_s: number; out_s: number; loop: Loop; cut: Int64; lap: Int64; frame_rate?: FrameRate; start_timecode: string; version: number; }
 export interface Lens { focal_length_mm?: number; focus_distance_m?: number; f_stop?: number; sensor_width_mm?: number; sensor_height_mm?: number; focus_on_target?: boolean; keep_size?: boolean; }
 export interface Limits { message_bytes: Int64; points_per_rail: number; rails: number; rail_memory_bytes: Int64; playheads_per_request: number; connections: number; subscriptions_per_connection: number; outputs: number; json_bytes: Int64; coordinate_m: number; rate_hz: number; }
+export interface ListNotesRequest { name: string; }
+export interface ListNotesResponse { notes: Note[]; }
 export interface ListOutputsRequest {  }
 export interface ListOutputsResponse { outputs: OutputStatus[]; }
 export interface ListPlaybacksRequest { page_token: string; }
@@ -90,6 +98,8 @@ export interface Marker { name: string; time_s: number; distance_m: number; }
 export interface MarkerCrossing { marker: string; time_s: number; server_time_ns: Int64; reverse: boolean; }
 export interface MotionLimits { speed_mps?: number; accel_mps2?: number; turn_rate_dps?: number; }
 export interface Nearest { position?: Vec3; hint_m?: number; }
+export interface Note { id: Int64; revision: Int64; time_s: number; timecode: string; text: string; author: string; written_unix_ms: Int64; }
+export interface OutlineEntry { id: Int64; time_s: number; }
 export interface Output { name: string; playback: string; destination: string; rate?: FrameRate; delay_frames?: number; delay_ms?: number; camera_id?: number; source_id: string; offset_m?: Vec3; yaw_deg: number; zoom: ZoomPoint[]; focus: FocusPoint[]; }
 export interface OutputStatus { output?: Output; sent_frames: Int64; missed_frames: Int64; clamped_frames: Int64; warnings: string[]; }
 export interface Peak { quantity: Quantity; value: number; time_s: number; distance_m: number; unbounded_at: Place[]; unbounded_count: number; }
@@ -97,7 +107,7 @@ export interface Place { time_s: number; distance_m: number; }
 export interface Placement { offset?: Vec3; yaw_deg?: number; scale?: number; tilt_deg?: number; roll_deg?: number; }
 export interface PlaybackEvent { state?: PlaybackState; marker?: MarkerCrossing; }
 export interface PlaybackSettings { rate?: number; in_s?: number; out_s?: number; loop: Loop; lead_s?: number; frame_rate?: FrameRate; start_timecode?: string; pinned_revision?: Int64; }
-export interface PlaybackState { name: string; source: string; server_time_ns: Int64; mode: PlaybackMode; time_s: number; duration_s: number; settings?: PlaybackSettings; queue: QueuedCommand[]; controller?: ClientId; driver?: ClientId; legs: Leg[]; versions: SourceVersion[]; change: Int64; effective_ns: Int64; timecode: string; save_error: string; }
+export interface PlaybackState { name: string; source: string; server_time_ns: Int64; mode: PlaybackMode; time_s: number; duration_s: number; settings?: PlaybackSettings; queue: QueuedCommand[]; controller?: ClientId; driver?: ClientId; legs: Leg[]; versions: SourceVersion[]; change: Int64; effective_ns: Int64; timecode: string; save_error: string; shuttle_rate?: number; }
 export interface Playhead { distance_m?: number; fraction?: number; time_s?: number; parameter?: number; frame_number?: Int64; timecode?: string; marker?: string; nearest?: Nearest; frame_rate?: FrameRate; start_timecode: string; }
 export interface PlayheadAnswer { id: Int64; error?: Error; frame?: Frame; }
 export interface PlayheadUpdate { rail: string; playhead?: Playhead; space: Space; revision: Int64; id: Int64; }
@@ -125,6 +135,8 @@ export interface RailInfo { name: string; revision: Int64; title: string; space:
 export interface RailRevision { name: string; revision: Int64; held: boolean; }
 export interface RefusedFile { path: string; cause?: Error; }
 export interface ReleaseControlRequest { playback: string; }
+export interface RemoveNoteRequest { name: string; id: Int64; }
+export interface RemoveNoteResponse {  }
 export interface RemoveOutputRequest { name: string; }
 export interface RemoveOutputResponse {  }
 export interface RevertRequest { name: string; revision: Int64; expected_revision?: Int64; }
@@ -132,9 +144,12 @@ export interface Revision { revision: Int64; stored_unix_ms: Int64; label: strin
 export interface SampleBatchRequest { rail: string; playheads: Playhead[]; space: Space; revision: Int64; }
 export interface SampleBatchResponse { frames: Frame[]; }
 export interface SampleRequest { rail: string; playhead?: Playhead; space: Space; revision: Int64; }
+export interface SelectRequest { name: string; id: Int64; }
+export interface SelectResponse { others: Selection[]; }
+export interface Selection { client?: ClientId; id: Int64; }
 export interface Sequence { name?: string; title?: string; space?: Space; shots?: Shot[]; }
 export interface SequenceInfo { name: string; revision: Int64; title: string; space: Space; shot_count: number; duration_s: number; shot_starts_s: number[]; markers: Marker[]; warnings: Warning[]; }
-export interface ServerMessage { id: Int64; error?: Error; sample?: Frame; sample_batch?: SampleBatchResponse; sync_clock?: SyncClockResponse; drive?: DriveResponse; hello?: HelloResponse; put_rail?: PutRailResponse; get_rail?: GetRailResponse; list_rails?: ListRailsResponse; delete_rail?: DeleteRailResponse; flatten_rail?: FlattenRailResponse; export_bezier?: ExportBezierResponse; put_sequence?: PutSequenceResponse; get_sequence?: GetSequenceResponse; list_sequences?: ListSequencesResponse; delete_sequence?: DeleteSequenceResponse; create_playback?: PlaybackState; get_playback?: PlaybackState; list_playbacks?: ListPlaybacksResponse; delete_playback?: DeletePlaybackResponse; command?: CommandResponse; cancel?: PlaybackState; take_control?: PlaybackState; release_control?: PlaybackState; unsubscribe?: UnsubscribeResponse; get_status?: GetStatusResponse; edit_rail?: EditRailResponse; check_rail?: CheckRailResponse; list_revisions?: ListRevisionsResponse; label_revision?: Revision; revert?: Change; preview_rail?: PreviewRailResponse; put_set?: SetInfo; get_set?: GetSetResponse; add_output?: OutputStatus; list_outputs?: ListOutputsResponse; remove_output?: RemoveOutputResponse; backup?: BackupResponse; put_all?: PutAllResponse; process_rail?: ProcessRailResponse; subscribed?: Subscribed; frame?: Frame; state?: PlaybackState; marker?: MarkerCrossing; change?: Change; ended?: Error; subscription: Int64; missed_frames: Int64; }
+export interface ServerMessage { id: Int64; error?: Error; sample?: Frame; sample_batch?: SampleBatchResponse; sync_clock?: SyncClockResponse; drive?: DriveResponse; hello?: HelloResponse; put_rail?: PutRailResponse; get_rail?: GetRailResponse; list_rails?: ListRailsResponse; delete_rail?: DeleteRailResponse; flatten_rail?: FlattenRailResponse; export_bezier?: ExportBezierResponse; put_sequence?: PutSequenceResponse; get_sequence?: GetSequenceResponse; list_sequences?: ListSequencesResponse; delete_sequence?: DeleteSequenceResponse; create_playback?: PlaybackState; get_playback?: PlaybackState; list_playbacks?: ListPlaybacksResponse; delete_playback?: DeletePlaybackResponse; command?: CommandResponse; cancel?: PlaybackState; take_control?: PlaybackState; release_control?: PlaybackState; unsubscribe?: UnsubscribeResponse; get_status?: GetStatusResponse; edit_rail?: EditRailResponse; check_rail?: CheckRailResponse; list_revisions?: ListRevisionsResponse; label_revision?: Revision; revert?: Change; preview_rail?: PreviewRailResponse; put_set?: SetInfo; get_set?: GetSetResponse; add_output?: OutputStatus; list_outputs?: ListOutputsResponse; remove_output?: RemoveOutputResponse; backup?: BackupResponse; put_all?: PutAllResponse; process_rail?: ProcessRailResponse; select?: SelectResponse; add_note?: Note; list_notes?: ListNotesResponse; remove_note?: RemoveNoteResponse; import_file?: ImportFileResponse; export_file?: ExportFileResponse; subscribed?: Subscribed; frame?: Frame; state?: PlaybackState; marker?: MarkerCrossing; change?: Change; ended?: Error; subscription: Int64; missed_frames: Int64; }
 export interface SetAside { kind: string; name: string; revision: Int64; cause: string; }
 export interface SetInfo { revision: Int64; size_bytes: Int64; }
 export interface Shake { seed?: number; position_m?: number; angle_deg?: number; frequency_hz?: number; }
@@ -149,11 +164,12 @@ export interface TakeControlRequest { playback: string; takeover: boolean; }
 export interface Timing { speed_mps?: number; duration_s?: number; ease?: Ease; ramp_in_s?: number; ramp_out_s?: number; }
 export interface UnsubscribeRequest { subscription: Int64; }
 export interface UnsubscribeResponse {  }
+export interface Values { point?: (Point | Vec3); shot?: Shot; rail?: Rail; sequence?: Sequence; }
 export type Vec3 = [x: number, y: number, z: number];
 export interface Warning { kind: WarningKind; distance_m: number; message: string; }
 export interface WatchFramesRequest { playback: string; rate?: FrameRate; space: Space; offset_s: number; offset_m: number; window: number; }
 export interface WatchPlaybackRequest { playback: string; }
-export interface WatchRailsRequest { name: string; }
+export interface WatchRailsRequest { name: string; notes: boolean; }
 export interface ZoomPoint { focal_length_mm: number; count: number; }
 export interface Calls {
   sample: { request: SampleRequest; answer: Frame };
@@ -199,4 +215,10 @@ export interface Calls {
   backup: { request: BackupRequest; answer: BackupResponse };
   put_all: { request: PutAllRequest; answer: PutAllResponse };
   process_rail: { request: ProcessRailRequest; answer: ProcessRailResponse };
+  select: { request: SelectRequest; answer: SelectResponse };
+  add_note: { request: AddNoteRequest; answer: Note };
+  list_notes: { request: ListNotesRequest; answer: ListNotesResponse };
+  remove_note: { request: RemoveNoteRequest; answer: RemoveNoteResponse };
+  import_file: { request: ImportFileRequest; answer: ImportFileResponse };
+  export_file: { request: ExportFileRequest; answer: ExportFileResponse };
 }

@@ -16,10 +16,12 @@ Loop = typing.Literal['unspecified', 'once', 'loop', 'ping_pong']
 Quantity = typing.Literal['unspecified', 'speed_mps', 'accel_mps2', 'jerk_mps3', 'turn_rate_dps']
 Code = typing.Literal['ok', 'cancelled', 'unknown', 'invalid_argument', 'deadline_exceeded', 'not_found', 'already_exists', 'permission_denied', 'resource_exhausted', 'failed_precondition', 'aborted', 'out_of_range', 'unimplemented', 'internal', 'unavailable', 'data_loss', 'unauthenticated']
 StepKind = typing.Literal['unspecified', 'despike', 'smooth', 'trim', 'retime', 'fit_limits', 'simplify']
-Role = typing.Literal['unspecified', 'view', 'control']
+Role = typing.Literal['unspecified', 'view', 'control', 'review']
 Acknowledge = typing.TypedDict('Acknowledge', {'subscription': 'int', 'tick': 'int'}, total=False)
+AddNoteRequest = typing.TypedDict('AddNoteRequest', {'name': 'str', 'note': 'Note'}, total=False)
 AddOutputRequest = typing.TypedDict('AddOutputRequest', {'output': 'Output'}, total=False)
 Aim = typing.TypedDict('Aim', {'look_at': 'Vec3', 'look_ahead_m': 'float'}, total=False)
+Amendment = typing.TypedDict('Amendment', {'id': 'int', 'fields': 'typing.Sequence[str]', 'from': 'Values', 'to': 'Values', 'after': 'int', 'before': 'int'}, total=False)
 BackupRequest = typing.TypedDict('BackupRequest', {'offset': 'int'}, total=False)
 BackupResponse = typing.TypedDict('BackupResponse', {'size_bytes': 'int', 'data': 'str'}, total=False)
 Bank = typing.TypedDict('Bank', {'gain': 'float', 'max_deg': 'float', 'smoothing_s': 'float', 'speed_mps': 'float'}, total=False)
@@ -28,18 +30,18 @@ Breach = typing.TypedDict('Breach', {'quantity': 'Quantity', 'limit': 'float', '
 Bundle = typing.TypedDict('Bundle', {'sequence': 'Sequence', 'revision': 'int', 'rails': 'typing.Sequence[BundledRail]'}, total=False)
 BundledRail = typing.TypedDict('BundledRail', {'revision': 'int', 'rail': 'Rail'}, total=False)
 CancelRequest = typing.TypedDict('CancelRequest', {'playback': 'str', 'id': 'int'}, total=False)
-Change = typing.TypedDict('Change', {'name': 'str', 'rail': 'RailInfo', 'sequence': 'SequenceInfo', 'deleted': 'ChangeDeleted', 'set_revision': 'int'}, total=False)
+Change = typing.TypedDict('Change', {'name': 'str', 'rail': 'RailInfo', 'sequence': 'SequenceInfo', 'deleted': 'ChangeDeleted', 'set_revision': 'int', 'note_count': 'int'}, total=False)
 ChangeDeleted = typing.TypedDict('ChangeDeleted', {}, total=False)
 CheckRailRequest = typing.TypedDict('CheckRailRequest', {'rail': 'str', 'revision': 'int'}, total=False)
 CheckRailResponse = typing.TypedDict('CheckRailResponse', {'revision': 'int', 'peaks': 'typing.Sequence[Peak]', 'breaches': 'typing.Sequence[Breach]', 'breach_count': 'int', 'shortest_duration_s': 'float', 'blends': 'typing.Sequence[BlendPeaks]'}, total=False)
 ClientId = typing.TypedDict('ClientId', {'number': 'int', 'name': 'str', 'address': 'str'}, total=False)
-ClientMessage = typing.TypedDict('ClientMessage', {'id': 'int', 'sample': 'SampleRequest', 'sample_batch': 'SampleBatchRequest', 'sync_clock': 'SyncClockRequest', 'drive': 'DriveRequest', 'acknowledge': 'Acknowledge', 'hello': 'HelloRequest', 'put_rail': 'PutRailRequest', 'get_rail': 'GetRailRequest', 'list_rails': 'ListRailsRequest', 'delete_rail': 'DeleteRailRequest', 'flatten_rail': 'FlattenRailRequest', 'export_bezier': 'ExportBezierRequest', 'put_sequence': 'PutSequenceRequest', 'get_sequence': 'GetSequenceRequest', 'list_sequences': 'ListSequencesRequest', 'delete_sequence': 'DeleteSequenceRequest', 'create_playback': 'CreatePlaybackRequest', 'get_playback': 'GetPlaybackRequest', 'list_playbacks': 'ListPlaybacksRequest', 'delete_playback': 'DeletePlaybackRequest', 'command': 'CommandRequest', 'cancel': 'CancelRequest', 'take_control': 'TakeControlRequest', 'release_control': 'ReleaseControlRequest', 'watch_playback': 'WatchPlaybackRequest', 'watch_frames': 'WatchFramesRequest', 'unsubscribe': 'UnsubscribeRequest', 'get_status': 'GetStatusRequest', 'edit_rail': 'EditRailRequest', 'check_rail': 'CheckRailRequest', 'list_revisions': 'ListRevisionsRequest', 'label_revision': 'LabelRevisionRequest', 'revert': 'RevertRequest', 'watch_rails': 'WatchRailsRequest', 'preview_rail': 'PreviewRailRequest', 'put_set': 'PutSetRequest', 'get_set': 'GetSetRequest', 'add_output': 'AddOutputRequest', 'list_outputs': 'ListOutputsRequest', 'remove_output': 'RemoveOutputRequest', 'backup': 'BackupRequest', 'put_all': 'PutAllRequest', 'process_rail': 'ProcessRailRequest'}, total=False)
+ClientMessage = typing.TypedDict('ClientMessage', {'id': 'int', 'sample': 'SampleRequest', 'sample_batch': 'SampleBatchRequest', 'sync_clock': 'SyncClockRequest', 'drive': 'DriveRequest', 'acknowledge': 'Acknowledge', 'hello': 'HelloRequest', 'put_rail': 'PutRailRequest', 'get_rail': 'GetRailRequest', 'list_rails': 'ListRailsRequest', 'delete_rail': 'DeleteRailRequest', 'flatten_rail': 'FlattenRailRequest', 'export_bezier': 'ExportBezierRequest', 'put_sequence': 'PutSequenceRequest', 'get_sequence': 'GetSequenceRequest', 'list_sequences': 'ListSequencesRequest', 'delete_sequence': 'DeleteSequenceRequest', 'create_playback': 'CreatePlaybackRequest', 'get_playback': 'GetPlaybackRequest', 'list_playbacks': 'ListPlaybacksRequest', 'delete_playback': 'DeletePlaybackRequest', 'command': 'CommandRequest', 'cancel': 'CancelRequest', 'take_control': 'TakeControlRequest', 'release_control': 'ReleaseControlRequest', 'watch_playback': 'WatchPlaybackRequest', 'watch_frames': 'WatchFramesRequest', 'unsubscribe': 'UnsubscribeRequest', 'get_status': 'GetStatusRequest', 'edit_rail': 'EditRailRequest', 'check_rail': 'CheckRailRequest', 'list_revisions': 'ListRevisionsRequest', 'label_revision': 'LabelRevisionRequest', 'revert': 'RevertRequest', 'watch_rails': 'WatchRailsRequest', 'preview_rail': 'PreviewRailRequest', 'put_set': 'PutSetRequest', 'get_set': 'GetSetRequest', 'add_output': 'AddOutputRequest', 'list_outputs': 'ListOutputsRequest', 'remove_output': 'RemoveOutputRequest', 'backup': 'BackupRequest', 'put_all': 'PutAllRequest', 'process_rail': 'ProcessRailRequest', 'select': 'SelectRequest', 'add_note': 'AddNoteRequest', 'list_notes': 'ListNotesRequest', 'remove_note': 'RemoveNoteRequest', 'import_file': 'ImportFileRequest', 'export_file': 'ExportFileRequest'}, total=False)
 ClientStatus = typing.TypedDict('ClientStatus', {'client': 'ClientId', 'connected_ns': 'int', 'subscriptions': 'int', 'missed_frames': 'int', 'follower': 'FollowerReport'}, total=False)
 Closure = typing.TypedDict('Closure', {'client': 'ClientId', 'server_time_ns': 'int', 'cause': 'Error'}, total=False)
 Command = typing.TypedDict('Command', {'play': 'CommandPlay', 'pause': 'CommandPause', 'stop': 'CommandStop', 'seek': 'Playhead', 'step': 'CommandStep', 'configure': 'CommandConfigure'}, total=False)
 CommandConfigure = typing.TypedDict('CommandConfigure', {'set': 'PlaybackSettings', 'reset': 'typing.Sequence[str]'}, total=False)
 CommandPause = typing.TypedDict('CommandPause', {}, total=False)
-CommandPlay = typing.TypedDict('CommandPlay', {'from_start': 'bool', 'pre_roll_s': 'float'}, total=False)
+CommandPlay = typing.TypedDict('CommandPlay', {'from_start': 'bool', 'pre_roll_s': 'float', 'rate': 'float'}, total=False)
 CommandStep = typing.TypedDict('CommandStep', {'frames': 'int', 'frame_rate': 'typing.Union[FrameRate, float, str]'}, total=False)
 CommandStop = typing.TypedDict('CommandStop', {}, total=False)
 CommandRequest = typing.TypedDict('CommandRequest', {'playback': 'str', 'commands': 'typing.Sequence[Command]', 'at_ns': 'int'}, total=False)
@@ -53,11 +55,13 @@ DeleteSequenceRequest = typing.TypedDict('DeleteSequenceRequest', {'name': 'str'
 DeleteSequenceResponse = typing.TypedDict('DeleteSequenceResponse', {}, total=False)
 DriveRequest = typing.TypedDict('DriveRequest', {'playback': 'str', 'playhead': 'Playhead', 'rate': 'float', 'at_ns': 'int'}, total=False)
 DriveResponse = typing.TypedDict('DriveResponse', {}, total=False)
-EditRailRequest = typing.TypedDict('EditRailRequest', {'name': 'str', 'expected_revision': 'int', 'edits': 'typing.Sequence[PointEdit]'}, total=False)
-EditRailResponse = typing.TypedDict('EditRailResponse', {'info': 'RailInfo'}, total=False)
+EditRailRequest = typing.TypedDict('EditRailRequest', {'name': 'str', 'expected_revision': 'int', 'edits': 'typing.Sequence[PointEdit]', 'amendments': 'typing.Sequence[Amendment]', 'key': 'int'}, total=False)
+EditRailResponse = typing.TypedDict('EditRailResponse', {'info': 'RailInfo', 'sequence': 'SequenceInfo', 'repeated': 'bool'}, total=False)
 Error = typing.TypedDict('Error', {'code': 'Code', 'reason': 'str', 'field': 'str', 'message': 'str'}, total=False)
 ExportBezierRequest = typing.TypedDict('ExportBezierRequest', {'rail': 'str', 'space': 'Space', 'revision': 'int', 'page_token': 'str'}, total=False)
 ExportBezierResponse = typing.TypedDict('ExportBezierResponse', {'control_points': 'typing.Sequence[Vec3]', 'revision': 'int', 'space': 'Space', 'next_page_token': 'str'}, total=False)
+ExportFileRequest = typing.TypedDict('ExportFileRequest', {'rail': 'str', 'revision': 'int', 'format': 'str', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str', 'space': 'Space'}, total=False)
+ExportFileResponse = typing.TypedDict('ExportFileResponse', {'data': 'str', 'notes': 'typing.Sequence[str]'}, total=False)
 FlattenRailRequest = typing.TypedDict('FlattenRailRequest', {'rail': 'str', 'tolerance_m': 'float', 'space': 'Space', 'revision': 'int', 'page_token': 'str'}, total=False)
 FlattenRailResponse = typing.TypedDict('FlattenRailResponse', {'vertices': 'typing.Sequence[PolylineVertex]', 'revision': 'int', 'space': 'Space', 'next_page_token': 'str'}, total=False)
 FocusPoint = typing.TypedDict('FocusPoint', {'focus_distance_m': 'float', 'count': 'int'}, total=False)
@@ -66,20 +70,24 @@ Frame = typing.TypedDict('Frame', {'rail': 'str', 'revision': 'int', 'distance_m
 FrameEvent = typing.TypedDict('FrameEvent', {'frame': 'Frame', 'missed_frames': 'int'}, total=False)
 FrameRate = typing.TypedDict('FrameRate', {'numerator': 'int', 'denominator': 'int'}, total=False)
 GetPlaybackRequest = typing.TypedDict('GetPlaybackRequest', {'playback': 'str'}, total=False)
-GetRailRequest = typing.TypedDict('GetRailRequest', {'name': 'str', 'revision': 'int', 'page_token': 'str', 'info_only': 'bool', 'whole': 'bool'}, total=False)
-GetRailResponse = typing.TypedDict('GetRailResponse', {'rail': 'Rail', 'info': 'RailInfo', 'next_page_token': 'str'}, total=False)
-GetSequenceRequest = typing.TypedDict('GetSequenceRequest', {'name': 'str', 'revision': 'int'}, total=False)
-GetSequenceResponse = typing.TypedDict('GetSequenceResponse', {'sequence': 'Sequence', 'info': 'SequenceInfo', 'version': 'SourceVersion'}, total=False)
+GetRailRequest = typing.TypedDict('GetRailRequest', {'name': 'str', 'revision': 'int', 'page_token': 'str', 'info_only': 'bool', 'whole': 'bool', 'outline': 'bool'}, total=False)
+GetRailResponse = typing.TypedDict('GetRailResponse', {'rail': 'Rail', 'info': 'RailInfo', 'next_page_token': 'str', 'outline': 'typing.Sequence[OutlineEntry]'}, total=False)
+GetSequenceRequest = typing.TypedDict('GetSequenceRequest', {'name': 'str', 'revision': 'int', 'outline': 'bool'}, total=False)
+GetSequenceResponse = typing.TypedDict('GetSequenceResponse', {'sequence': 'Sequence', 'info': 'SequenceInfo', 'version': 'SourceVersion', 'outline': 'typing.Sequence[OutlineEntry]'}, total=False)
 GetSetRequest = typing.TypedDict('GetSetRequest', {'offset': 'int', 'whole': 'bool', 'info_only': 'bool'}, total=False)
 GetSetResponse = typing.TypedDict('GetSetResponse', {'info': 'SetInfo', 'glb': 'str'}, total=False)
 GetStatusRequest = typing.TypedDict('GetStatusRequest', {}, total=False)
 GetStatusResponse = typing.TypedDict('GetStatusResponse', {'server_time_ns': 'int', 'started_ns': 'int', 'clients': 'typing.Sequence[ClientStatus]', 'closures': 'typing.Sequence[Closure]', 'outputs': 'typing.Sequence[OutputStatus]', 'save_error': 'str', 'set_aside': 'typing.Sequence[SetAside]', 'refused_files': 'typing.Sequence[RefusedFile]'}, total=False)
 HelloRequest = typing.TypedDict('HelloRequest', {'client_name': 'str', 'token': 'str'}, total=False)
 HelloResponse = typing.TypedDict('HelloResponse', {'version': 'str', 'limits': 'Limits', 'clock_id': 'int', 'client': 'ClientId', 'role': 'Role'}, total=False)
+ImportFileRequest = typing.TypedDict('ImportFileRequest', {'file_name': 'str', 'data': 'str', 'space': 'Space', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'columns': 'typing.Sequence[str]', 'object': 'str', 'simplify_m': 'float'}, total=False)
+ImportFileResponse = typing.TypedDict('ImportFileResponse', {'rail': 'Rail', 'sequence': 'Sequence', 'notes': 'typing.Sequence[str]'}, total=False)
 LabelRevisionRequest = typing.TypedDict('LabelRevisionRequest', {'name': 'str', 'revision': 'int', 'label': 'str'}, total=False)
 Leg = typing.TypedDict('Leg', {'start_ns': 'int', 'mode': 'PlaybackMode', 'time_s': 'float', 'rate': 'float', 'brake_ns': 'int', 'in_s': 'float', 'out_s': 'float', 'loop': 'Loop', 'cut': 'int', 'lap': 'int', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str', 'version': 'int'}, total=False)
 Lens = typing.TypedDict('Lens', {'focal_length_mm': 'float', 'focus_distance_m': 'float', 'f_stop': 'float', 'sensor_width_mm': 'float', 'sensor_height_mm': 'float', 'focus_on_target': 'bool', 'keep_size': 'bool'}, total=False)
 Limits = typing.TypedDict('Limits', {'message_bytes': 'int', 'points_per_rail': 'int', 'rails': 'int', 'rail_memory_bytes': 'int', 'playheads_per_request': 'int', 'connections': 'int', 'subscriptions_per_connection': 'int', 'outputs': 'int', 'json_bytes': 'int', 'coordinate_m': 'float', 'rate_hz': 'int'}, total=False)
+ListNotesRequest = typing.TypedDict('ListNotesRequest', {'name': 'str'}, total=False)
+ListNotesResponse = typing.TypedDict('ListNotesResponse', {'notes': 'typing.Sequence[Note]'}, total=False)
 ListOutputsRequest = typing.TypedDict('ListOutputsRequest', {}, total=False)
 ListOutputsResponse = typing.TypedDict('ListOutputsResponse', {'outputs': 'typing.Sequence[OutputStatus]'}, total=False)
 ListPlaybacksRequest = typing.TypedDict('ListPlaybacksRequest', {'page_token': 'str'}, total=False)
@@ -94,6 +102,8 @@ Marker = typing.TypedDict('Marker', {'name': 'str', 'time_s': 'float', 'distance
 MarkerCrossing = typing.TypedDict('MarkerCrossing', {'marker': 'str', 'time_s': 'float', 'server_time_ns': 'int', 'reverse': 'bool'}, total=False)
 MotionLimits = typing.TypedDict('MotionLimits', {'speed_mps': 'float', 'accel_mps2': 'float', 'turn_rate_dps': 'float'}, total=False)
 Nearest = typing.TypedDict('Nearest', {'position': 'Vec3', 'hint_m': 'float'}, total=False)
+Note = typing.TypedDict('Note', {'id': 'int', 'revision': 'int', 'time_s': 'float', 'timecode': 'str', 'text': 'str', 'author': 'str', 'written_unix_ms': 'int'}, total=False)
+OutlineEntry = typing.TypedDict('OutlineEntry', {'id': 'int', 'time_s': 'float'}, total=False)
 Output = typing.TypedDict('Output', {'name': 'str', 'playback': 'str', 'destination': 'str', 'rate': 'typing.Union[FrameRate, float, str]', 'delay_frames': 'float', 'delay_ms': 'float', 'camera_id': 'int', 'source_id': 'str', 'offset_m': 'Vec3', 'yaw_deg': 'float', 'zoom': 'typing.Sequence[ZoomPoint]', 'focus': 'typing.Sequence[FocusPoint]'}, total=False)
 OutputStatus = typing.TypedDict('OutputStatus', {'output': 'Output', 'sent_frames': 'int', 'missed_frames': 'int', 'clamped_frames': 'int', 'warnings': 'typing.Sequence[str]'}, total=False)
 Peak = typing.TypedDict('Peak', {'quantity': 'Quantity', 'value': 'float', 'time_s': 'float', 'distance_m': 'float', 'unbounded_at': 'typing.Sequence[Place]', 'unbounded_count': 'int'}, total=False)
@@ -101,7 +111,7 @@ Place = typing.TypedDict('Place', {'time_s': 'float', 'distance_m': 'float'}, to
 Placement = typing.TypedDict('Placement', {'offset': 'Vec3', 'yaw_deg': 'float', 'scale': 'float', 'tilt_deg': 'float', 'roll_deg': 'float'}, total=False)
 PlaybackEvent = typing.TypedDict('PlaybackEvent', {'state': 'PlaybackState', 'marker': 'MarkerCrossing'}, total=False)
 PlaybackSettings = typing.TypedDict('PlaybackSettings', {'rate': 'float', 'in_s': 'float', 'out_s': 'float', 'loop': 'Loop', 'lead_s': 'float', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str', 'pinned_revision': 'int'}, total=False)
-PlaybackState = typing.TypedDict('PlaybackState', {'name': 'str', 'source': 'str', 'server_time_ns': 'int', 'mode': 'PlaybackMode', 'time_s': 'float', 'duration_s': 'float', 'settings': 'PlaybackSettings', 'queue': 'typing.Sequence[QueuedCommand]', 'controller': 'ClientId', 'driver': 'ClientId', 'legs': 'typing.Sequence[Leg]', 'versions': 'typing.Sequence[SourceVersion]', 'change': 'int', 'effective_ns': 'int', 'timecode': 'str', 'save_error': 'str'}, total=False)
+PlaybackState = typing.TypedDict('PlaybackState', {'name': 'str', 'source': 'str', 'server_time_ns': 'int', 'mode': 'PlaybackMode', 'time_s': 'float', 'duration_s': 'float', 'settings': 'PlaybackSettings', 'queue': 'typing.Sequence[QueuedCommand]', 'controller': 'ClientId', 'driver': 'ClientId', 'legs': 'typing.Sequence[Leg]', 'versions': 'typing.Sequence[SourceVersion]', 'change': 'int', 'effective_ns': 'int', 'timecode': 'str', 'save_error': 'str', 'shuttle_rate': 'float'}, total=False)
 Playhead = typing.TypedDict('Playhead', {'distance_m': 'float', 'fraction': 'float', 'time_s': 'float', 'parameter': 'float', 'frame_number': 'int', 'timecode': 'str', 'marker': 'str', 'nearest': 'Nearest', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str'}, total=False)
 PlayheadAnswer = typing.TypedDict('PlayheadAnswer', {'id': 'int', 'error': 'Error', 'frame': 'Frame'}, total=False)
 PlayheadUpdate = typing.TypedDict('PlayheadUpdate', {'rail': 'str', 'playhead': 'Playhead', 'space': 'Space', 'revision': 'int', 'id': 'int'}, total=False)
@@ -129,6 +139,8 @@ RailInfo = typing.TypedDict('RailInfo', {'name': 'str', 'revision': 'int', 'titl
 RailRevision = typing.TypedDict('RailRevision', {'name': 'str', 'revision': 'int', 'held': 'bool'}, total=False)
 RefusedFile = typing.TypedDict('RefusedFile', {'path': 'str', 'cause': 'Error'}, total=False)
 ReleaseControlRequest = typing.TypedDict('ReleaseControlRequest', {'playback': 'str'}, total=False)
+RemoveNoteRequest = typing.TypedDict('RemoveNoteRequest', {'name': 'str', 'id': 'int'}, total=False)
+RemoveNoteResponse = typing.TypedDict('RemoveNoteResponse', {}, total=False)
 RemoveOutputRequest = typing.TypedDict('RemoveOutputRequest', {'name': 'str'}, total=False)
 RemoveOutputResponse = typing.TypedDict('RemoveOutputResponse', {}, total=False)
 RevertRequest = typing.TypedDict('RevertRequest', {'name': 'str', 'revision': 'int', 'expected_revision': 'int'}, total=False)
@@ -136,9 +148,12 @@ Revision = typing.TypedDict('Revision', {'revision': 'int', 'stored_unix_ms': 'i
 SampleBatchRequest = typing.TypedDict('SampleBatchRequest', {'rail': 'str', 'playheads': 'typing.Sequence[Playhead]', 'space': 'Space', 'revision': 'int'}, total=False)
 SampleBatchResponse = typing.TypedDict('SampleBatchResponse', {'frames': 'typing.Sequence[Frame]'}, total=False)
 SampleRequest = typing.TypedDict('SampleRequest', {'rail': 'str', 'playhead': 'Playhead', 'space': 'Space', 'revision': 'int'}, total=False)
+SelectRequest = typing.TypedDict('SelectRequest', {'name': 'str', 'id': 'int'}, total=False)
+SelectResponse = typing.TypedDict('SelectResponse', {'others': 'typing.Sequence[Selection]'}, total=False)
+Selection = typing.TypedDict('Selection', {'client': 'ClientId', 'id': 'int'}, total=False)
 Sequence = typing.TypedDict('Sequence', {'name': 'str', 'title': 'str', 'space': 'Space', 'shots': 'typing.Sequence[Shot]'}, total=False)
 SequenceInfo = typing.TypedDict('SequenceInfo', {'name': 'str', 'revision': 'int', 'title': 'str', 'space': 'Space', 'shot_count': 'int', 'duration_s': 'float', 'shot_starts_s': 'typing.Sequence[float]', 'markers': 'typing.Sequence[Marker]', 'warnings': 'typing.Sequence[Warning]'}, total=False)
-ServerMessage = typing.TypedDict('ServerMessage', {'id': 'int', 'error': 'Error', 'sample': 'Frame', 'sample_batch': 'SampleBatchResponse', 'sync_clock': 'SyncClockResponse', 'drive': 'DriveResponse', 'hello': 'HelloResponse', 'put_rail': 'PutRailResponse', 'get_rail': 'GetRailResponse', 'list_rails': 'ListRailsResponse', 'delete_rail': 'DeleteRailResponse', 'flatten_rail': 'FlattenRailResponse', 'export_bezier': 'ExportBezierResponse', 'put_sequence': 'PutSequenceResponse', 'get_sequence': 'GetSequenceResponse', 'list_sequences': 'ListSequencesResponse', 'delete_sequence': 'DeleteSequenceResponse', 'create_playback': 'PlaybackState', 'get_playback': 'PlaybackState', 'list_playbacks': 'ListPlaybacksResponse', 'delete_playback': 'DeletePlaybackResponse', 'command': 'CommandResponse', 'cancel': 'PlaybackState', 'take_control': 'PlaybackState', 'release_control': 'PlaybackState', 'unsubscribe': 'UnsubscribeResponse', 'get_status': 'GetStatusResponse', 'edit_rail': 'EditRailResponse', 'check_rail': 'CheckRailResponse', 'list_revisions': 'ListRevisionsResponse', 'label_revision': 'Revision', 'revert': 'Change', 'preview_rail': 'PreviewRailResponse', 'put_set': 'SetInfo', 'get_set': 'GetSetResponse', 'add_output': 'OutputStatus', 'list_outputs': 'ListOutputsResponse', 'remove_output': 'RemoveOutputResponse', 'backup': 'BackupResponse', 'put_all': 'PutAllResponse', 'process_rail': 'ProcessRailResponse', 'subscribed': 'Subscribed', 'frame': 'Frame', 'state': 'PlaybackState', 'marker': 'MarkerCrossing', 'change': 'Change', 'ended': 'Error', 'subscription': 'int', 'missed_frames': 'int'}, total=False)
+ServerMessage = typing.TypedDict('ServerMessage', {'id': 'int', 'error': 'Error', 'sample': 'Frame', 'sample_batch': 'SampleBatchResponse', 'sync_clock': 'SyncClockResponse', 'drive': 'DriveResponse', 'hello': 'HelloResponse', 'put_rail': 'PutRailResponse', 'get_rail': 'GetRailResponse', 'list_rails': 'ListRailsResponse', 'delete_rail': 'DeleteRailResponse', 'flatten_rail': 'FlattenRailResponse', 'export_bezier': 'ExportBezierResponse', 'put_sequence': 'PutSequenceResponse', 'get_sequence': 'GetSequenceResponse', 'list_sequences': 'ListSequencesResponse', 'delete_sequence': 'DeleteSequenceResponse', 'create_playback': 'PlaybackState', 'get_playback': 'PlaybackState', 'list_playbacks': 'ListPlaybacksResponse', 'delete_playback': 'DeletePlaybackResponse', 'command': 'CommandResponse', 'cancel': 'PlaybackState', 'take_control': 'PlaybackState', 'release_control': 'PlaybackState', 'unsubscribe': 'UnsubscribeResponse', 'get_status': 'GetStatusResponse', 'edit_rail': 'EditRailResponse', 'check_rail': 'CheckRailResponse', 'list_revisions': 'ListRevisionsResponse', 'label_revision': 'Revision', 'revert': 'Change', 'preview_rail': 'PreviewRailResponse', 'put_set': 'SetInfo', 'get_set': 'GetSetResponse', 'add_output': 'OutputStatus', 'list_outputs': 'ListOutputsResponse', 'remove_output': 'RemoveOutputResponse', 'backup': 'BackupResponse', 'put_all': 'PutAllResponse', 'process_rail': 'ProcessRailResponse', 'select': 'SelectResponse', 'add_note': 'Note', 'list_notes': 'ListNotesResponse', 'remove_note': 'RemoveNoteResponse', 'import_file': 'ImportFileResponse', 'export_file': 'ExportFileResponse', 'subscribed': 'Subscribed', 'frame': 'Frame', 'state': 'PlaybackState', 'marker': 'MarkerCrossing', 'change': 'Change', 'ended': 'Error', 'subscription': 'int', 'missed_frames': 'int'}, total=False)
 SetAside = typing.TypedDict('SetAside', {'kind': 'str', 'name': 'str', 'revision': 'int', 'cause': 'str'}, total=False)
 SetInfo = typing.TypedDict('SetInfo', {'revision': 'int', 'size_bytes': 'int'}, total=False)
 Shake = typing.TypedDict('Shake', {'seed': 'int', 'position_m': 'float', 'angle_deg': 'float', 'frequency_hz': 'float'}, total=False)
@@ -153,11 +168,12 @@ TakeControlRequest = typing.TypedDict('TakeControlRequest', {'playback': 'str', 
 Timing = typing.TypedDict('Timing', {'speed_mps': 'float', 'duration_s': 'float', 'ease': 'Ease', 'ramp_in_s': 'float', 'ramp_out_s': 'float'}, total=False)
 UnsubscribeRequest = typing.TypedDict('UnsubscribeRequest', {'subscription': 'int'}, total=False)
 UnsubscribeResponse = typing.TypedDict('UnsubscribeResponse', {}, total=False)
+Values = typing.TypedDict('Values', {'point': 'typing.Union[Point, Vec3]', 'shot': 'Shot', 'rail': 'Rail', 'sequence': 'Sequence'}, total=False)
 Vec3 = typing.Sequence[float]
 Warning = typing.TypedDict('Warning', {'kind': 'WarningKind', 'distance_m': 'float', 'message': 'str'}, total=False)
 WatchFramesRequest = typing.TypedDict('WatchFramesRequest', {'playback': 'str', 'rate': 'typing.Union[FrameRate, float, str]', 'space': 'Space', 'offset_s': 'float', 'offset_m': 'float', 'window': 'int'}, total=False)
 WatchPlaybackRequest = typing.TypedDict('WatchPlaybackRequest', {'playback': 'str'}, total=False)
-WatchRailsRequest = typing.TypedDict('WatchRailsRequest', {'name': 'str'}, total=False)
+WatchRailsRequest = typing.TypedDict('WatchRailsRequest', {'name': 'str', 'notes': 'bool'}, total=False)
 ZoomPoint = typing.TypedDict('ZoomPoint', {'focal_length_mm': 'float', 'count': 'int'}, total=False)
 
 
@@ -188,8 +204,8 @@ class Calls(abc.ABC):
     def put_rail(self, *, rail: typing.Optional[Rail] = None, expected_revision: typing.Optional[int] = None) -> PutRailResponse:
         return self._ask("put_rail", {"rail": rail, "expected_revision": expected_revision})["put_rail"]
 
-    def get_rail(self, *, name: typing.Optional[str] = None, revision: typing.Optional[int] = None, page_token: typing.Optional[str] = None, info_only: typing.Optional[bool] = None, whole: typing.Optional[bool] = None) -> GetRailResponse:
-        return self._ask("get_rail", {"name": name, "revision": revision, "page_token": page_token, "info_only": info_only, "whole": whole})["get_rail"]
+    def get_rail(self, *, name: typing.Optional[str] = None, revision: typing.Optional[int] = None, page_token: typing.Optional[str] = None, info_only: typing.Optional[bool] = None, whole: typing.Optional[bool] = None, outline: typing.Optional[bool] = None) -> GetRailResponse:
+        return self._ask("get_rail", {"name": name, "revision": revision, "page_token": page_token, "info_only": info_only, "whole": whole, "outline": outline})["get_rail"]
 
     def list_rails(self, *, page_token: typing.Optional[str] = None) -> ListRailsResponse:
         return self._ask("list_rails", {"page_token": page_token})["list_rails"]
@@ -206,8 +222,8 @@ class Calls(abc.ABC):
     def put_sequence(self, *, sequence: typing.Optional[Sequence] = None, expected_revision: typing.Optional[int] = None) -> PutSequenceResponse:
         return self._ask("put_sequence", {"sequence": sequence, "expected_revision": expected_revision})["put_sequence"]
 
-    def get_sequence(self, *, name: typing.Optional[str] = None, revision: typing.Optional[int] = None) -> GetSequenceResponse:
-        return self._ask("get_sequence", {"name": name, "revision": revision})["get_sequence"]
+    def get_sequence(self, *, name: typing.Optional[str] = None, revision: typing.Optional[int] = None, outline: typing.Optional[bool] = None) -> GetSequenceResponse:
+        return self._ask("get_sequence", {"name": name, "revision": revision, "outline": outline})["get_sequence"]
 
     def list_sequences(self, *, page_token: typing.Optional[str] = None) -> ListSequencesResponse:
         return self._ask("list_sequences", {"page_token": page_token})["list_sequences"]
@@ -251,8 +267,8 @@ class Calls(abc.ABC):
     def get_status(self) -> GetStatusResponse:
         return self._ask("get_status", {})["get_status"]
 
-    def edit_rail(self, *, name: typing.Optional[str] = None, expected_revision: typing.Optional[int] = None, edits: typing.Optional[typing.Sequence[PointEdit]] = None) -> EditRailResponse:
-        return self._ask("edit_rail", {"name": name, "expected_revision": expected_revision, "edits": edits})["edit_rail"]
+    def edit_rail(self, *, name: typing.Optional[str] = None, expected_revision: typing.Optional[int] = None, edits: typing.Optional[typing.Sequence[PointEdit]] = None, amendments: typing.Optional[typing.Sequence[Amendment]] = None, key: typing.Optional[int] = None) -> EditRailResponse:
+        return self._ask("edit_rail", {"name": name, "expected_revision": expected_revision, "edits": edits, "amendments": amendments, "key": key})["edit_rail"]
 
     def check_rail(self, *, rail: typing.Optional[str] = None, revision: typing.Optional[int] = None) -> CheckRailResponse:
         return self._ask("check_rail", {"rail": rail, "revision": revision})["check_rail"]
@@ -266,8 +282,8 @@ class Calls(abc.ABC):
     def revert(self, *, name: typing.Optional[str] = None, revision: typing.Optional[int] = None, expected_revision: typing.Optional[int] = None) -> Change:
         return self._ask("revert", {"name": name, "revision": revision, "expected_revision": expected_revision})["revert"]
 
-    def watch_rails(self, *, name: typing.Optional[str] = None) -> int:
-        return self._ask("watch_rails", {"name": name})["subscription"]
+    def watch_rails(self, *, name: typing.Optional[str] = None, notes: typing.Optional[bool] = None) -> int:
+        return self._ask("watch_rails", {"name": name, "notes": notes})["subscription"]
 
     def preview_rail(self, *, rail: typing.Optional[Rail] = None, edit: typing.Optional[EditRailRequest] = None, playheads: typing.Optional[typing.Sequence[Playhead]] = None, space: typing.Optional[Space] = None) -> PreviewRailResponse:
         return self._ask("preview_rail", {"rail": rail, "edit": edit, "playheads": playheads, "space": space})["preview_rail"]
@@ -295,3 +311,21 @@ class Calls(abc.ABC):
 
     def process_rail(self, *, rail: typing.Optional[str] = None, revision: typing.Optional[int] = None, steps: typing.Optional[ProcessSteps] = None, name: typing.Optional[str] = None, expected_revision: typing.Optional[int] = None) -> ProcessRailResponse:
         return self._ask("process_rail", {"rail": rail, "revision": revision, "steps": steps, "name": name, "expected_revision": expected_revision})["process_rail"]
+
+    def select(self, *, name: typing.Optional[str] = None, id: typing.Optional[int] = None) -> SelectResponse:
+        return self._ask("select", {"name": name, "id": id})["select"]
+
+    def add_note(self, *, name: typing.Optional[str] = None, note: typing.Optional[Note] = None) -> Note:
+        return self._ask("add_note", {"name": name, "note": note})["add_note"]
+
+    def list_notes(self, *, name: typing.Optional[str] = None) -> ListNotesResponse:
+        return self._ask("list_notes", {"name": name})["list_notes"]
+
+    def remove_note(self, *, name: typing.Optional[str] = None, id: typing.Optional[int] = None) -> RemoveNoteResponse:
+        return self._ask("remove_note", {"name": name, "id": id})["remove_note"]
+
+    def import_file(self, *, file_name: typing.Optional[str] = None, data: typing.Optional[str] = None, space: typing.Optional[Space] = None, frame_rate: typing.Optional[typing.Union[FrameRate, float, str]] = None, columns: typing.Optional[typing.Sequence[str]] = None, object: typing.Optional[str] = None, simplify_m: typing.Optional[float] = None) -> ImportFileResponse:
+        return self._ask("import_file", {"file_name": file_name, "data": data, "space": space, "frame_rate": frame_rate, "columns": columns, "object": object, "simplify_m": simplify_m})["import_file"]
+
+    def export_file(self, *, rail: typing.Optional[str] = None, revision: typing.Optional[int] = None, format: typing.Optional[str] = None, frame_rate: typing.Optional[typing.Union[FrameRate, float, str]] = None, start_timecode: typing.Optional[str] = None, space: typing.Optional[Space] = None) -> ExportFileResponse:
+        return self._ask("export_file", {"rail": rail, "revision": revision, "format": format, "frame_rate": frame_rate, "start_timecode": start_timecode, "space": space})["export_file"]

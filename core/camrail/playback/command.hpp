@@ -27,6 +27,8 @@ struct PlaybackSettings {
 struct Play {
   bool from_start = false;
   double pre_roll_s = 0;
+  /// In place of the setting, until the playback next stands still.
+  std::optional<double> rate{};
 };
 
 struct Pause {};

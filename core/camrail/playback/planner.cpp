@@ -13,6 +13,7 @@ namespace camrail {
 namespace {
 
 constexpr double kMaxPreRollS = 3600;
+constexpr double kMaxShuttle = 1000;
 /// A playhead this near to the end is at the end.
 constexpr double kAtEndS = 1e-9;
 /// An end further off than a century gets no leg; its time might not fit 64 bits.
@@ -99,7 +100,8 @@ Planner::Planner(PlannerState state)
     : settings_(configured(std::move(state.settings), {}, state.latest)),
       latest_(std::move(state.latest)),
       plan_(std::move(state.plan)),
-      turned_(state.turned) {
+      turned_(state.turned),
+      shuttle_(state.shuttle) {
   if (!latest_ || plan_.empty() || plan_.back().mode == PlaybackMode::kPreRoll) {
     throw InvalidInput("plan", "is not whole");
   }
@@ -148,15 +150,20 @@ double Planner::time_of(Cue cue) const {
 
 void Planner::run(const Play& play, std::int64_t at_ns) {
   check_range(play.pre_roll_s, 0, kMaxPreRollS, "play.pre_roll_s");
+  if (play.rate) check_range(*play.rate, -kMaxShuttle, kMaxShuttle, "play.rate");
   const PlaybackMode mode = leg_at(plan_, at_ns).mode;
-  if (!play.from_start && (mode == PlaybackMode::kPlaying || mode == PlaybackMode::kPreRoll)) return;
+  const bool rolling = mode == PlaybackMode::kPlaying || mode == PlaybackMode::kPreRoll;
+  if (rolling && !play.from_start && !play.rate && !shuttle_) return;
   Leg leg = take_over(at_ns);
-  const bool reverse = settings_.rate < 0;
+  if (play.rate || shuttle_) turned_ = false;
+  shuttle_ = play.rate;
+  const double rate = shuttle_.value_or(settings_.rate);
+  const bool reverse = rate < 0;
   const double last_s = landing_s(leg, leg.out_s);
   const bool at_end = reverse ? leg.time_s <= leg.in_s + kAtEndS : leg.time_s >= last_s - kAtEndS;
   if (play.from_start || (at_end && leg.loop == Loop::kOnce)) {
     jump(leg, reverse ? last_s : leg.in_s);
-  } else if (settings_.rate == std::round(settings_.rate)) {
+  } else if (rate == std::round(rate)) {
     // From a whole frame, such a rate shows only whole frames.
     move_to(leg, landing_s(leg, leg.time_s));
   }
@@ -199,6 +206,7 @@ void Planner::run(const Configure& configure, std::int64_t at_ns) {
   const double rate = settings_.rate;
   const Loop loop = settings_.loop;
   settings_ = within("configure.set", [&] { return configured(settings_, configure, latest_); });
+  if (settings_.rate != rate) shuttle_.reset();
   refit(at_ns, settings_.rate != rate || settings_.loop != loop);
 }
 
@@ -276,7 +284,7 @@ void Planner::roll(Leg leg, std::int64_t roll_ns) {
 
 /// Adds the legs that play from a halted one.
 void Planner::play_on(Leg leg) {
-  const double rate = turned_ ? -settings_.rate : settings_.rate;
+  const double rate = (turned_ ? -1 : 1) * shuttle_.value_or(settings_.rate);
   const double end_s = rate < 0 ? leg.in_s : leg.out_s;
   const bool ends = rate != 0 && (leg.loop == Loop::kOnce || leg.out_s - leg.in_s < kMinRepeatS);
   if (!ends || leg.time_s != end_s) {

@@ -24,6 +24,8 @@ struct PlannerState {
   std::vector<Leg> plan{};
   /// On the way back of a ping-pong.
   bool turned = false;
+  /// The rate of the last `Play`, if it had one. It counts only while that roll lasts.
+  std::optional<double> shuttle{};
 };
 
 /// What each change does to a playback, and the legs that follow if no other comes. It knows nothing of leads
@@ -35,7 +37,7 @@ class Planner {
 
   /// Throws `InvalidInput` at a state that no planner could have had.
   explicit Planner(PlannerState state);
-  PlannerState state() const { return {settings_, latest_, plan_, turned_}; }
+  PlannerState state() const { return {settings_, latest_, plan_, turned_, shuttle_}; }
 
   /// Throws `InvalidInput`, naming a field of the schema's `Command`, and then has changed nothing.
   void command(const Command& command, std::int64_t at_ns);
@@ -46,6 +48,7 @@ class Planner {
   double time_of(Cue cue) const;
 
   std::span<const Leg> plan() const noexcept { return plan_; }
+  std::optional<double> shuttle() const noexcept { return shuttle_; }
   const PlaybackSettings& settings() const noexcept { return settings_; }
 
  private:
@@ -69,6 +72,7 @@ class Planner {
   SourcePtr latest_;
   std::vector<Leg> plan_;
   bool turned_ = false;
+  std::optional<double> shuttle_;
 };
 
 }  // namespace camrail

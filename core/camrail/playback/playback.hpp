@@ -101,6 +101,8 @@ class Playback {
   /// In force at the last time given.
   const PlaybackSettings& settings() const noexcept;
 
+  std::optional<double> shuttle() const noexcept { return planner_.shuttle(); }
+
   /// What `command` gave that has yet to take effect, soonest first.
   std::vector<QueuedCommand> queue() const;
 

@@ -47,6 +47,8 @@ class Timing {
 
   /// When and where the camera arrives at an on-curve point of the spec. Neither decreases with `point`.
   Place arrival(std::size_t point) const noexcept { return arrivals_[point]; }
+  /// A closed rail may have Bezier handles beyond these.
+  std::size_t arrival_count() const noexcept { return arrivals_.size(); }
   double arrival_s(std::size_t point) const noexcept { return arrivals_[point].time_s; }
 
   /// `time_s` is from 0 to the duration. A break belongs to what follows it.

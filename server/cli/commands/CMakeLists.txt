@@ -15,6 +15,7 @@ camrail_library(commands COLD
     info.cpp
     list.cpp
     monitor.cpp
+    notes.cpp
     outputs.cpp
     pack.cpp
     process.cpp

@@ -7,13 +7,14 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "camrail/rail/invalid_input.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/file_options.hpp"
 #include "server/cli/frames.hpp"
 #include "server/cli/options.hpp"
 #include "server/cli/output.hpp"
 #include "server/cli/staged_file.hpp"
-#include "server/formats/export/frame_writer.hpp"
+#include "server/formats/export/export.hpp"
 
 namespace camrail::cli {
 namespace {
@@ -28,16 +29,6 @@ constexpr Option kExportSpace{
 constexpr Option kOrder{"--rotation-order", "ORDER",
                         "chan: zxy for Nuke, xyz for Blender, or another; default: zxy, or xyz with Z up"};
 constexpr Option kFirstFrame{"--first-frame", "N", "chan: the number of the first row; default 1"};
-
-/// A format, with all that the options say about it.
-struct Target {
-  std::string format;
-  v1::Space space = v1::SPACE_GLTF;
-  std::uint64_t max_frames = kMaxExportFrames;
-  std::function<std::unique_ptr<FrameWriter>(std::ostream&)> writer;
-  /// What a reader must be told, because the file does not say.
-  std::string reminder{};
-};
 
 /// A line on a terminal, once the work has gone on long enough to wonder. It is wiped at the end.
 class Progress {
@@ -81,39 +72,22 @@ std::string chosen_format(const Arguments& arguments) {
   throw UsageError("the output's name must end in .csv, .chan, .gltf or .glb, unless --format says which");
 }
 
-Target chan_target(const Arguments& arguments) {
+/// A refusal names the flag.
+ExportPlan chosen_plan(const Arguments& arguments, const std::string& format, FrameRate rate) try {
   constexpr std::int64_t kFurthestFrame = 1'000'000'000;
-  const v1::Space chosen = arguments.has(kSpace) ? space(arguments) : v1::SPACE_GLTF;
-  if (chosen != v1::SPACE_GLTF && chosen != v1::SPACE_BLENDER)
-    arguments.refuse(kSpace, "gltf (Y up) or blender (Z up) for a .chan file");
-  const std::string order =
-      lower_case(arguments.text(kOrder).value_or(chosen == v1::SPACE_GLTF ? "zxy" : "xyz"));
-  if (!std::ranges::is_permutation(order, std::string_view("xyz")))
-    arguments.refuse(kOrder, "one of xyz, xzy, yxz, yzx, zxy, zyx");
-  const ChanLayout layout{{order[0] - 'x', order[1] - 'x', order[2] - 'x'},
-                          arguments.signed_integer(kFirstFrame, -kFurthestFrame, kFurthestFrame).value_or(1)};
-  return {
-      "chan", chosen, kMaxExportFrames, [layout](std::ostream& out) { return chan_writer(out, layout); },
-      fmt::format("; read it with {} up and rotation order {}", chosen == v1::SPACE_GLTF ? 'Y' : 'Z', order)};
-}
-
-Target chosen_target(const Arguments& arguments) {
-  const std::string format = chosen_format(arguments);
-  if (format != "csv" && arguments.has(kStartTimecode)) throw UsageError("--start-timecode is for CSV only");
-  if (format == "chan") return chan_target(arguments);
-  if (arguments.count({kOrder, kFirstFrame}) != 0)
-    throw UsageError("--rotation-order and --first-frame are for .chan files only");
-  if (format == "csv") return {format, space(arguments), kMaxExportFrames, csv_writer};
-  if (arguments.has(kSpace) && space(arguments) != v1::SPACE_GLTF)
-    arguments.refuse(kSpace, "gltf for a glTF file");
-  const GltfContainer container = format == "glb" ? GltfContainer::kBinary : GltfContainer::kText;
-  return {format, v1::SPACE_GLTF, kMaxGltfFrames,
-          [container](std::ostream& out) { return gltf_writer(out, container); }};
+  return plan_export({format, rate, space(arguments), arguments.text(kStartTimecode).value_or(""),
+                      lower_case(arguments.text(kOrder).value_or("")),
+                      arguments.signed_integer(kFirstFrame, -kFurthestFrame, kFurthestFrame)});
+} catch (const InvalidInput& failure) {
+  std::string flag = "--" + failure.field();
+  std::ranges::replace(flag, '_', '-');
+  throw UsageError(flag + (failure.what() + failure.field().size()));
 }
 
 void export_frames(const Arguments& arguments) {
-  const Target target = chosen_target(arguments);
+  const std::string format = chosen_format(arguments);
   const FrameRate rate = *frame_rate(arguments, kFps);
+  const ExportPlan target = chosen_plan(arguments, format, rate);
   v1::Playhead shared;
   *shared.mutable_frame_rate() = *grid_rate(arguments, kFps);
   if (arguments.has(kStartTimecode)) shared.set_start_timecode(timecode_text(arguments, kStartTimecode));
@@ -125,8 +99,8 @@ void export_frames(const Arguments& arguments) {
   const double count =
       frame_count(rate, std::visit([](const auto& info) { return info.duration_s(); }, source.info));
   if (count > static_cast<double>(target.max_frames)) {
-    throw std::runtime_error(fmt::format("that is {:.0f} frames; the limit for {} is {}", count,
-                                         target.format, target.max_frames));
+    throw std::runtime_error(
+        fmt::format("that is {:.0f} frames; the limit for {} is {}", count, format, target.max_frames));
   }
 
   StagedFile file(path);
@@ -142,7 +116,8 @@ void export_frames(const Arguments& arguments) {
   const std::vector<std::string> losses = writer->finish();
   file.commit();
   for (const std::string& loss : losses) report("warning: " + loss);
-  report(fmt::format("wrote {:.0f} frame{} to {}{}", count, count == 1 ? "" : "s", path, target.reminder));
+  report(fmt::format("wrote {:.0f} frame{} to {}{}{}", count, count == 1 ? "" : "s", path,
+                     target.reminder.empty() ? "" : "; ", target.reminder));
 }
 
 }  // namespace

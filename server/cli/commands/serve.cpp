@@ -44,6 +44,9 @@ constexpr Option kKeepStored{"--keep-stored", "", "Skip a FILE whose name is alr
                              Option::Kind::kSwitch};
 constexpr Option kOscAllow{"--osc-allow", "ADDRESSES",
                            "Take OSC only from these addresses or networks; commas between"};
+constexpr Option kReviewTokens{
+    "--review-token-file", "FILE",
+    "Tokens that may view and add notes; default: the variable CAMRAIL_REVIEW_TOKEN"};
 constexpr Option kViewTokens{"--view-token-file", "FILE",
                              "Tokens that may only view; default: the variable CAMRAIL_VIEW_TOKEN"};
 constexpr Option kControlTokens{"--control-token-file", "FILE",
@@ -91,6 +94,11 @@ void read_access(const Arguments& arguments, DaemonOptions& options) {
   options.read_tokens = [&arguments](bool again) {
     Tokens tokens{read_tokens(arguments, kViewTokens, "CAMRAIL_VIEW_TOKEN", /*may_be_empty=*/again),
                   read_tokens(arguments, kControlTokens, "CAMRAIL_CONTROL_TOKEN", /*may_be_empty=*/again)};
+    tokens.review = read_tokens(arguments, kReviewTokens, "CAMRAIL_REVIEW_TOKEN", /*may_be_empty=*/again);
+    for (const auto* others : {&tokens.view, &tokens.control}) {
+      if (std::ranges::find_first_of(tokens.review, *others) != tokens.review.end())
+        throw UsageError("a review token is also a view or a control token; give each role its own");
+    }
     if (std::ranges::find_first_of(tokens.view, tokens.control) != tokens.view.end()) {
       throw UsageError("a view token is also a control token, so viewers would have control");
     }
@@ -154,10 +162,10 @@ Command serve_command() {
   return with_limit_options(
       {"serve",
        "Run the daemon, which stores, samples and plays rails over TCP, gRPC and HTTP",
-       {kFiles,         kConfig,      kListen,   kTcpPort,    kGrpcPort,    kHttpPort,      kOscPort,
-        kOscAllow,      kOscFeedback, kData,     kKeepStored, kPlay,        kControlTokens, kViewTokens,
-        kTlsCert,       kTlsKey,      kInsecure, kAllowHost,  kAllowOrigin, kLogLevel,      kLogFormat,
-        kKeepRevisions, kKeepBytes,   kResume,   kWatch,      kRails},
+       {kFiles,      kConfig,        kListen,    kTcpPort,    kGrpcPort,  kHttpPort,      kOscPort,
+        kOscAllow,   kOscFeedback,   kData,      kKeepStored, kPlay,      kControlTokens, kReviewTokens,
+        kViewTokens, kTlsCert,       kTlsKey,    kInsecure,   kAllowHost, kAllowOrigin,   kLogLevel,
+        kLogFormat,  kKeepRevisions, kKeepBytes, kResume,     kWatch,     kRails},
        R"(Once ready, it prints its addresses as one line of JSON. SIGINT or SIGTERM stops it.
 SIGHUP has it read its token files and its certificate again.
 

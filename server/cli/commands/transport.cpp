@@ -20,6 +20,8 @@ constexpr Option kAfter{"--after", "SECONDS", "Take effect this long from now"};
 constexpr Option kAt{"--at", "SERVER_NS", "Take effect at this server time, in nanoseconds since 1970"};
 constexpr Option kFromStart{"--from-start", "", "Start from the in point, or the out point in reverse",
                             Option::Kind::kSwitch};
+constexpr Option kShuttle{"--shuttle", "RATE",
+                          "Play at this rate until it next stands still, and keep its own"};
 constexpr Option kPreRoll{"--pre-roll", "SECONDS", "Stand still this long before rolling"};
 constexpr Option kTime{"--time", "SECONDS", "Go to this time"};
 constexpr Option kDistance{"--distance", "METRES", "Go to this distance along the rail"};
@@ -118,6 +120,7 @@ void play(const Arguments& arguments) {
     together.push_back(commands::seek(chosen_place(arguments)));
   }
   together.push_back(commands::play(arguments.has(kFromStart), arguments.number(kPreRoll).value_or(0)));
+  if (const auto rate = arguments.number(kShuttle)) together.back().mutable_play()->set_rate(*rate);
   send(arguments, together);
 }
 
@@ -163,7 +166,7 @@ void cancel(const Arguments& arguments) {
 Command play_command() {
   return {
       "play", "Roll a playback, for every client at once",
-      with_shared({{kFromStart, kPreRoll}, kPlaces, setting_options()}),
+      with_shared({{kFromStart, kPreRoll, kShuttle}, kPlaces, setting_options()}),
       R"(Settings apply first, and stay. While playing, it changes only what the options say; at the end, it
 starts again.
 

@@ -35,7 +35,8 @@ constexpr std::uint32_t kHeaderBytes = 8192;
 constexpr std::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
 constexpr std::string_view kMetricsType = "text/plain; version=0.0.4; charset=utf-8";
 constexpr std::string_view kContentPolicy =
-    "default-src 'self'; img-src 'self' blob: data:; connect-src 'self' blob: data:; frame-ancestors 'none'";
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; worker-src blob:; "
+    "img-src 'self' blob: data:; connect-src 'self' blob: data:; frame-ancestors 'none'";
 
 /// One request at a time: read, answer, and again.
 class HttpConnection : public std::enable_shared_from_this<HttpConnection> {

@@ -28,6 +28,7 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"GET", "sequences/*", "get_sequence", "name", "", "sequence"},
     {"DELETE", "sequences/*", "delete_sequence", "name"},
     {"GET", "sequences/*/info", "get_sequence", "name", "", "info"},
+    {"POST", "sequences/*/edit", "edit_rail", "name", "", "sequence"},
 
     {"GET", "rails|sequences/*/frame", "sample", "rail", "playhead"},
     {"POST", "rails|sequences/*/frames", "sample_batch", "rail"},
@@ -35,6 +36,9 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"GET", "rails|sequences/*/revisions", "list_revisions", "name"},
     {"POST", "rails|sequences/*/label", "label_revision", "name"},
     {"POST", "rails|sequences/*/revert", "revert", "name"},
+    {"GET", "rails|sequences/*/notes", "list_notes", "name"},
+    {"POST", "rails|sequences/*/notes", "add_note", "name", "note"},
+    {"DELETE", "rails|sequences/*/notes", "remove_note", "name"},
 
     {"GET", "playbacks", "list_playbacks"},
     {"PUT", "playbacks/*", "create_playback", "name"},

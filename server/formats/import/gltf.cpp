@@ -311,8 +311,8 @@ void read_lens(const tinygltf::Camera& camera, Reading& reading) {
 
 }  // namespace
 
-void read_gltf(const std::filesystem::path& path, Reading& reading) {
-  const tinygltf::Model model = load_gltf(path);
+void read_gltf(const InputFile& input, Reading& reading) {
+  const tinygltf::Model model = load_gltf(input);
   const Scene scene(model, reading.options);
   const std::string& wanted = reading.options.object;
   const int node = wanted.empty() ? scene.choose_node() : find_named(model.nodes, wanted, "node");

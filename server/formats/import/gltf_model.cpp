@@ -8,7 +8,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "camrail/wire/rail_file.hpp"
+#include "camrail/curve/checkpoint.hpp"
 
 namespace camrail::importing {
 namespace {
@@ -98,6 +98,7 @@ std::string camera_json(const Chunks& chunks) {
 
 /// The only files that tinygltf may read.
 struct Buffers {
+  /// Empty for a file that was sent.
   std::filesystem::path folder;
   std::string_view own;
   std::size_t bytes_left;
@@ -105,6 +106,7 @@ struct Buffers {
   void read(const std::string& name, std::vector<unsigned char>& out) {
     std::string bytes;
     if (name != kOwnBuffer) {
+      if (folder.empty()) refuse("it needs the file {}; send a GLB instead", in_quotes(name));
       const std::filesystem::path path = std::filesystem::weakly_canonical(folder / name);
       if (path.parent_path() != folder || !std::filesystem::is_regular_file(path)) {
         refuse("the buffer {} must be a file beside this one", in_quotes(name));
@@ -140,13 +142,17 @@ double component(const tinygltf::Accessor& accessor, const unsigned char* bytes)
 
 }  // namespace
 
-tinygltf::Model load_gltf(const std::filesystem::path& path) {
-  const std::string bytes = read_bytes(path, kMostBytes);
+tinygltf::Model load_gltf(const InputFile& input) {
+  const std::string bytes = input.read(kMostBytes);
   if (bytes.size() > kMostBytes) refuse("the file has over {} MiB", kMostBytes >> 20U);
   const Chunks chunks = split(bytes);
+  constexpr std::size_t kBytesPerByteOfJson = 100;
+  checkpoint(3 * bytes.size() + kBytesPerByteOfJson * chunks.json.size());
   const std::string json = camera_json(chunks);
-  Buffers buffers{std::filesystem::weakly_canonical(std::filesystem::absolute(path).parent_path()),
-                  chunks.binary, kMostBytes - bytes.size()};
+  Buffers buffers{
+      input.bytes ? ""
+                  : std::filesystem::weakly_canonical(std::filesystem::absolute(input.path).parent_path()),
+      chunks.binary, kMostBytes - bytes.size()};
   tinygltf::TinyGLTF loader;
   loader.SetFsCallbacks(
       {[](const std::string&, void*) { return true; }, [](const std::string& name, void*) { return name; },
@@ -191,6 +197,7 @@ std::vector<double> read_accessor(const tinygltf::Model& model, int index, int w
       (accessor.count - 1) * stride + element > view.byteLength - accessor.byteOffset) {
     refuse("accessor {} reaches past the end of its buffer", index);
   }
+  checkpoint(2 * accessor.count * width * sizeof(double));
   std::vector<double> numbers;
   numbers.reserve(accessor.count * width);
   for (std::size_t i = 0; i < accessor.count; ++i) {

@@ -2,7 +2,6 @@
 
 #include <tiny_gltf.h>
 
-#include <filesystem>
 #include <string_view>
 #include <vector>
 
@@ -12,7 +11,7 @@ namespace camrail::importing {
 
 /// Loads the nodes, cameras, animations and buffers of a glTF or GLB file, and nothing else. A channel of
 /// KHR_animation_pointer has the node -1, and its pointer for a path.
-tinygltf::Model load_gltf(const std::filesystem::path& path);
+tinygltf::Model load_gltf(const InputFile& input);
 
 /// `items[index]`, or a refusal that calls it `kind`.
 template <typename Item>

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "camrail/curve/checkpoint.hpp"
 #include "camrail/document/json_words.hpp"
 #include "camrail/document/names.hpp"
 #include "camrail/motion/simplify.hpp"
@@ -35,6 +36,9 @@ double Reading::length_scale() const {
 FrameRate Reading::frame_rate() const { return options.frame_rate.value_or(*FrameRate::from_ratio(24, 1)); }
 
 void Reading::check_count(std::size_t points) const {
+  constexpr std::size_t kBytesPerPointRead = 4 * sizeof(PointSpec);
+  const std::size_t most = std::max(points_declared, std::min(points, most_points));
+  checkpoint((most - std::exchange(points_declared, most)) * kBytesPerPointRead);
   if (points <= most_points) return;
   refuse("the move takes over {} points; {}", most_points,
          options.simplify_m ? "split it" : "thin it with --simplify, or split it");
@@ -57,10 +61,12 @@ namespace {
 
 /// How many times a rail's points a file may have, if it is to be simplified.
 constexpr std::size_t kThinnable = 5;
+/// The most that a reader holds for a byte of text, apart from its points.
+constexpr std::size_t kBytesPerByte = 40;
 
-void read_text_file(const std::filesystem::path& path, FileFormat format, const Limits& limits,
-                    Reading& reading) {
-  const std::string bytes = read_bytes(path, limits.json_bytes);
+void read_text_file(const InputFile& input, FileFormat format, const Limits& limits, Reading& reading) {
+  const std::string bytes = input.read(limits.json_bytes);
+  checkpoint(bytes.size() * kBytesPerByte);
   if (bytes.size() > limits.json_bytes) refuse("the file has over {} bytes", limits.json_bytes);
   if (bytes.find('\0') != std::string::npos) refuse("this is not UTF-8 text; save it as UTF-8");
   constexpr std::string_view kByteOrderMark = "\ufeff";
@@ -128,19 +134,19 @@ void finish(Reading& reading, const Limits& limits) {
   if (reading.options.simplify_m) thin(reading, limits.points_per_rail);
 }
 
-OpenedFile import_file(const std::filesystem::path& path, FileFormat format, const ImportOptions& options,
+OpenedFile import_file(const InputFile& input, FileFormat format, const ImportOptions& options,
                        const Limits& limits) {
   Reading reading{options, limits.points_per_rail * (options.simplify_m ? kThinnable : 1)};
   Lens& lens = reading.spec.lens;
   lens.sensor_height_mm = options.sensor_height_mm.value_or(lens.sensor_height_mm);
   if (format == FileFormat::kGltf) {
-    read_gltf(path, reading);
+    read_gltf(input, reading);
   } else {
-    read_text_file(path, format, limits, reading);
+    read_text_file(input, format, limits, reading);
   }
   finish(reading, limits);
   v1::Rail rail = to_message(reading.spec);
-  rail.set_name(name_from_stem(path.stem().string()));
+  rail.set_name(name_from_stem(input.path.stem().string()));
   return {std::move(rail), std::move(reading.notes)};
 }
 
@@ -170,10 +176,10 @@ OpenedFile import_points(RailSpec spec, const ImportOptions& options, const Limi
   return {to_message(reading.spec), std::move(reading.notes)};
 }
 
-OpenedFile open_file(const std::filesystem::path& path, const ImportOptions& options, const Limits& limits) {
-  const FileFormat format = format_to_read(path, options);
-  if (format == FileFormat::kJson) return {read_source_file(path, limits), {}};
-  return blaming_file(path, [&] { return importing::import_file(path, format, options, limits); });
+OpenedFile open_file(const InputFile& input, const ImportOptions& options, const Limits& limits) {
+  const FileFormat format = format_to_read(input.path, options);
+  if (format == FileFormat::kJson) return {read_source(input, limits), {}};
+  return blaming_file(input.path, [&] { return importing::import_file(input, format, options, limits); });
 }
 
 }  // namespace camrail

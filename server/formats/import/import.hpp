@@ -30,8 +30,7 @@ FileFormat format_to_read(const std::filesystem::path& path, const ImportOptions
 
 /// Reads a file of any format. The result is left to be baked.
 /// Throws `ApiError`, whose message starts with the path.
-OpenedFile open_file(const std::filesystem::path& path, const ImportOptions& options = {},
-                     const Limits& limits = {});
+OpenedFile open_file(const InputFile& input, const ImportOptions& options = {}, const Limits& limits = {});
 
 /// Treats points from elsewhere as it does a file's: checks them, and simplifies them if the options say so.
 /// Throws `InvalidInput`.

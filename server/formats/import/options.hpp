@@ -11,6 +11,9 @@ namespace camrail {
 
 enum class FileFormat { kJson, kCsv, kChan, kGltf, kObj };
 
+/// A rail is no more exact than this.
+inline constexpr double kFinestSimplifyM = 1e-5;
+
 /// What a file does not say for itself. docs/importing.md gives the defaults.
 struct ImportOptions {
   /// In place of what the extension says.

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cstddef>
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,6 +10,7 @@
 
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/rail/spec.hpp"
+#include "camrail/wire/rail_file.hpp"
 #include "server/formats/import/options.hpp"
 
 namespace camrail::importing {
@@ -23,6 +23,7 @@ struct Reading {
   /// The line that each point came from, in a format that has lines.
   std::vector<std::size_t> lines{};
   std::vector<std::string> notes{};
+  mutable std::size_t points_declared = 0;
 
   template <typename... Args>
   void note(fmt::format_string<Args...> text, Args&&... args) {
@@ -38,7 +39,7 @@ struct Reading {
   /// The frame rate of the options, or the usual one.
   FrameRate frame_rate() const;
 
-  /// Refuses more than `most_points`.
+  /// Refuses more than `most_points`. It is also a checkpoint.
   void check_count(std::size_t points) const;
 
   /// The focal length that gives this field of view, between 0 and a half turn, across `size_mm` of sensor.
@@ -57,6 +58,6 @@ std::string list_names(const std::vector<std::string>& names);
 void read_csv(std::string_view text, Reading& reading);
 void read_chan(std::string_view text, Reading& reading);
 void read_obj(std::string_view text, Reading& reading);
-void read_gltf(const std::filesystem::path& path, Reading& reading);
+void read_gltf(const InputFile& input, Reading& reading);
 
 }  // namespace camrail::importing

@@ -12,7 +12,6 @@ camrail_library(wire
     pages.cpp
     playback_convert.cpp
     playback_frame.cpp
-    point_edits.cpp
     processing.cpp
     rail_file.cpp
     rail_message.cpp

@@ -26,6 +26,7 @@ inline constexpr Reason kPlaybackNotFound{v1::CODE_NOT_FOUND, "PLAYBACK_NOT_FOUN
 inline constexpr Reason kCommandNotFound{v1::CODE_NOT_FOUND, "COMMAND_NOT_FOUND"};
 inline constexpr Reason kSubscriptionNotFound{v1::CODE_NOT_FOUND, "SUBSCRIPTION_NOT_FOUND"};
 inline constexpr Reason kOutputNotFound{v1::CODE_NOT_FOUND, "OUTPUT_NOT_FOUND"};
+inline constexpr Reason kNoteNotFound{v1::CODE_NOT_FOUND, "NOTE_NOT_FOUND"};
 inline constexpr Reason kSetNotFound{v1::CODE_NOT_FOUND, "SET_NOT_FOUND"};
 inline constexpr Reason kRouteNotFound{v1::CODE_NOT_FOUND, "ROUTE_NOT_FOUND"};
 inline constexpr Reason kForbiddenSite{v1::CODE_PERMISSION_DENIED, "FORBIDDEN_SITE"};
@@ -42,6 +43,7 @@ inline constexpr Reason kPlaybackInUse{v1::CODE_FAILED_PRECONDITION, "PLAYBACK_I
 inline constexpr Reason kControlHeld{v1::CODE_FAILED_PRECONDITION, "CONTROL_HELD"};
 inline constexpr Reason kSlowClient{v1::CODE_RESOURCE_EXHAUSTED, "SLOW_CLIENT"};
 inline constexpr Reason kRevisionConflict{v1::CODE_ABORTED, "REVISION_CONFLICT"};
+inline constexpr Reason kEditConflict{v1::CODE_ABORTED, "EDIT_CONFLICT"};
 inline constexpr Reason kMessageTooLarge{v1::CODE_RESOURCE_EXHAUSTED, "MESSAGE_TOO_LARGE"};
 inline constexpr Reason kLimitExceeded{v1::CODE_RESOURCE_EXHAUSTED, "LIMIT_EXCEEDED"};
 inline constexpr Reason kTooManyConnections{v1::CODE_RESOURCE_EXHAUSTED, "TOO_MANY_CONNECTIONS"};

@@ -65,7 +65,9 @@ BakedRail bake(v1::Rail source, const Limits& limits) {
   check_reach(spec, limits);
   Rail rail(spec);
   v1::RailInfo info = describe(source, rail);
-  const std::size_t memory_bytes = rail.memory_bytes() + source.SpaceUsedLong() + info.SpaceUsedLong();
+  // A daemon also holds an id for each point.
+  const std::size_t memory_bytes = rail.memory_bytes() + source.SpaceUsedLong() + info.SpaceUsedLong() +
+                                   source.points_size() * sizeof(std::uint64_t);
   auto points = std::move(*source.mutable_points());
   return {std::move(source), std::move(points), std::move(rail), std::move(info), memory_bytes};
 }

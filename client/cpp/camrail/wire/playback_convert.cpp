@@ -95,7 +95,8 @@ v1::Command::Configure configure_message(const Configure& change) {
 Command to_command(const v1::Command& command, const RevisionFinder& find) {
   switch (command.command_case()) {
     case v1::Command::kPlay:
-      return Play{command.play().from_start(), command.play().pre_roll_s()};
+      return Play{command.play().from_start(), command.play().pre_roll_s(),
+                  command.play().has_rate() ? std::optional(command.play().rate()) : std::nullopt};
     case v1::Command::kPause:
       return Pause{};
     case v1::Command::kStop:
@@ -141,6 +142,7 @@ v1::Command to_message(const Command& command) {
   if (const auto* play = std::get_if<Play>(&command)) {
     out.mutable_play()->set_from_start(play->from_start);
     out.mutable_play()->set_pre_roll_s(play->pre_roll_s);
+    if (play->rate) out.mutable_play()->set_rate(*play->rate);
   } else if (const auto* seek = std::get_if<Seek>(&command)) {
     *out.mutable_seek() = to_message(seek->to);
   } else if (const auto* step = std::get_if<Step>(&command)) {

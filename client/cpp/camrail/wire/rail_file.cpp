@@ -55,9 +55,13 @@ std::string read_bytes(const std::filesystem::path& path, std::size_t limit) {
 }
 
 SourceFile read_source_file(const std::filesystem::path& path, const Limits& limits) {
+  return read_source({path}, limits);
+}
+
+SourceFile read_source(const InputFile& input, const Limits& limits) {
   SourceFile file =
-      blaming_file(path, [&] { return parse_source(read_bytes(path, limits.json_bytes), limits); });
-  std::visit([&](auto& source) { name_by_default(source, path); }, file);
+      blaming_file(input.path, [&] { return parse_source(input.read(limits.json_bytes), limits); });
+  std::visit([&](auto& source) { name_by_default(source, input.path); }, file);
   return file;
 }
 

@@ -1,5 +1,5 @@
-import { batch, signal, type ReadonlySignal } from "@preact/signals-core";
-import type { Answers, ApiError, ClientId, ServerMessage } from "./types";
+import { batch, computed, signal, type ReadonlySignal } from "@preact/signals";
+import type { Answer, ApiError, ClientId, Int64, Kind, Request, Role, ServerMessage } from "./types";
 
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 2000;
@@ -7,18 +7,30 @@ const LONGEST_RETRY_MS = 2000;
 const SILENT_SECONDS = 10;
 const TOKEN_REFUSALS = ["TOKEN_REQUIRED", "BAD_TOKEN"];
 
-export const LOST = { reason: "CONNECTION_FAILED", message: "There is no connection to the daemon" };
+export const UNSENT = { reason: "CONNECTION_FAILED", message: "There is no connection to the daemon" };
+const UNANSWERED = { reason: "UNANSWERED", message: "The connection ended before the daemon answered" };
 
 export class Refusal extends Error {
   readonly reason: string;
   /** The path of the field at fault, or empty. */
   readonly field: string;
 
-  constructor(error: ApiError) {
+  constructor(error: Pick<ApiError, "reason" | "message"> & Partial<ApiError>) {
     super(error.message);
     this.reason = error.reason;
     this.field = error.field ?? "";
   }
+}
+
+export function isRefusal(error: unknown, ...reasons: string[]): error is Refusal {
+  return error instanceof Refusal && reasons.includes(error.reason);
+}
+
+export const isLost = (error: unknown) => isRefusal(error, UNSENT.reason, UNANSWERED.reason);
+
+/** For an id or a key. The daemon's own ids are all below these. */
+export function randomId(): Int64 {
+  return `${(crypto.getRandomValues(new BigUint64Array(1))[0] ?? 0n) | (1n << 63n)}`;
 }
 
 interface Waiter {
@@ -30,8 +42,13 @@ interface Waiter {
 export class Connection {
   /** Who the daemon says we are: a new object for each connection, and undefined between them. */
   readonly session = signal<ClientId | undefined>(undefined);
-  /** Whether the token may only view, as the daemon last said. */
-  readonly viewOnly = signal(false);
+  /** As the daemon last said. A page that it has not let in may do nothing. */
+  readonly role = signal<Role>("unspecified");
+  readonly viewOnly = computed(() => this.role.value !== "control");
+  /** Changes when the daemon restarts. */
+  readonly clockId = signal<Int64 | undefined>(undefined);
+  /** How many changes wait for the connection, to be made or to learn whether they were. */
+  readonly waiting = signal(0);
   /** Whether the daemon wants a token, or another. Asking again cannot help, so that waits for `restart`. */
   readonly barred = signal(false);
 
@@ -55,10 +72,45 @@ export class Connection {
   }
 
   /** Rejects with a `Refusal`, at once if there is no connection. */
-  request<K extends keyof Answers>(kind: K, body: object = {}): Promise<Answers[K]> {
+  request<K extends Kind>(kind: K, body: Request<K>): Promise<Answer<K>> {
     return new Promise((resolve, reject) => {
-      this.ask(kind, body, { resolve: (message) => resolve(message[kind] as Answers[K]), reject });
+      const take = (message: object) => resolve((message as Record<K, Answer<K>>)[kind]);
+      this.ask(kind, body, { resolve: take, reject });
     });
+  }
+
+  /** For a request that does no harm if it comes twice. It asks until it is answered. */
+  async insist<K extends Kind>(kind: K, body: Request<K>): Promise<Answer<K>> {
+    for (;;) {
+      try {
+        return await this.request(kind, body);
+      } catch (error) {
+        if (!isLost(error)) throw error;
+        await this.reconnected();
+      }
+    }
+  }
+
+  /** For any other change. If its answer is lost, `happened` looks, and it is sent again only if it did not. */
+  async settle<K extends Kind>(kind: K, body: Request<K>, happened: () => Promise<boolean>): Promise<void> {
+    for (let again = false; ; again = true) {
+      try {
+        await this.request(kind, body);
+        return;
+      } catch (error) {
+        if (again ? !isLost(error) : !isRefusal(error, UNANSWERED.reason)) throw error;
+        await this.reconnected();
+        if (await happened()) return;
+      }
+    }
+  }
+
+  async reconnected(): Promise<void> {
+    this.waiting.value++;
+    const stops: (() => void)[] = [];
+    await new Promise((resolve) => stops.push(this.session.subscribe((session) => session && resolve(session))));
+    stops.forEach((stop) => stop());
+    this.waiting.value--;
   }
 
   /** Returns the function that unsubscribes. `ended` hears of a refusal, or of an end by the daemon. */
@@ -66,12 +118,12 @@ export class Connection {
     kind: "watch_rails" | "watch_playback" | "watch_frames",
     body: object,
     listener: (message: ServerMessage) => void,
-    ended: () => void,
+    ended: (reason: string) => void,
   ): () => void {
     let wanted = true;
-    let number = "";
+    let number: Int64 = "0";
     const handle = (message: ServerMessage) => {
-      if (message.ended) ended();
+      if (message.ended) ended(message.ended.reason);
       else listener(message);
     };
     const cancel = () => {
@@ -86,8 +138,8 @@ export class Connection {
         this.listeners.set(number, handle);
         if (!wanted) cancel();
       },
-      reject: () => {
-        if (wanted) ended();
+      reject: ({ reason }) => {
+        if (wanted) ended(reason);
       },
     });
     return cancel;
@@ -99,8 +151,8 @@ export class Connection {
 
   /** Sets what other users call this page. */
   async rename(name: string): Promise<void> {
-    await this.request("hello", { client_name: name });
     this.name = name;
+    await this.insist("hello", { client_name: name });
   }
 
   /** Connects afresh and at once, with the token as it now is. */
@@ -110,10 +162,10 @@ export class Connection {
     this.open();
   }
 
-  private ask(kind: string, body: object, waiter: Waiter): void {
+  private ask(kind: string, body: unknown, waiter: Waiter): void {
     // Nothing follows the greeting until that is answered, as the daemon may be about to hang up.
     if (this.socket?.readyState !== WebSocket.OPEN || !(this.session.peek() ?? kind === "hello")) {
-      waiter.reject(new Refusal(LOST));
+      waiter.reject(new Refusal(UNSENT));
       return;
     }
     const id = String(++this.lastId);
@@ -134,7 +186,8 @@ export class Connection {
           resolve: ({ hello }) => {
             this.retryMs = FIRST_RETRY_MS;
             batch(() => {
-              this.viewOnly.value = hello?.role === "view";
+              this.role.value = hello?.role ?? "view";
+              this.clockId.value = hello?.clock_id;
               this.session.value = hello?.client;
             });
           },
@@ -153,7 +206,7 @@ export class Connection {
     socket.close();
     this.listeners.clear();
     this.session.value = undefined;
-    for (const waiter of this.waiters.values()) waiter.reject(new Refusal(LOST));
+    for (const waiter of this.waiters.values()) waiter.reject(new Refusal(UNANSWERED));
     this.waiters.clear();
   }
 
@@ -168,6 +221,7 @@ export class Connection {
     this.silentSeconds = 0;
     if (message.error && TOKEN_REFUSALS.includes(message.error.reason)) {
       this.close();
+      this.role.value = "unspecified";
       this.barred.value = true;
       return;
     }

@@ -1,12 +1,21 @@
-import { computed, effect } from "@preact/signals-core";
+import { computed, effect, untracked } from "@preact/signals";
 import { Connection } from "../api/connection";
 import { Follower } from "../sync/follower";
+import { watchBreaches } from "./breaches";
+import { Control, savedName } from "./control";
 import { Drag } from "./drag";
 import { Editor } from "./editor";
+import { Filing } from "./filing";
+import { Flight } from "./flight";
+import { KeyMoves } from "./key_moves";
+import { Layout } from "./layout";
 import { Library } from "./library";
+import { Notes } from "./notes";
 import { Outputs } from "./outputs";
 import { Route } from "./route";
+import { Selection } from "./selection";
 import { SharedSet } from "./shared_set";
+import { countingOf, Solo } from "./solo";
 import { Source } from "./source";
 import { Token } from "./token";
 import { Transport } from "./transport";
@@ -14,10 +23,11 @@ import { Transport } from "./transport";
 export type App = ReturnType<typeof createApp>;
 
 /** Everything that the page knows, with nothing of how it looks. */
-export function createApp(clientName: string) {
+export function createApp() {
   const scheme = location.protocol === "https:" ? "wss" : "ws";
   const token = new Token();
-  const connection = new Connection(`${scheme}://${location.host}/v1/connect`, clientName, token.text);
+  const connection = new Connection(`${scheme}://${location.host}/v1/connect`, savedName(), token.text);
+  const layout = new Layout();
   const library = new Library(connection);
   const route = new Route(library);
   const follower = new Follower(connection, route.playback);
@@ -27,29 +37,48 @@ export function createApp(clientName: string) {
     if (!state || state.name !== route.playback.value) return;
     if (state.source !== route.source.value) route.correct(state.source, state.name);
   });
-  const source = new Source(connection, library, route.source);
-  const editor = new Editor(connection, source);
-  const drag = new Drag(connection, source, editor, follower);
-  const transport = new Transport(connection, follower, source);
-  const set = new SharedSet(connection, token, library);
-  const outputs = new Outputs(connection);
-  /** What both views show: the playback's camera, or a draft's while the playback stands still. */
+  const revision = computed(() => {
+    const asked = route.revision.value ?? follower.state.value?.settings.pinned_revision;
+    return asked === "latest" ? undefined : asked;
+  });
+  const opened = computed(() => (follower.missing.value ? undefined : route.source.value));
+  const source = new Source(connection, library, opened, revision);
+  const isLatest = computed(() => revision.value === undefined);
+  const editable = computed(() => !connection.viewOnly.value && isLatest.value && source.doc.value !== undefined);
+  const editor = new Editor(connection, source.doc, isLatest);
+  const selection = new Selection(connection, editor, editable);
+  const control = new Control(connection, follower);
+  const counting = countingOf(follower);
+  const solo = new Solo(connection, source, counting);
+  const transport = new Transport(connection, follower, control, source, solo, route, counting);
+  const drag = new Drag(connection, source, editor, transport.timeS);
+  const flight = new Flight(editor, selection);
+  const flyable = computed(() => (editable.value && source.doc.value?.isRail ? source.doc.value.name : undefined));
+  flyable.subscribe(() => untracked(() => flight.stop()));
+
+  /** A pinned sequence may play rails that have since been edited, whose path the daemon no longer gives. */
+  const outdated = computed(() => {
+    const [state, drawn] = [follower.state.value, source.track.value?.version];
+    if (solo.on.value || !state?.settings.pinned_revision || !drawn || state.versions.length === 0) return false;
+    return !state.versions.some((played) => JSON.stringify(played) === JSON.stringify(drawn));
+  });
+  /** What is drawn and graphed. */
+  const track = computed(() => drag.track.value ?? (outdated.value ? undefined : source.track.value));
+  /** The camera at the playhead. */
+  const frame = computed(() => source.entry.value && (solo.on.value ? solo.frame.value : follower.frame.value));
+  /** What both views show: that, a draft's while the playhead stands still, or the one that is being flown. */
   const camera = computed(() => {
-    const draft = follower.state.value?.mode === "paused" ? source.track.value?.draft : undefined;
-    return source.entry.value && (draft ?? follower.frame.value);
+    const shown = (transport.rate.value === 0 ? drag.track.value?.draft : undefined) ?? frame.value;
+    return shown && flight.over(shown);
   });
   return {
-    token,
-    connection,
-    library,
-    route,
-    follower,
-    source,
-    editor,
-    drag,
-    transport,
-    set,
-    outputs,
-    camera,
+    token, connection, layout, library, route, follower, source, editable, editor, selection, control, counting, solo,
+    transport, drag, flight, track, frame, camera,
+    keyMoves: new KeyMoves(editor, selection, solo),
+    breaches: watchBreaches(source, token),
+    notes: new Notes(connection, library, source),
+    filing: new Filing(connection, token),
+    set: new SharedSet(connection, token, library),
+    outputs: new Outputs(connection, computed(() => layout.panel.value === "Outputs")),
   };
 }

@@ -1,149 +1,165 @@
-import { computed, signal } from "@preact/signals-core";
-import { Refusal, type Connection } from "../api/connection";
-import type { Int64, PointEdit, Rail } from "../api/types";
-import { addPoint, applied, deletePoint, insertion, stride, type Edit } from "./edits";
-import { report } from "./notices";
-import type { Source, StoredRail } from "./source";
+import { computed, signal, type ReadonlySignal } from "@preact/signals";
+import { isRefusal, randomId, type Connection, type Refusal } from "../api/connection";
+import type { Int64 } from "../api/types";
+import { Draft, inverse, onWire, OWN, valueAt, type Amendment, type Doc } from "./document";
+import { tell } from "./notices";
+import { fetchDoc } from "./source";
+import { worded } from "./wording";
 
 const UNDO_DEPTH = 100;
 
 type Way = "undo" | "redo";
-/** When the user applies a failed job again, it is given the latest revision. */
-type Job = (latest?: StoredRail) => Promise<void>;
 
-/** Putting `restores` takes back an edit, as long as the rail is still at revision `from`. */
-interface Step {
+interface Edit {
+  /** What it does, as an order: "Move point 3". */
   label: string;
-  restores: StoredRail;
-  from: Int64;
+  name: string;
+  isRail: boolean;
+  amendments: Amendment[];
 }
 
-/** Stores edits of the open rail one at a time, each against the revision that the user saw. */
-export class Editor {
-  /** The index of a point. */
-  readonly selected = computed(() => {
-    const count = this.source.rail.value?.rail.points.length ?? 0;
-    return this.chosen.value === undefined || count === 0
-      ? undefined
-      : Math.min(this.chosen.value, count - 1);
-  });
-  readonly history = { undo: signal<Step[]>([]), redo: signal<Step[]>([]) };
+function spoken(value: unknown): string {
+  return value === undefined ? "nothing" : typeof value === "string" ? `“${value}”` : JSON.stringify(value);
+}
 
-  private readonly chosen = signal<number | undefined>(undefined);
-  private queue = Promise.resolve(true);
-  /** What this page made of each revision, so that quick edits do not conflict with each other. */
-  private readonly successors = new Map<string, Int64>();
+/** Stores this page's edits in order, each exactly once, through any loss of the link. */
+export class Editor {
+  /** The open document, with this page's edits that it does not have yet. */
+  readonly doc = computed(() => {
+    const stored = this.stored.value;
+    const ahead = this.pending.value.filter(
+      ({ edit, revision }) => edit.name === stored?.name && (revision ?? Infinity) > Number(stored.revision),
+    );
+    if (!stored || ahead.length === 0 || !this.isLatest.value) return stored;
+    return new Draft(stored).replay(ahead.flatMap(({ edit }) => edit.amendments)).doc;
+  });
+  /** How many edits the daemon has yet to answer. */
+  readonly unsaved = signal(0);
+
+  private readonly pending = signal<{ edit: Edit; revision?: number }[]>([]);
+  /** Of every name. */
+  private readonly history = { undo: signal<Edit[]>([]), redo: signal<Edit[]>([]) };
+  private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly connection: Connection,
-    private readonly source: Source,
+    private readonly stored: ReadonlySignal<Doc | undefined>,
+    private readonly isLatest: ReadonlySignal<boolean>,
   ) {
-    computed(() => source.entry.value?.name).subscribe(() => {
-      this.chosen.value = undefined;
-      this.history.undo.value = [];
-      this.history.redo.value = [];
+    stored.subscribe((doc) => {
+      this.pending.value = this.pending.peek().filter(
+        ({ edit, revision }) => revision === undefined || (edit.name === doc?.name && revision > Number(doc.revision)),
+      );
     });
   }
 
-  select(index: number | undefined): void {
-    this.chosen.value = index;
+  /** What that would take back or make again, in the open document. */
+  next(way: Way): Edit | undefined {
+    return this.history[way].value.filter(({ name }) => name === this.stored.value?.name).at(-1);
   }
 
-  /** Resolves to whether the edit was stored. If not, a notice says why and keeps it. */
-  commit(edit: Edit, seen = this.source.rail.peek()): Promise<boolean> {
-    if (!seen) return Promise.resolve(false);
-    return this.enqueue(() =>
-      this.attempt(edit.label, seen.info.name, async (latest) => {
-        const base = latest ?? this.afterOwnEdits(seen);
-        const from = await this.store(base.rail, base.info.revision, edit.on(base.rail));
-        if (!this.isOpen(base)) return;
-        this.push("undo", { label: edit.label, restores: base, from });
-        this.history.redo.value = [];
-      }),
-    );
+  /**
+   * `base` is what the user saw when they began. Resolves to whether it was stored; at a conflict a notice shows
+   * both sides. It rejects at any other refusal.
+   */
+  async commit(label: string, change: (draft: Draft) => unknown, base = this.doc.peek()): Promise<boolean> {
+    if (!base) return false;
+    const draft = new Draft(base);
+    change(draft);
+    return this.submit({ label, name: base.name, isRail: base.isRail, amendments: draft.amendments });
   }
 
-  /** After the selected point, or else at the end. */
-  async addPoint(): Promise<void> {
-    const rail = this.source.rail.peek()?.rail;
-    if (!rail) return;
-    const index = this.selected.peek() ?? rail.points.length - 1;
-    const step = stride(rail);
-    const added = Math.ceil(insertion(rail, index).at / step) * step;
-    if (await this.commit(addPoint(rail, index))) this.select(added);
+  /** The same, where any refusal becomes a notice. */
+  change(label: string, change: (draft: Draft) => unknown, base?: Doc): Promise<boolean> {
+    return this.commit(label, change, base).catch((error: unknown) => this.refused(label, error));
   }
 
-  async deletePoint(): Promise<void> {
-    const rail = this.source.rail.peek()?.rail;
-    const index = this.selected.peek();
-    if (rail && index !== undefined && (await this.commit(deletePoint(rail, index)))) this.select(undefined);
-  }
-
-  /** Conflicts if somebody else has edited since. Applying it again then replaces their edit too. */
+  /** Takes back this page's last edit, and nobody else's; or makes it again. A step that fails stays. */
   travel(way: Way): Promise<boolean> {
-    return this.enqueue(() => this.takeStep(way));
-  }
-
-  private async takeStep(way: Way): Promise<boolean> {
-    const stack = this.history[way];
-    const step = stack.peek().at(-1);
-    if (!step) return false;
-    const { restores, label } = step;
-    const { name, revision } = restores.info;
-    stack.value = stack.peek().slice(0, -1);
-    return this.attempt(`${way === "undo" ? "Undo" : "Redo"} “${label}”`, name, async (latest) => {
-      const left = latest ?? this.source.rail.peek();
-      const from = await this.store(restores.rail, latest?.info.revision ?? step.from, restores.rail);
-      if (!left || !this.isOpen(restores)) return;
-      stack.value = stack.peek().map((next) => (next.from === revision ? { ...next, from } : next));
-      this.push(way === "undo" ? "redo" : "undo", { label, restores: left, from });
+    const open = this.stored.peek()?.name;
+    return this.inTurn(async () => {
+      const step = this.history[way].peek().filter(({ name }) => name === open).at(-1);
+      if (!step) return false;
+      const label = `${way === "undo" ? "Undo" : "Redo"} “${step.label}”`;
+      const drop = () => (this.history[way].value = this.history[way].peek().filter((other) => other !== step));
+      const back = { ...step, amendments: inverse(step.amendments) };
+      try {
+        await this.store(this.expect(back));
+      } catch (error) {
+        const reason = isRefusal(error, "EDIT_CONFLICT") ? "Someone else has changed that since." : worded(error);
+        tell({ title: `${label}: not done`, reason, actions: { "Skip this step": drop, Close: undefined } });
+        return false;
+      }
+      drop();
+      this.remember(way === "undo" ? "redo" : "undo", back);
+      return true;
     });
   }
 
-  private enqueue(work: () => Promise<boolean>): Promise<boolean> {
-    this.queue = this.queue.then(work);
-    return this.queue;
-  }
-
-  private async attempt(label: string, name: string, job: Job, again = false): Promise<boolean> {
-    try {
-      await job(again ? await this.connection.request("get_rail", { name, whole: true }) : undefined);
+  private async submit(edit: Edit): Promise<boolean> {
+    if (edit.amendments.length === 0) return true;
+    const entry = this.expect(edit);
+    return this.inTurn(async () => {
+      try {
+        await this.store(entry);
+      } catch (error) {
+        if (!isRefusal(error, "EDIT_CONFLICT")) throw error;
+        await this.showConflict(edit, error);
+        return false;
+      }
+      this.remember("undo", edit);
+      this.history.redo.value = this.history.redo.peek().filter(({ name }) => name !== edit.name);
       return true;
-    } catch (error) {
-      const conflict = error instanceof Refusal && error.reason === "REVISION_CONFLICT";
-      const title = `${label}: ${conflict ? "someone else edited the rail first" : "not stored"}`;
-      report(title, error, () => void this.enqueue(() => this.attempt(label, name, job, true)));
-      return false;
+    });
+  }
+
+  private expect(edit: Edit): Edit {
+    this.pending.value = [...this.pending.peek(), { edit }];
+    return edit;
+  }
+
+  private async store(edit: Edit): Promise<void> {
+    const request = { name: edit.name, key: randomId(), amendments: onWire(edit.isRail, edit.amendments) };
+    let revision: Int64 | undefined;
+    try {
+      const { info, sequence } = await this.connection.insist("edit_rail", request);
+      revision = (info ?? sequence)?.revision;
+    } finally {
+      this.pending.value = this.pending.peek().flatMap((entry) =>
+        entry.edit !== edit ? [entry] : revision ? [{ edit, revision: Number(revision) }] : [],
+      );
     }
   }
 
-  private async store(base: Rail, expected_revision: Int64, change: Rail | PointEdit[]): Promise<Int64> {
-    const { info } = Array.isArray(change)
-      ? await this.connection.request("edit_rail", { name: base.name, expected_revision, edits: change })
-      : await this.connection.request("put_rail", { expected_revision, rail: change });
-    this.successors.set(`${info.name}/${expected_revision}`, info.revision);
-    const open = this.source.rail.peek()?.info;
-    if (open?.name === info.name && Number(open.revision) < Number(info.revision)) {
-      this.source.rail.value = { rail: applied(base, change), info };
+  private async showConflict(edit: Edit, conflict: Refusal): Promise<void> {
+    const { id = OWN, path, to } = edit.amendments[Number(/\d+/.exec(conflict.field)?.[0])] ?? {};
+    const latest = new Draft((await fetchDoc(this.connection.insist.bind(this.connection), edit)).doc);
+    const title = `${edit.label}: someone else got there first`;
+    if (conflict.field.endsWith(".id")) {
+      const reason = `That ${edit.isRail ? "point" : "shot"} has been deleted.`;
+      return tell({ title, reason, actions: { Close: undefined } });
     }
-    return info.revision;
+    const held = id === OWN || latest.indexOf(id) >= 0 ? latest.valuesOf(id) : {};
+    const reason = path
+      ? `Theirs is ${spoken(valueAt(held, path))}, and yours is ${spoken(valueAt(to, path))}.`
+      : "They have changed what you would remove.";
+    const insist = () => this.change(edit.label, (draft) => draft.replay(edit.amendments), latest.doc);
+    tell({ title, reason, actions: { "Use mine": insist, "Keep theirs": undefined } });
   }
 
-  /** The open rail, if only this page's edits have come between it and `seen`. */
-  private afterOwnEdits(seen: StoredRail): StoredRail {
-    const open = this.source.rail.peek();
-    let revision: Int64 | undefined = seen.info.revision;
-    while (revision !== undefined && revision !== open?.info.revision) {
-      revision = this.successors.get(`${seen.info.name}/${revision}`);
-    }
-    return open && revision !== undefined && this.isOpen(seen) ? open : seen;
+  private refused(label: string, error: unknown): false {
+    tell({ title: `${label}: not stored`, reason: worded(error), actions: { Close: undefined } });
+    return false;
   }
 
-  private isOpen(stored: StoredRail): boolean {
-    return this.source.entry.peek()?.name === stored.info.name;
+  private inTurn(work: () => Promise<boolean>): Promise<boolean> {
+    this.unsaved.value++;
+    const done = this.queue.then(work).finally(() => this.unsaved.value--);
+    this.queue = done.catch(() => undefined);
+    return done;
   }
 
-  private push(way: Way, step: Step): void {
-    this.history[way].value = [...this.history[way].peek().slice(1 - UNDO_DEPTH), step];
+  private remember(way: Way, edit: Edit): void {
+    this.history[way].value = [...this.history[way].peek().slice(1 - UNDO_DEPTH), edit];
   }
 }

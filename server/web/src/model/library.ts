@@ -1,4 +1,4 @@
-import { batch, effect, signal, untracked } from "@preact/signals-core";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Connection } from "../api/connection";
 import { allPages } from "../api/pacing";
 import type { Change, PlaybackState, RailInfo, SequenceInfo } from "../api/types";
@@ -18,10 +18,17 @@ export class Library {
   readonly playbacks = signal<PlaybackState[]>([]);
   /** Raised whenever the set may have changed. */
   readonly setChanges = signal(0);
+  /** A new object whenever that name's notes change. */
+  readonly noted = signal({ name: "" });
 
   constructor(private readonly connection: Connection) {
     effect(() => connection.session.value && untracked(() => this.watch()));
   }
+
+  readonly durationOf = (name: string | undefined): number => this.entries.value?.get(name ?? "")?.duration_s ?? 0;
+
+  /** The names of the rails, in order. */
+  readonly rails = computed(() => [...(this.entries.value?.values() ?? [])].filter(isRail).map(({ name }) => name).sort());
 
   async listPlaybacks(): Promise<void> {
     const request = (page: object) => this.connection.request("list_playbacks", page);
@@ -33,7 +40,7 @@ export class Library {
     let early: Change[] | undefined = [];
     const stop = this.connection.subscribe(
       "watch_rails",
-      {},
+      { notes: true },
       ({ change }) => {
         if (change && early) early.push(change);
         else if (change) this.apply(change);
@@ -69,6 +76,10 @@ export class Library {
   private apply(change: Change): void {
     if (change.set_revision !== undefined) {
       this.setChanges.value++;
+      return;
+    }
+    if (change.note_count !== undefined) {
+      this.noted.value = { name: change.name };
       return;
     }
     const entries = new Map(this.entries.peek());

@@ -1,17 +1,30 @@
-import { computed, effect, signal } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals";
+import type { Int64 } from "../api/types";
 import { isRail, type Library } from "./library";
 
-export function linkTo(rail: string, playback = rail): string {
-  return `#${new URLSearchParams({ rail, playback }).toString()}`;
+/** Either of these has the page watch alone. */
+export interface Moment {
+  t?: number;
+  revision?: Int64 | "latest";
 }
 
-/** Which source and playback the page's address names. */
+export function linkTo(rail: string, playback = rail, { t, revision }: Moment = {}): string {
+  const moment = { ...(revision && { revision }), ...(t !== undefined && { t: String(Number(t.toFixed(9))) }) };
+  return `#${new URLSearchParams({ rail, playback, ...moment }).toString()}`;
+}
+
+/** What the page's address names. */
 export class Route {
   private readonly hash = signal(location.hash);
   private readonly named = computed(() => new URLSearchParams(this.hash.value.slice(1)));
 
   readonly source = computed(() => this.named.value.get("rail") || undefined);
   readonly playback = computed(() => this.named.value.get("playback") || this.source.value);
+  readonly revision = computed(() => /^([1-9]\d{0,17}|latest)$/.exec(this.named.value.get("revision") ?? "")?.[0] as Moment["revision"]);
+  readonly timeS = computed(() => {
+    const timeS = Number(this.named.value.get("t") ?? NaN);
+    return Number.isFinite(timeS) ? Math.max(timeS, 0) : undefined;
+  });
 
   constructor(library: Library) {
     addEventListener("hashchange", () => (this.hash.value = location.hash));
@@ -24,9 +37,19 @@ export class Route {
     });
   }
 
+  /** To a moment of what is open. */
+  link(moment: Moment): string {
+    return linkTo(this.source.value ?? "", this.playback.value, moment);
+  }
+
   /** Changes the address without adding to the browser's history. */
-  correct(source: string, playback: string): void {
-    history.replaceState(null, "", linkTo(source, playback));
+  correct(source: string, playback: string, moment: Moment = { t: this.timeS.peek(), revision: this.revision.peek() }): void {
+    history.replaceState(null, "", linkTo(source, playback, moment));
     this.hash.value = location.hash;
+  }
+
+  /** The same, to a moment of what is open. */
+  show(moment: Moment): void {
+    this.correct(this.source.peek() ?? "", this.playback.peek() ?? "", moment);
   }
 }

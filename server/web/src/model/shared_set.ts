@@ -1,36 +1,18 @@
-import { signal } from "@preact/signals-core";
-import { LoadingManager, type Object3D } from "three";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-import type { Connection } from "../api/connection";
+import { signal } from "@preact/signals";
+import { isLost, type Connection } from "../api/connection";
 import { callHttp } from "../api/http";
 import { newestOnly } from "../api/pacing";
+import { parseGlb, type Scenery } from "./glb";
 import type { Library } from "./library";
-import { report, reportRead } from "./notices";
+import { reportAs, reportRead, tell } from "./notices";
 import type { Token } from "./token";
 
 const LARGEST_MIB = 15;
 
-/** Throws for a file that needs anything outside itself, and fetches none of it. */
-async function parseGlb(bytes: ArrayBuffer): Promise<Object3D> {
-  if (new TextDecoder().decode(bytes.slice(0, 4)) !== "glTF") {
-    throw new Error("It is not a GLB file; export the set as binary glTF");
-  }
-  const outside: string[] = [];
-  const manager = new LoadingManager().setURLModifier((url) => {
-    if (/^(blob|data):/i.test(url)) return url;
-    outside.push(url);
-    return "data:,";
-  });
-  const refuseOutside = () => {
-    if (outside[0] !== undefined) throw new Error(`It refers to “${outside[0]}”; embed that in the file`);
-  };
-  return (await new GLTFLoader(manager).parseAsync(bytes, "").finally(refuseOutside)).scene;
-}
-
 /** The scenery that the daemon keeps for every viewer. */
 export class SharedSet {
-  /** Undefined for the default set. It has no `scene` if the file cannot be shown. */
-  readonly custom = signal<{ scene?: Object3D; bytes: number } | undefined>(undefined);
+  /** Undefined for the default set. It has no `scenery` if the file cannot be shown. */
+  readonly custom = signal<{ scenery?: Scenery; file: Blob } | undefined>(undefined);
 
   private loaded = "";
 
@@ -47,16 +29,24 @@ export class SharedSet {
   async put(file: File): Promise<void> {
     try {
       if (file.size > LARGEST_MIB * 2 ** 20) throw new Error(`A set may be at most ${LARGEST_MIB} MiB`);
-      const body = await file.arrayBuffer();
-      await parseGlb(body);
-      await this.call({ method: "PUT", body });
+      await parseGlb(file);
     } catch (error) {
-      report(`“${file.name}” was not stored`, error);
+      return reportAs(`“${file.name}” was not stored`)(error);
     }
+    await this.replace(file);
   }
 
-  reset(): void {
-    this.call({ method: "DELETE" }).catch((error: unknown) => report("The set was not removed", error));
+  /** With no file, by the default set. The one before can be brought back. */
+  async replace(file?: Blob, undoable = true): Promise<void> {
+    const before = this.custom.peek()?.file;
+    try {
+      await this.call(file ? { method: "PUT", body: file } : { method: "DELETE" });
+    } catch (error) {
+      return reportAs(isLost(error) ? "The set may not have changed" : "The set did not change")(error);
+    }
+    if (!before || !undoable) return;
+    const actions = { Undo: () => this.replace(before, false), Close: undefined };
+    tell({ title: file ? "The set is replaced" : "The set is removed", reason: "Everyone sees that.", calm: true, actions });
   }
 
   private call(init?: RequestInit): Promise<Response> {
@@ -67,13 +57,13 @@ export class SharedSet {
     const { info } = await this.connection.request("get_set", { info_only: true });
     const version = `${info.revision}/${info.size_bytes}`;
     if (version === this.loaded) return;
-    const bytes = info.size_bytes === "0" ? new ArrayBuffer(0) : await (await this.call()).arrayBuffer();
+    const file = info.size_bytes === "0" ? undefined : await (await this.call()).blob();
     this.loaded = version;
-    let scene: Object3D | undefined;
+    let scenery: Scenery | undefined;
     try {
-      if (bytes.byteLength > 0) scene = await parseGlb(bytes);
+      scenery = file && (await parseGlb(file));
     } finally {
-      this.custom.value = bytes.byteLength > 0 ? { scene, bytes: bytes.byteLength } : undefined;
+      this.custom.value = file && { scenery, file };
     }
   }
 }

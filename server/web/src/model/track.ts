@@ -1,12 +1,15 @@
 import { MathUtils } from "three";
-import type { Frame, Playhead, RailInfo, SourceInfo } from "../api/types";
+import type { Answer, Frame, RailInfo } from "../api/types";
+import type { Entry } from "./library";
 
 const SAMPLES_A_SEGMENT = 24;
 const TICKS = 45;
 
 /** What is drawn of a rail or a sequence: frames of the daemon's, in glTF's space. */
 export interface Track {
-  info: SourceInfo;
+  info: Entry;
+  /** The rails of a sequence that these frames are of. */
+  version?: Answer<"get_sequence">["version"];
   /** In order of time. */
   path: Frame[];
   /** At every multiple of `tickM`. A sequence has none. */
@@ -33,7 +36,8 @@ export function sampleCount(segments: number, least: number, most: number): numb
   return MathUtils.clamp(segments * SAMPLES_A_SEGMENT, least, most);
 }
 
-export function tickPlayheads(info: RailInfo): { tickM: number; playheads: Playhead[] } {
+export function tickPlayheads(info: RailInfo): { tickM: number; playheads: { distance_m: number }[] } {
+  if (info.length_m === 0) return { tickM: 0, playheads: [] };
   const tickM = roundStep(info.length_m / TICKS);
   const length = Math.floor(info.length_m / tickM) + 1;
   return { tickM, playheads: Array.from({ length }, (_, i) => ({ distance_m: i * tickM })) };

@@ -1,119 +1,133 @@
-import type { Connection } from "../api/connection";
+import { batch, computed, effect, untracked, type ReadonlySignal } from "@preact/signals";
+import { isRefusal, type Connection } from "../api/connection";
 import { newestOnly } from "../api/pacing";
-import type { PlaybackSettings } from "../api/types";
+import type { Command } from "../api/types";
 import type { Follower } from "../sync/follower";
-import { FRAMES_A_SECOND } from "../sync/look_ahead";
-import { report } from "./notices";
+import type { Control } from "./control";
+import { reportAs } from "./notices";
+import type { Route } from "./route";
+import { perSecond, type Counting, type Solo } from "./solo";
 import type { Source } from "./source";
 
 const FASTEST_SHUTTLE = 8;
 
-const refused = (error: unknown) => report("The playback did not change", error);
+const refused = reportAs("The playback did not change");
 
-/** Commands to the playback that the page follows. A refusal becomes a notice. */
+/** Works the shared playhead or, while the page watches alone, its own. A page that may not do the first does the second. */
 export class Transport {
+  readonly timeS = computed(() => (this.solo.on.value ? this.solo.timeS.value : (this.follower.frame.value?.time_s ?? 0)));
+  readonly framesASecond = computed(() => perSecond(this.counting.value.frame_rate));
+  /** Signed, and 0 at rest. */
+  readonly rate = computed(() => {
+    const state = this.follower.state.value;
+    if (this.solo.on.value) return this.solo.rate.value;
+    const rolling = this.follower.fresh.value && (state?.mode === "playing" || state?.mode === "pre_roll");
+    return rolling ? (state.shuttle_rate ?? state.settings.rate ?? 1) : 0;
+  });
+
   private readonly scrub = newestOnly(refused);
-  /** The rate that this page's shuttle set, and the playback's own to go back to. */
-  private shuttled?: { playback: string; rate: number; before: number };
 
   constructor(
     private readonly connection: Connection,
     private readonly follower: Follower,
+    private readonly control: Control,
     private readonly source: Source,
-  ) {}
-
-  get framesASecond(): number {
-    const rate = this.follower.state.value?.settings.frame_rate;
-    return rate ? rate.numerator / (rate.denominator || 1) : FRAMES_A_SECOND;
+    private readonly solo: Solo,
+    private readonly route: Route,
+    private readonly counting: ReadonlySignal<Counting>,
+  ) {
+    effect(() => {
+      const [timeS, revision] = [route.timeS.value, route.revision.value, route.playback.value] as const;
+      untracked(() => {
+        if (timeS === undefined && revision === undefined) solo.on.value = false;
+        else this.leave(timeS);
+      });
+    });
   }
 
-  /** The source's own unless pinned, as a state's may be from before an edit that waited for the lead. */
-  get durationS(): number {
-    const state = this.follower.state.value;
-    return (state?.settings.pinned_revision ? state : this.source.entry.value)?.duration_s ?? 0;
+  /** Watches alone, from here or from `timeS`. */
+  leave(timeS = this.timeS.peek()): void {
+    batch(() => {
+      this.solo.rate.value = 0;
+      this.solo.timeS.value = timeS;
+      this.solo.on.value = true;
+    });
   }
 
-  get rolling(): boolean {
-    const mode = this.follower.state.value?.mode;
-    return mode === "playing" || mode === "pre_roll";
+  rejoin(): void {
+    this.route.show({});
+    this.solo.on.value = false;
   }
 
   toggle(): void {
-    if (this.rolling) this.pause();
-    else this.send([...this.leaveShuttle(), { play: {} }]).catch(refused);
+    if (this.rate.peek() !== 0) this.pause();
+    else if (this.alone()) this.solo.play(1);
+    else this.send({ play: {} }).catch(refused);
   }
 
   pause(): void {
-    this.send([{ pause: {} }, ...this.leaveShuttle()]).catch(refused);
+    if (this.alone()) this.solo.pause();
+    else this.send({ pause: {} }).catch(refused);
   }
 
   /** Plays one way, and twice as fast each time after that. */
   shuttle(direction: 1 | -1): void {
-    const state = this.follower.state.peek();
-    if (!state) return;
-    const now = state.settings.rate ?? 1;
-    const speed = this.rolling && now * direction > 0 ? Math.min(2 * Math.abs(now), FASTEST_SHUTTLE) : 1;
-    const rate = direction * speed;
-    this.shuttled = { playback: state.name, rate, before: this.ownShuttle()?.before ?? now };
-    this.send([{ configure: { set: { rate } } }, { play: {} }]).catch(refused);
+    const now = this.rate.peek();
+    const rate = direction * (now * direction > 0 ? Math.min(2 * Math.abs(now), FASTEST_SHUTTLE) : 1);
+    if (this.alone()) this.solo.play(rate);
+    else this.send({ play: { rate } }).catch(refused);
   }
 
   step(frames: number): void {
-    const frame_rate = this.follower.state.peek()?.settings.frame_rate ?? FRAMES_A_SECOND;
-    this.send([{ step: { frames, frame_rate } }]).catch(refused);
+    const fps = this.framesASecond.peek();
+    const from = frames < 0 ? Math.ceil(this.timeS.peek() * fps - 1e-6) : Math.floor(this.timeS.peek() * fps + 1e-6);
+    if (this.alone()) this.solo.seek((from + frames) / fps);
+    else this.send({ step: { frames, frame_rate: this.counting.peek().frame_rate } }).catch(refused);
   }
 
   /** Pauses there. Any number of calls may come while one is under way; the last is the one that counts. */
   seek(time_s: number): void {
-    this.scrub(() => this.send([{ pause: {} }, { seek: { time_s } }]));
+    if (this.alone()) this.solo.seek(time_s);
+    else this.scrub(() => this.send({ pause: {} }, { seek: { time_s } }));
   }
 
-  /** Goes to the next marker or shot that way, or else to the end. */
+  /** Goes to the first frame of the next marker or shot that way, or else to the end. */
   skip(direction: 1 | -1): void {
-    const nowS = this.follower.frame.peek()?.time_s ?? 0;
-    const stops = [
-      ...(this.source.track.peek()?.info.markers.map((marker) => marker.time_s) ?? []),
-      ...(this.source.sequence.peek()?.info.shot_starts_s ?? []),
-    ].filter((timeS) => (timeS - nowS) * direction > 0.51 / this.framesASecond);
-    this.seek(direction > 0 ? Math.min(this.durationS, ...stops) : Math.max(0, ...stops));
+    const info = this.source.track.peek()?.info;
+    if (!info) return;
+    const fps = this.framesASecond.peek();
+    const onFrames = this.follower.state.peek()?.settings.frame_rate !== undefined;
+    const stops = [...info.markers.map((marker) => marker.time_s), ...("shot_starts_s" in info ? info.shot_starts_s : [])]
+      .map((timeS) => (onFrames ? Math.ceil(timeS * fps - 1e-6) / fps : timeS))
+      .filter((timeS) => (timeS - this.timeS.peek()) * direction > 0.51 / fps);
+    this.seek(direction > 0 ? Math.min(info.duration_s, ...stops) : Math.max(0, ...stops));
   }
 
-  seekEnd(): void {
-    this.seek(this.durationS);
+  /** Sets one of the shared playback's settings, or with no value resets it. Rejects with a `Refusal`. */
+  configure(values: Record<string, unknown>): Promise<void> {
+    const reset = Object.keys(values).filter((key) => values[key] === undefined);
+    return this.send({ configure: { set: values, reset } });
   }
 
-  mark(point: "in_s" | "out_s"): void {
-    this.configure({ [point]: this.follower.frame.peek()?.time_s });
+  /** The in and the out point. */
+  mark(values: { in_s?: number; out_s?: number }): void {
+    if (this.control.mayRun.peek()) this.configure(values).catch(refused);
   }
 
-  configure(set: Partial<Record<keyof PlaybackSettings, unknown>>, reset: string[] = []): void {
-    this.send([{ configure: { set, reset } }]).catch(refused);
+  private alone(): boolean {
+    if (!this.solo.on.peek() && !this.control.mayRun.peek()) this.leave();
+    return this.solo.on.peek();
   }
 
-  /** Takes control, from whoever has it, or releases it. */
-  control(take: boolean): void {
-    const state = this.follower.state.peek();
-    if (!state) return;
-    const playback = state.name;
-    const answer = take
-      ? this.connection.request("take_control", { playback, takeover: state.controller !== undefined })
-      : this.connection.request("release_control", { playback });
-    answer.catch(refused);
-  }
-
-  private ownShuttle(): { before: number } | undefined {
-    const state = this.follower.state.peek();
-    const own = this.shuttled?.playback === state?.name && this.shuttled?.rate === state?.settings.rate;
-    return own ? this.shuttled : undefined;
-  }
-
-  private leaveShuttle(): object[] {
-    const rate = this.ownShuttle()?.before;
-    return rate === undefined ? [] : [{ configure: { set: { rate } } }];
-  }
-
-  private async send(commands: object[]): Promise<void> {
+  /** A command whose answer is lost is not sent again. The state that comes with the next connection tells. */
+  private async send(...commands: Command[]): Promise<void> {
     const playback = this.follower.state.peek()?.name;
-    if (playback !== undefined) await this.connection.request("command", { playback, commands });
+    if (playback === undefined) return;
+    try {
+      await this.connection.request("command", { playback, commands });
+    } catch (error) {
+      if (!isRefusal(error, "UNANSWERED")) throw error;
+      await this.connection.reconnected();
+    }
   }
 }

@@ -10,6 +10,8 @@ import {
   Mesh,
   MeshBasicMaterial,
   MeshLambertMaterial,
+  Quaternion,
+  Ray,
   SphereGeometry,
   Vector3,
   type BufferGeometry,
@@ -23,6 +25,12 @@ export const SUN = new Vector3(-0.85, 0.5, 0.32);
 const BLOCKS = 340;
 const NEAREST_M = 9;
 const FURTHEST_M = 800;
+/** The middle of the first stand-in. */
+const CAST = new Vector3(0, 1, 0);
+/** How many places along a path have their view cleared, how far off its axis as a cosine, and how far. */
+const LOOKS = 100;
+const IN_VIEW = 0.85;
+const FURTHEST_SUBJECT_M = 200;
 
 /** Blocks that grow with their distance from the origin, so that a dolly and a flight both pass some. */
 function scatterBlocks(): Box3[] {
@@ -75,12 +83,24 @@ export class DefaultSet extends Group {
     this.add(this.blocks, shadows, new Mesh(cast, new MeshLambertMaterial({ color: 0xd9cbb8 })));
   }
 
-  /** Strikes the blocks that the camera would pass through or brush. */
-  makeWayFor(path: Frame[]): void {
+  /** Strikes the blocks that the camera would brush, and those between it and its subject or the stand-ins. */
+  makeWayFor(path: Frame[], targets: Vector3[]): void {
     const places = path.map((frame) => new Vector3(...frame.position));
+    const looks = path.filter((_, i) => i % Math.ceil(path.length / LOOKS) === 0);
+    const sights = looks.flatMap((frame) => {
+      const from = new Vector3(...frame.position);
+      const ahead = new Vector3(0, 0, -1).applyQuaternion(new Quaternion(...frame.orientation));
+      const focus = from.clone().addScaledVector(ahead, frame.focus_distance_m);
+      return [focus, CAST, ...targets]
+        .map((to) => ({ ray: new Ray(from, to.clone().sub(from).normalize()), reachM: from.distanceTo(to) }))
+        .filter(({ ray, reachM }) => ray.direction.dot(ahead) > IN_VIEW && reachM < FURTHEST_SUBJECT_M);
+    });
+    const hit = new Vector3();
+    const hides = (box: Box3) => sights.some(({ ray, reachM }) => ray.intersectBox(box, hit) && hit.distanceTo(ray.origin) < reachM);
     this.boxes.forEach((box, i) => {
       const size = box.getSize(new Vector3());
-      if (places.some((place) => box.distanceToPoint(place) < 1 + 0.8 * size.x)) size.setScalar(0);
+      const brushed = places.some((place) => box.distanceToPoint(place) < 1 + 0.8 * size.x);
+      if (brushed || hides(box.clone().expandByScalar(1))) size.setScalar(0);
       this.blocks.setMatrixAt(i, new Matrix4().scale(size).setPosition(box.getCenter(new Vector3())));
     });
     this.blocks.instanceMatrix.needsUpdate = true;

@@ -1,16 +1,14 @@
 import { Box3, MathUtils, Matrix4, Vector3, type PerspectiveCamera } from "three";
-import type { Track } from "../model/track";
 
 const ELEVATION = MathUtils.degToRad(38);
 /** In order of preference: a later one must be clearly tighter. */
 const AZIMUTHS = [-25, -55, 25, 55].map(MathUtils.degToRad);
 /** The share of the view that the rail may fill, which leaves room for tools and labels. */
 const FILL = 0.74;
-const NEAREST_M = 3;
+const NEAREST_M = 8;
 
-/** Puts the camera where the whole track looks largest. Returns the point that it should look at. */
-export function fitCamera(camera: PerspectiveCamera, track: Track): Vector3 {
-  const places = track.path.map((frame) => new Vector3(...frame.position));
+/** Puts the camera where all these places look largest. Returns the point that it should look at. */
+export function fitCamera(camera: PerspectiveCamera, places: Vector3[]): Vector3 {
   const centre = new Box3().setFromPoints(places).getCenter(new Vector3());
   const slope = FILL * Math.tan(MathUtils.degToRad(camera.fov / 2));
   let least = Infinity;

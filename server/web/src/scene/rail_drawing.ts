@@ -1,5 +1,6 @@
 import { Box3, Color, Group, Sphere, Vector3 } from "three";
-import type { Frame } from "../api/types";
+import type { Breach, Frame } from "../api/types";
+import type { Grip } from "../model/grips";
 import { cutsBetween, topSpeed, type Track } from "../model/track";
 import { Strokes, type Stroke } from "./strokes";
 
@@ -9,6 +10,7 @@ const MIDDLING = new Color(0x3fd0c0);
 const FAST = new Color(0xffc857);
 const TIE = new Color(0xe8ecf2);
 const UP = new Color(0x8fe388);
+const BREACH = new Color(0xff4d3d);
 const PLUMB = new Color(0x9aa6b8);
 
 function speedColor(share: number): Color {
@@ -22,7 +24,7 @@ function boundsOf(track: Track): Sphere {
   return new Box3().setFromPoints(track.path.map(place)).getBoundingSphere(new Sphere());
 }
 
-/** The path coloured by speed, its outline on the floor, and the banked frame at each tick. */
+/** The path coloured by speed, or red past a limit, its outline on the floor, and the banked frame at each tick. */
 export class RailDrawing extends Group {
   private readonly path = new Strokes(4);
   private readonly ties = new Strokes(1.25);
@@ -34,14 +36,16 @@ export class RailDrawing extends Group {
     this.add(this.path, this.ties, this.plumbs, this.hull);
   }
 
-  show(track: Track | undefined): void {
+  show(track: Track | undefined, breaches: Breach[]): void {
     this.visible = track !== undefined;
     if (!track) return;
     const top = topSpeed(track) || 1;
     const path = track.path.flatMap((frame, i): Stroke[] => {
       const next = track.path[i + 1];
       if (!next || cutsBetween(frame, next)) return [];
-      return [[place(frame), place(next), speedColor((frame.speed_mps + next.speed_mps) / 2 / top)]];
+      const breached = breaches.some(({ from, to }) => from.time_s <= next.time_s && to.time_s >= frame.time_s);
+      const color = breached ? BREACH : speedColor((frame.speed_mps + next.speed_mps) / 2 / top);
+      return [[place(frame), place(next), color]];
     });
     const size = 0.03 * boundsOf(track).radius;
     this.path.set(path);
@@ -61,8 +65,7 @@ export class RailDrawing extends Group {
     ]);
   }
 
-  /** Joins control points that are off the curve to their neighbours. */
-  showHull(points: Vector3[]): void {
-    this.hull.set(points.slice(1).map((to, i): Stroke => [points[i] ?? to, to, PLUMB]));
+  showTies(grips: Grip[]): void {
+    this.hull.set(grips.flatMap(({ at, tiedTo }): Stroke[] => (tiedTo ? [[tiedTo, at, PLUMB]] : [])));
   }
 }

@@ -1,8 +1,10 @@
-import { effect, signal } from "@preact/signals-core";
+import { effect, signal } from "@preact/signals";
 import {
+  AnimationMixer,
   DirectionalLight,
   Fog,
   HemisphereLight,
+  LoopOnce,
   Mesh,
   Scene,
   Texture,
@@ -10,6 +12,8 @@ import {
   type Object3D,
 } from "three";
 import type { App } from "../model/app";
+import type { Scenery } from "../model/glb";
+import { gripsOf } from "../model/grips";
 import { createBackdrop } from "./backdrop";
 import { DefaultSet, SUN } from "./default_set";
 
@@ -25,6 +29,16 @@ function dispose(root: Object3D): void {
   });
 }
 
+/** All of its clips play together, and each holds its last pose. */
+function poser({ scene, animations }: Scenery): (timeS: number) => void {
+  const mixer = new AnimationMixer(scene);
+  const actions = animations.map((clip) => mixer.clipAction(clip).setLoop(LoopOnce, 1).play());
+  return (timeS) => {
+    for (const action of actions) action.time = Math.min(timeS, action.getClip().duration);
+    mixer.update(0);
+  };
+}
+
 /** The set and its light, which both views show. */
 export class Stage {
   readonly scene = new Scene();
@@ -35,6 +49,8 @@ export class Stage {
   private readonly sun = new DirectionalLight(0xffd9b0);
   private readonly sky = new HemisphereLight(0xa9c0e8, 0x3a3632);
 
+  private posed?: (timeS: number) => void;
+
   constructor({ set, source }: App) {
     this.sun.position.copy(SUN);
     const standard = new DefaultSet();
@@ -42,19 +58,25 @@ export class Stage {
     this.scene.add(createBackdrop(this.fog), this.sky, this.sun, standard);
     const changed = () => (this.changes.value = this.changes.peek() + 1);
     effect(() => {
-      const track = source.track.value;
-      if (track?.draft) return;
-      standard.makeWayFor(track?.path ?? []);
+      const doc = source.doc.value;
+      const targets = doc ? gripsOf(doc, -1).filter(({ kind }) => kind === "target") : [];
+      standard.makeWayFor(source.track.value?.path ?? [], targets.map(({ at }) => at));
       changed();
     });
     effect(() => {
-      const custom = set.custom.value?.scene;
+      const custom = set.custom.value?.scenery;
       standard.visible = !custom;
       changed();
+      this.posed = custom && poser(custom);
       if (!custom) return undefined;
-      this.scene.add(custom);
-      return () => dispose(custom.removeFromParent());
+      this.scene.add(custom.scene);
+      return () => dispose(custom.scene.removeFromParent());
     });
+  }
+
+  /** Puts the set where its own animation has it at that time of the shot. */
+  animate(timeS: number): void {
+    this.posed?.(timeS);
   }
 
   /** Each view sets its own before it draws. */

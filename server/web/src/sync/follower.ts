@@ -1,4 +1,4 @@
-import { effect, signal, type ReadonlySignal } from "@preact/signals-core";
+import { batch, effect, signal, type ReadonlySignal } from "@preact/signals";
 import type { Connection } from "../api/connection";
 import type { Frame, PlaybackState } from "../api/types";
 import { milliseconds, ServerClock } from "./clock";
@@ -13,6 +13,10 @@ export class Follower {
   readonly state = signal<PlaybackState | undefined>(undefined);
   /** The camera as of the last `advance`. It changes only when it looks different. */
   readonly frame = signal<Frame | undefined>(undefined);
+  /** Whether `state` came on this connection. */
+  readonly fresh = signal(false);
+  /** Whether the daemon has said that there is no such playback. */
+  readonly missing = signal(false);
   readonly link = signal<{ uncertaintyMs: number; offsetMs: number } | undefined>(undefined);
 
   private clock = new ServerClock();
@@ -29,11 +33,13 @@ export class Follower {
     connection.session.subscribe((session) => {
       this.clock = new ServerClock();
       this.link.value = undefined;
+      this.fresh.value = false;
       if (session) this.probe();
     });
     setInterval(() => this.probe(), PROBE_INTERVAL_MS);
     playback.subscribe(() => {
       this.state.value = this.frame.value = undefined;
+      this.missing.value = false;
     });
     effect(() => {
       this.buffer = new FrameBuffer();
@@ -57,7 +63,7 @@ export class Follower {
   private probe(): void {
     const { clock } = this;
     const sentMs = performance.now();
-    this.connection.request("sync_clock").then(
+    this.connection.request("sync_clock", {}).then(
       (answer) => {
         const nowMs = performance.now();
         clock.add(sentMs, answer, nowMs);
@@ -69,7 +75,13 @@ export class Follower {
 
   private watch(playback: string, attempt: number): () => void {
     let timer: number | undefined;
-    const ended = () => {
+    const ended = (reason: string) => {
+      this.fresh.value = false;
+      if (reason === "DELETED" || reason.endsWith("NOT_FOUND")) {
+        this.buffer = new FrameBuffer();
+        this.state.value = this.frame.value = undefined;
+        this.missing.value = true;
+      }
       timer ??= setTimeout(() => (this.attempt.value = attempt + 1), RESUBSCRIBE_MS);
     };
     const stopStates = this.connection.subscribe(
@@ -78,7 +90,11 @@ export class Follower {
       ({ state }) => {
         if (!state) return;
         this.changeMs = Math.min(this.changeMs, milliseconds(state.effective_ns));
-        this.state.value = state;
+        batch(() => {
+          this.state.value = state;
+          this.fresh.value = true;
+          this.missing.value = false;
+        });
       },
       ended,
     );
@@ -91,7 +107,7 @@ export class Follower {
   }
 
   /** Each change of the look-ahead takes a new subscription, and the old one runs until that delivers. */
-  private watchFrames(playback: string, ended: () => void): () => void {
+  private watchFrames(playback: string, ended: (reason: string) => void): () => void {
     const stops: (() => void)[] = [];
     const subscribe = () => {
       const { offsetMs, window } = this.lookAhead;

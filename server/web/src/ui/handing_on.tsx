@@ -1,0 +1,55 @@
+// The forms that save a shot as a file.
+import { useSignal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import type { Space } from "../api/types";
+import type { Doc } from "../model/document";
+import { fileOf } from "../model/filing";
+import { EXPORT_FIELDS, VIDEO_FIELDS } from "../model/form_fields";
+import { spokenRate } from "../model/format";
+import { tell } from "../model/notices";
+import { recordVideo } from "../scene/video";
+import { useApp } from "./context";
+import { Form, type FormValues } from "./field";
+import { download } from "./parts";
+
+export function ExportForm({ doc }: { doc: Doc }) {
+  const { filing, counting } = useApp();
+  const submit = async ({ format = "csv", frame_rate, space }: FormValues) => {
+    const name = `${doc.name}.${String(format)}`;
+    if (format === "json") return download(name, new Blob([`${JSON.stringify(fileOf(doc), undefined, 2)}\n`]));
+    const own = counting.peek();
+    const { file, notes } = await filing.write({
+      rail: doc.name, revision: doc.revision, format: String(format), space: space as Space | undefined,
+      frame_rate: frame_rate === undefined ? own.frame_rate : String(frame_rate),
+      start_timecode: format === "csv" && frame_rate === undefined ? own.start_timecode : undefined,
+    });
+    download(name, file);
+    if (notes.length > 0) tell({ title: `Saved ${name}`, reason: notes.join(". "), calm: true, actions: { Close: undefined } });
+  };
+  return <Form fields={({ format }) => (format === "json" ? EXPORT_FIELDS.slice(0, 1) : EXPORT_FIELDS)} action="Download" submit={submit} />;
+}
+
+export function VideoForm({ doc }: { doc: Doc }) {
+  const app = useApp();
+  const progress = useSignal("");
+  const running = useRef<AbortController | undefined>(undefined);
+  useEffect(() => () => running.current?.abort(), []);
+  const submit = async ({ width = 1280, timecode, lens }: FormValues) => {
+    const { signal } = (running.current = new AbortController());
+    try {
+      const options = { width: Number(width), timecode: timecode === true, lens: lens === true, signal };
+      const video = await recordVideo(app, app.stage, { ...options, progress: (done, total) => (progress.value = `Frame ${done} of ${total}`) });
+      download(`${doc.name}-r${doc.revision}.mp4`, video);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    } finally {
+      progress.value = "";
+    }
+  };
+  return (
+    <Form fields={VIDEO_FIELDS} start={{ timecode: "true" }} action="Save video" submit={submit}>
+      <p class="spring" role="status">{progress.value || `In to out, at ${spokenRate(app.counting.value.frame_rate)} fps`}</p>
+      {progress.value && <button type="button" onClick={() => running.current?.abort()}>Stop</button>}
+    </Form>
+  );
+}
