@@ -24,4 +24,7 @@ await build({
   logLevel: "warning",
 });
 for (const name of ["draco_wasm_wrapper.js", "draco_decoder.wasm"])
-  copyFileSync(`${here}node_modules/three/examples/jsm/libs/draco/gltf/${name}`, resolve(process.argv[2], name));
+  copyFileSync(
+    `${here}node_modules/three/examples/jsm/libs/draco/gltf/${name}`,
+    resolve(process.argv[2], name),
+  );

@@ -2,11 +2,30 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { becomes, button, downloaded, eventually, field, notice, pull, shows, type, withDaemon } from "./support.mjs";
+import {
+  becomes,
+  button,
+  downloaded,
+  eventually,
+  field,
+  notice,
+  pull,
+  shows,
+  type,
+  withDaemon,
+} from "./support.mjs";
 import { compressedWalls, drop, magentaWall, risingWall, seesWall } from "./wall.mjs";
 
-const line = (name, y) => ({ name, points: [[0, y, 1], [0, y + 3, 1]], timing: { duration_s: 4 } });
-const near = (got, expected, within) => assert.ok(Math.abs(got - expected) <= within, `${got} is not ${expected}`);
+const line = (name, y) => ({
+  name,
+  points: [
+    [0, y, 1],
+    [0, y + 3, 1],
+  ],
+  timing: { duration_s: 4 },
+});
+const near = (got, expected, within) =>
+  assert.ok(Math.abs(got - expected) <= within, `${got} is not ${expected}`);
 
 /** Drags along the timeline by that many seconds. */
 async function slide(page, name, seconds) {
@@ -22,7 +41,8 @@ test("a shot is made from nothing", (t) =>
   withDaemon([], async ({ daemon, open }) => {
     const page = await open("", { viewport: { width: 1200, height: 720 } });
     const stored = () => daemon.call("GET", "/rails/prise-é");
-    const readout = async (index) => parseFloat((await page.locator("#readouts dd").nth(index).textContent()).replace("−", "-"));
+    const readout = async (index) =>
+      parseFloat((await page.locator("#readouts dd").nth(index).textContent()).replace("−", "-"));
     const fly = async (key, index, from) => {
       await page.keyboard.down(key);
       await eventually(async () => assert.ok(Math.abs((await readout(index)) - from) > 1));
@@ -40,7 +60,12 @@ test("a shot is made from nothing", (t) =>
       await page.keyboard.press("p");
       await shows(page, "#subtitle", "prise-é · revision 2 · flying");
       const end = await daemon.call("GET", "/rails/prise-é/frame?fraction=1");
-      for (const [index, value] of [[0, end.focal_length_mm], [3, end.position[2]], [4, end.pan_deg], [5, end.tilt_deg]])
+      for (const [index, value] of [
+        [0, end.focal_length_mm],
+        [3, end.position[2]],
+        [4, end.pan_deg],
+        [5, end.tilt_deg],
+      ])
         near(await readout(index), value, 0.11);
       assert.ok(end.pan_deg > 1 && end.tilt_deg < -0.5);
       await page.keyboard.press("Escape");
@@ -59,7 +84,11 @@ test("a shot is made from nothing", (t) =>
     await t.test("a key, an arrival and a hold are dragged in time", async () => {
       const { focal_length_mm } = (await stored()).points[1];
       await slide(page, "Lens key of point 1", -3);
-      near((await daemon.call("GET", "/rails/prise-é/frame?time_s=5.2")).focal_length_mm, focal_length_mm, 1e-9);
+      near(
+        (await daemon.call("GET", "/rails/prise-é/frame?time_s=5.2")).focal_length_mm,
+        focal_length_mm,
+        1e-9,
+      );
       await slide(page, "Arrival at point 1", -2);
       await slide(page, "Hold of point 1", 1);
       const { points, timing } = await stored();
@@ -87,7 +116,11 @@ test("a shot is made from nothing", (t) =>
     await t.test("a limit's breaches show", async () => {
       await page.getByText("Limits", { exact: true }).click();
       await type(page, "Top speed", "0.01");
-      await page.locator("#timeline").getByRole("img", { name: /Speed reaches .*0.01 m\/s/ }).first().waitFor();
+      await page
+        .locator("#timeline")
+        .getByRole("img", { name: /Speed reaches .*0.01 m\/s/ })
+        .first()
+        .waitFor();
     });
   }));
 
@@ -110,52 +143,63 @@ test("a sequence is built by adding, trimming, blending and reordering", () =>
   }));
 
 test("files and the list", (t) =>
-  withDaemon(Array.from({ length: 150 }, (_, i) => line(`take${i}`, -9)), async ({ daemon, open }) => {
-    const page = await open("#rail=take120", { panel: "Shots" });
+  withDaemon(
+    Array.from({ length: 150 }, (_, i) => line(`take${i}`, -9)),
+    async ({ daemon, open }) => {
+      const page = await open("#rail=take120", { panel: "Shots" });
 
-    await t.test("the linked rail is in sight, and can be found, copied, deleted and brought back", async () => {
-      const [row, list] = [await page.locator("[aria-current]").boundingBox(), await page.locator("#sources").boundingBox()];
-      assert.ok(row.y >= list.y && row.y < list.y + list.height);
-      await field(page, "Search").fill("TAKE14");
-      await becomes(() => page.locator("#sources a").count(), 11);
-      await button(page, "Duplicate").click();
-      await type(page, "Name", "take3");
-      await notice(page, "There is already a “take3”");
-      await type(page, "Name", "copy");
-      await shows(page, "#subtitle", "copy · revision 1");
-      await button(page, "Shots").click();
-      await button(page, "Delete copy").click();
-      await button(page, "Delete it").click();
-      await shows(page, "#title", "There is no “copy” here");
-      await page.getByRole("alert").getByRole("button", { name: "Undo" }).click();
-      await shows(page, "#subtitle", "copy · revision 2");
-    });
+      await t.test(
+        "the linked rail is in sight, and can be found, copied, deleted and brought back",
+        async () => {
+          const [row, list] = [
+            await page.locator("[aria-current]").boundingBox(),
+            await page.locator("#sources").boundingBox(),
+          ];
+          assert.ok(row.y >= list.y && row.y < list.y + list.height);
+          await field(page, "Search").fill("TAKE14");
+          await becomes(() => page.locator("#sources a").count(), 11);
+          await button(page, "Duplicate").click();
+          await type(page, "Name", "take3");
+          await notice(page, "There is already a “take3”");
+          await type(page, "Name", "copy");
+          await shows(page, "#subtitle", "copy · revision 1");
+          await button(page, "Shots").click();
+          await button(page, "Delete copy").click();
+          await button(page, "Delete it").click();
+          await shows(page, "#title", "There is no “copy” here");
+          await page.getByRole("alert").getByRole("button", { name: "Undo" }).click();
+          await shows(page, "#subtitle", "copy · revision 2");
+        },
+      );
 
-    await t.test("a dropped file is imported, and an export is downloaded", async () => {
-      await drop(page, Buffer.from("time;x;y;z\n0;0;0;1\n2;4;0;1\n"), "my walk.csv");
-      await button(page, "Import").click();
-      await shows(page, "#subtitle", "my_walk · revision 1");
-      await notice(page, /assumed the space blender.*The file’s axes/);
-      await button(page, "Close").click();
-      await button(page, "Review").click();
-      await page.getByText("Export", { exact: true }).click();
-      await field(page, "Export rate").selectOption("25");
-      const rows = readFileSync(await downloaded(page, () => button(page, "Download").click()), "utf8").trim().split("\n");
-      assert.deepEqual([rows.length, rows.at(-1).split(",")[3]], [52, "4"]);
-    });
+      await t.test("a dropped file is imported, and an export is downloaded", async () => {
+        await drop(page, Buffer.from("time;x;y;z\n0;0;0;1\n2;4;0;1\n"), "my walk.csv");
+        await button(page, "Import").click();
+        await shows(page, "#subtitle", "my_walk · revision 1");
+        await notice(page, /assumed the space blender.*The file’s axes/);
+        await button(page, "Close").click();
+        await button(page, "Review").click();
+        await page.getByText("Export", { exact: true }).click();
+        await field(page, "Export rate").selectOption("25");
+        const rows = readFileSync(await downloaded(page, () => button(page, "Download").click()), "utf8")
+          .trim()
+          .split("\n");
+        assert.deepEqual([rows.length, rows.at(-1).split(",")[3]], [52, "4"]);
+      });
 
-    await t.test("a revision is looked at, labelled and restored", async () => {
-      await daemon.call("PUT", "/rails/my_walk", line("my_walk", 0));
-      await page.getByText("Revisions", { exact: true }).click();
-      await page.locator("#revisions button").nth(1).click();
-      await shows(page, "#subtitle", "my_walk · revision 1 of 2");
-      await type(page, "Label of revision 1", "approved");
-      await page.getByText("1 · approved").waitFor();
-      await button(page, "Restore revision 1").click();
-      await shows(page, "#subtitle", "my_walk · revision 3");
-      near((await daemon.call("GET", "/rails/my_walk/info")).length_m, 4, 1e-9);
-    });
-  }));
+      await t.test("a revision is looked at, labelled and restored", async () => {
+        await daemon.call("PUT", "/rails/my_walk", line("my_walk", 0));
+        await page.getByText("Revisions", { exact: true }).click();
+        await page.locator("#revisions button").nth(1).click();
+        await shows(page, "#subtitle", "my_walk · revision 1 of 2");
+        await type(page, "Label of revision 1", "approved");
+        await page.getByText("1 · approved").waitFor();
+        await button(page, "Restore revision 1").click();
+        await shows(page, "#subtitle", "my_walk · revision 3");
+        near((await daemon.call("GET", "/rails/my_walk/info")).length_m, 4, 1e-9);
+      });
+    },
+  ));
 
 test("sets", (t) =>
   withDaemon([line("push", -6)], async ({ daemon, open }) => {

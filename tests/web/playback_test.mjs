@@ -30,22 +30,26 @@ function impliedStartsMs(page) {
 
 test("two pages follow one playback in step, one of them over a slow link", () =>
   withDaemon([short, track], ({ daemon, open }) =>
-    withLink(daemon.port, async ({ port }) => {
-      const { effective_ns } = await daemon.call("POST", "/playbacks/track/play");
-      // With no names in the link, they open what is playing and not the first rail.
-      const viewport = { width: 500, height: 560 };
-      for (const page of [await open("", { viewport }), await open("", { viewport, port })]) {
-        assert.equal(new URL(page.url()).hash, "#rail=track&playback=track");
-        await eventually(async () => {
-          const lateMs = (await impliedStartsMs(page)).map((startMs) => startMs - effective_ns / 1e6);
-          assert.ok(
-            lateMs.every((ms) => Math.abs(ms) < SLOW_LINK_MS / 3),
-            `late by ${lateMs} ms`,
-          );
-        });
-        assert.match(await page.locator("#clock").textContent(), /^clock ±[\d.]+ ms$/);
-      }
-    }, SLOW_LINK_MS),
+    withLink(
+      daemon.port,
+      async ({ port }) => {
+        const { effective_ns } = await daemon.call("POST", "/playbacks/track/play");
+        // With no names in the link, they open what is playing and not the first rail.
+        const viewport = { width: 500, height: 560 };
+        for (const page of [await open("", { viewport }), await open("", { viewport, port })]) {
+          assert.equal(new URL(page.url()).hash, "#rail=track&playback=track");
+          await eventually(async () => {
+            const lateMs = (await impliedStartsMs(page)).map((startMs) => startMs - effective_ns / 1e6);
+            assert.ok(
+              lateMs.every((ms) => Math.abs(ms) < SLOW_LINK_MS / 3),
+              `late by ${lateMs} ms`,
+            );
+          });
+          assert.match(await page.locator("#clock").textContent(), /^clock ±[\d.]+ ms$/);
+        }
+      },
+      SLOW_LINK_MS,
+    ),
   ));
 
 test("a scrub in one page appears in the other, unless that one has taken control", () =>
@@ -108,7 +112,8 @@ test("no key reaches the camera from a control, or from where one was", () =>
   withDaemon([short], async ({ daemon, open }) => {
     const page = await open("", { panel: "Outputs" });
     const keys = async () => {
-      for (const key of ["ArrowDown", "ArrowDown", "Backspace", "a", "l", "End"]) await page.keyboard.press(key);
+      for (const key of ["ArrowDown", "ArrowDown", "Backspace", "a", "l", "End"])
+        await page.keyboard.press(key);
     };
     await button(page, "Point 1").click();
     await type(page, "Host", "freed://127.0.0.1:9");
@@ -127,7 +132,10 @@ test("no key reaches the camera from a control, or from where one was", () =>
     await page.keyboard.press("Space");
     await shows(page, "#controller", "You have control");
     const { mode, time_s } = await daemon.call("GET", "/playbacks/short");
-    assert.deepEqual([mode, time_s, (await daemon.call("GET", "/rails/short/info")).revision], ["paused", 0, "1"]);
+    assert.deepEqual(
+      [mode, time_s, (await daemon.call("GET", "/rails/short/info")).revision],
+      ["paused", 0, "1"],
+    );
   }));
 
 test("the playback's settings have controls, and a play that waits shows as pending", () =>

@@ -3,17 +3,30 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { button, eventually, shows, withDaemon } from "./support.mjs";
 
-const SCREENS = [[412, 785], [390, 664], [360, 640], [844, 390], [932, 430], [768, 1024], [1024, 768]];
-const points = Array.from({ length: 6 }, (_, i) => ({ position: [i * i, -9, 1], marker: `a long name ${i}` }));
+const SCREENS = [
+  [412, 785],
+  [390, 664],
+  [360, 640],
+  [844, 390],
+  [932, 430],
+  [768, 1024],
+  [1024, 768],
+];
+const points = Array.from({ length: 6 }, (_, i) => ({
+  position: [i * i, -9, 1],
+  marker: `a long name ${i}`,
+}));
 
 /** The controls that a tap on their middle would miss. */
 function covered(page, within) {
   return page.locator(`${within} :is(button, input, select, summary, a):visible`).evaluateAll((nodes) =>
-    nodes.filter((node) => {
-      node.scrollIntoView({ block: "nearest" });
-      const { x, y, width, height } = node.getBoundingClientRect();
-      return !node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-    }).map((node) => node.ariaLabel ?? node.textContent),
+    nodes
+      .filter((node) => {
+        node.scrollIntoView({ block: "nearest" });
+        const { x, y, width, height } = node.getBoundingClientRect();
+        return !node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+      })
+      .map((node) => node.ariaLabel ?? node.textContent),
   );
 }
 
@@ -25,11 +38,20 @@ test("the picture comes first, and every control can be tapped", (t) =>
         await page.setViewportSize({ width, height });
         await eventually(async () => {
           const gate = await page.locator("#gate").boundingBox();
-          assert.ok(width < height ? gate.width > width - 1 : gate.height > (height < 500 ? 0.7 : 0.5) * height, JSON.stringify(gate));
+          assert.ok(
+            width < height ? gate.width > width - 1 : gate.height > (height < 500 ? 0.7 : 0.5) * height,
+            JSON.stringify(gate),
+          );
         });
         assert.deepEqual(await covered(page, ":is(header, main, #transport)"), []);
-        const labels = await page.locator(".mark, .marker").evaluateAll((nodes) => nodes.map((node) => node.getBoundingClientRect().toJSON()));
-        labels.slice(1).forEach(({ x, y }, i) => assert.ok(y !== labels[i].y || x >= labels[i].right - 0.5, "two labels overlap"));
+        const labels = await page
+          .locator(".mark, .marker")
+          .evaluateAll((nodes) => nodes.map((node) => node.getBoundingClientRect().toJSON()));
+        labels
+          .slice(1)
+          .forEach(({ x, y }, i) =>
+            assert.ok(y !== labels[i].y || x >= labels[i].right - 0.5, "two labels overlap"),
+          );
         for (const panel of ["Edit", "Review", "Playback", "Outputs", "Shots"]) {
           await button(page, panel).tap();
           assert.deepEqual(await covered(page, ":is(aside, #transport)"), [], panel);

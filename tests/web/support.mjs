@@ -93,7 +93,9 @@ export class Daemon {
 
   /** From the next start it takes only these new tokens, which it returns. */
   issueTokens() {
-    this.tokens = Object.fromEntries(["view", "review", "control"].map((role) => [role, randomBytes(16).toString("hex")]));
+    this.tokens = Object.fromEntries(
+      ["view", "review", "control"].map((role) => [role, randomBytes(16).toString("hex")]),
+    );
     for (const [role, token] of Object.entries(this.tokens))
       writeFileSync(join(this.data, `${role}.token`), token);
     return this.tokens;
@@ -183,7 +185,13 @@ export async function withDaemon(rails, body, { tokens = false, tls = false } = 
       "console",
       (line) => /Content Security|Shader Error/.test(line.text()) && faults.push(line.text()),
     );
-    page.on("request", (request) => new URL(request.url()).origin === origin || request.url().startsWith("data:") || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) =>
+        new URL(request.url()).origin === origin ||
+        request.url().startsWith("data:") ||
+        faults.push(request.url()),
+    );
     await page.goto(`${origin}/${hash}`);
     if (tokens) return page;
     await shows(page, "#link", "Live");

@@ -18,7 +18,12 @@ for (const timer of ["setTimeout", "setInterval"]) {
   globalThis[timer] = (...given) => start(...given).unref();
 }
 const { Connection, Library, Source, Editor, signal, MathUtils } = await pageModules(
-  "./api/connection", "./model/library", "./model/source", "./model/editor", "@preact/signals", "three",
+  "./api/connection",
+  "./model/library",
+  "./model/source",
+  "./model/editor",
+  "@preact/signals",
+  "three",
 );
 const ROUNDS = 60;
 const START = Array.from({ length: 6 }, (_, i) => ({ position: [100 * i, 0, 0], marker: `start ${i}` }));
@@ -51,10 +56,18 @@ async function work(editor, link, axis, random) {
     } else if (choice < 0.6) {
       const added = `${axis} ${round}`;
       done.push({ added, after: marker });
-      answers.push(editor.commit("add", (draft) => draft.insert(at(draft, marker) + 1, { position: [round, 50, axis === "y" ? 1 : 2], marker: added })));
+      answers.push(
+        editor.commit("add", (draft) =>
+          draft.insert(at(draft, marker) + 1, { position: [round, 50, axis === "y" ? 1 : 2], marker: added }),
+        ),
+      );
     } else {
       done.push({ marker, value: round });
-      answers.push(editor.commit("set", (draft) => draft.set(draft.item(at(draft, marker)).id, `position.${axis}`, round)));
+      answers.push(
+        editor.commit("set", (draft) =>
+          draft.set(draft.item(at(draft, marker)).id, `position.${axis}`, round),
+        ),
+      );
     }
     link.deaf = random() < 0.15;
     await sleep(random() * 12);
@@ -62,7 +75,11 @@ async function work(editor, link, axis, random) {
     link.deaf = false;
   }
   assert.ok((await Promise.all(answers)).every(Boolean));
-  return { edits: answers.length, added: live(), values: START.map(({ marker }) => done.findLast((edit) => edit.marker === marker)?.value ?? 0) };
+  return {
+    edits: answers.length,
+    added: live(),
+    values: START.map(({ marker }) => done.findLast((edit) => edit.marker === marker)?.value ?? 0),
+  };
 }
 
 for (const seed of [1, 2, 3]) {
@@ -77,16 +94,32 @@ for (const seed of [1, 2, 3]) {
         return () => numbers.pop();
       };
       const [one, other] = await Promise.all(
-        [["y", draws()], ["z", draws()]].map(([axis, random]) => withLink(daemon.port, (link) => work(openEditor(link.port), link, axis, random))),
+        [
+          ["y", draws()],
+          ["z", draws()],
+        ].map(([axis, random]) =>
+          withLink(daemon.port, (link) => work(openEditor(link.port), link, axis, random)),
+        ),
       );
       const { points } = await daemon.call("GET", "/rails/shared");
-      assert.equal((await daemon.call("GET", "/rails/shared/info")).revision, String(1 + one.edits + other.edits));
-      const first = points.filter(({ marker }) => marker.startsWith("start"));
-      assert.deepEqual(first, START.map(({ marker }, i) => ({ marker, position: [100 * i, one.values[i], other.values[i]] })));
-      const places = points.flatMap(({ marker }, i) =>
-        marker.startsWith("start") ? [] : [`${marker} after ${points.slice(0, i).findLast((point) => first.includes(point)).marker}`],
+      assert.equal(
+        (await daemon.call("GET", "/rails/shared/info")).revision,
+        String(1 + one.edits + other.edits),
       );
-      assert.deepEqual(places.sort(), [...one.added, ...other.added].map(({ added, after }) => `${added} after ${after}`).sort());
+      const first = points.filter(({ marker }) => marker.startsWith("start"));
+      assert.deepEqual(
+        first,
+        START.map(({ marker }, i) => ({ marker, position: [100 * i, one.values[i], other.values[i]] })),
+      );
+      const places = points.flatMap(({ marker }, i) =>
+        marker.startsWith("start")
+          ? []
+          : [`${marker} after ${points.slice(0, i).findLast((point) => first.includes(point)).marker}`],
+      );
+      assert.deepEqual(
+        places.sort(),
+        [...one.added, ...other.added].map(({ added, after }) => `${added} after ${after}`).sort(),
+      );
     } finally {
       await daemon.kill();
       rmSync(daemon.data, { recursive: true });

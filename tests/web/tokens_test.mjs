@@ -148,7 +148,8 @@ test("a viewer follows and reads, asks for no change, and can change to a contro
       assert.equal(await field(page, "Y").inputValue(), "-3");
       assert.ok(await field(page, "Y").isDisabled());
       await page.getByRole("slider").click({ position: { x: 200, y: 5 } });
-      for (const key of ["a", "Delete", "Space", "l", "ArrowRight", "End", "i", "Control+z"]) await page.keyboard.press(key);
+      for (const key of ["a", "Delete", "Space", "l", "ArrowRight", "End", "i", "Control+z"])
+        await page.keyboard.press(key);
       await drop(page, magentaWall());
       await shows(page, "#mode", "Paused alone");
       await button(page, "Rejoin").click();

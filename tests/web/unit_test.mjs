@@ -4,12 +4,39 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { pageModules } from "./support.mjs";
 
-const { ServerClock, FrameBuffer, LookAhead, Draft, inverse, addPoint, deletePoint, setArrival, Placement, draftOutput, typedNumber, worded, Refusal, notesAsCsv, RAIL_FIELDS, POINT_FIELDS, shotFields } =
-  await pageModules(
-    ...["clock", "frame_buffer", "look_ahead"].map((name) => `./sync/${name}`),
-    ...["document", "point_edits", "timing_edits", "placement", "output_draft", "typed", "wording", "notes", "rail_fields"].map((name) => `./model/${name}`),
-    "./api/connection",
-  );
+const {
+  ServerClock,
+  FrameBuffer,
+  LookAhead,
+  Draft,
+  inverse,
+  addPoint,
+  deletePoint,
+  setArrival,
+  Placement,
+  draftOutput,
+  typedNumber,
+  worded,
+  Refusal,
+  notesAsCsv,
+  RAIL_FIELDS,
+  POINT_FIELDS,
+  shotFields,
+} = await pageModules(
+  ...["clock", "frame_buffer", "look_ahead"].map((name) => `./sync/${name}`),
+  ...[
+    "document",
+    "point_edits",
+    "timing_edits",
+    "placement",
+    "output_draft",
+    "typed",
+    "wording",
+    "notes",
+    "rail_fields",
+  ].map((name) => `./model/${name}`),
+  "./api/connection",
+);
 
 function draftOf(points, settings = {}) {
   const items = points.map((values, i) => ({ id: String(i + 1), values, timeS: values.time_s ?? i }));
@@ -154,14 +181,20 @@ test("adding and deleting keep every other on-curve point of a Bezier rail on th
       const length = 3 * step + (closed ? 0 : 1);
       const points = Array.from({ length }, (_, i) => ({ position: [i, i * i, 0], onCurve: i % step === 0 }));
       for (let index = 0; index < length; ++index) {
-        for (const [edit, growth] of [[addPoint, step], [deletePoint, -step]]) {
+        for (const [edit, growth] of [
+          [addPoint, step],
+          [deletePoint, -step],
+        ]) {
           const draft = draftOf(points, { curve, closed });
           edit(draft, index);
           const after = draft.doc.items.map(({ values }) => values);
           assert.equal(after.length, length + growth);
           const kept = after.every(({ onCurve }, i) => onCurve === undefined || onCurve === (i % step === 0));
           assert.ok(kept, `${curve}, closed ${closed}: ${edit.name} ${index}`);
-          assert.deepEqual(new Draft(draft.doc).replay(inverse(draft.amendments)).doc.items.map(({ values }) => values), points);
+          assert.deepEqual(
+            new Draft(draft.doc).replay(inverse(draft.amendments)).doc.items.map(({ values }) => values),
+            points,
+          );
         }
       }
     }
@@ -169,7 +202,10 @@ test("adding and deleting keep every other on-curve point of a Bezier rail on th
 });
 
 test("one arrival time times the whole rail, and its first point can then go", () => {
-  const draft = draftOf([0, 1, 2, 3].map((x) => ({ position: [x, 0, 0] })), { timing: { duration_s: 3 } });
+  const draft = draftOf(
+    [0, 1, 2, 3].map((x) => ({ position: [x, 0, 0] })),
+    { timing: { duration_s: 3 } },
+  );
   const times = () => draft.doc.items.map(({ values }) => values.time_s);
   setArrival(draft, "2", 2.5, 3);
   assert.deepEqual([times(), draft.doc.settings.timing], [[0, 2.5, 3.5, 4.5], undefined]);
@@ -180,10 +216,17 @@ test("one arrival time times the whole rail, and its first point can then go", (
 test("every key of a rail and of a shot has a field", () => {
   const schema = readFileSync(new URL("../../client/js/src/messages.gen.ts", import.meta.url), "utf8");
   const keys = (name) =>
-    [...new RegExp(`interface ${name} {(.*)}`).exec(schema)[1].matchAll(/(\w+)\?: ([^;]+);/g)].flatMap(([, key, type]) =>
-      schema.includes(`interface ${type} {`) ? keys(type).map((inner) => `${key}.${inner}`) : [key],
+    [...new RegExp(`interface ${name} {(.*)}`).exec(schema)[1].matchAll(/(\w+)\?: ([^;]+);/g)].flatMap(
+      ([, key, type]) =>
+        schema.includes(`interface ${type} {`) ? keys(type).map((inner) => `${key}.${inner}`) : [key],
     );
-  const paths = (fields) => [...new Set(Object.values(fields).flat().map(({ path }) => path.replace(/\.[xyzw]$/, "")))];
+  const paths = (fields) => [
+    ...new Set(
+      Object.values(fields)
+        .flat()
+        .map(({ path }) => path.replace(/\.[xyzw]$/, "")),
+    ),
+  ];
   assert.deepEqual([...paths(RAIL_FIELDS), "name", "points"].sort(), keys("Rail").sort());
   assert.deepEqual(paths(POINT_FIELDS).sort(), keys("Point").sort());
   assert.deepEqual(paths(shotFields([])).sort(), keys("Shot").sort());
@@ -201,7 +244,14 @@ test("a refusal has the fields' labels and round numbers, and leaves quoted text
 });
 
 test("a note stays text in a spreadsheet", () => {
-  const note = { timecode: "", time_s: 1, revision: "2", author: "@me", written_unix_ms: "0", text: '=1+1,"x"\ny' };
+  const note = {
+    timecode: "",
+    time_s: 1,
+    revision: "2",
+    author: "@me",
+    written_unix_ms: "0",
+    text: '=1+1,"x"\ny',
+  };
   assert.ok(notesAsCsv([note]).endsWith(`\r\n"",1,2,"'@me",1970-01-01T00:00:00.000Z,"'=1+1,""x""\ny"\r\n`));
 });
 

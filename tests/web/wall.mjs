@@ -43,7 +43,12 @@ export function risingWall() {
       { bufferView: 1, componentType: 5126, count: 2, type: "SCALAR", min: [1], max: [2] },
       { bufferView: 1, byteOffset: 8, componentType: 5126, count: 2, type: "VEC3" },
     );
-    gltf.animations = [{ samplers: [{ input: 1, output: 2 }], channels: [{ sampler: 0, target: { node: 0, path: "translation" } }] }];
+    gltf.animations = [
+      {
+        samplers: [{ input: 1, output: 2 }],
+        channels: [{ sampler: 0, target: { node: 0, path: "translation" } }],
+      },
+    ];
     return floats([...CORNERS, 1, 2, 0, -900, 0, 0, 0, 0]);
   });
 }
@@ -51,14 +56,19 @@ export function risingWall() {
 /** As Draco's own encoder and gltfpack compress it, in that folder. */
 export function compressedWalls(folder) {
   const at = (name) => join(folder, name);
-  writeFileSync(at("wall.obj"), `${[0, 3, 6].map((i) => `v ${CORNERS.slice(i, i + 3).join(" ")}\n`).join("")}f 1 2 3\n`);
+  writeFileSync(
+    at("wall.obj"),
+    `${[0, 3, 6].map((i) => `v ${CORNERS.slice(i, i + 3).join(" ")}\n`).join("")}f 1 2 3\n`,
+  );
   writeFileSync(at("wall.glb"), magentaWall());
   execFileSync("draco_encoder", ["-i", at("wall.obj"), "-o", at("wall.drc")]);
   execFileSync("gltfpack", ["-cc", "-i", at("wall.glb"), "-o", at("packed.glb")]);
   const draco = magentaWall((gltf) => {
     const data = readFileSync(at("wall.drc"));
     gltf.extensionsUsed.push(...(gltf.extensionsRequired = ["KHR_draco_mesh_compression"]));
-    gltf.meshes[0].primitives[0].extensions = { KHR_draco_mesh_compression: { bufferView: 0, attributes: { POSITION: 0 } } };
+    gltf.meshes[0].primitives[0].extensions = {
+      KHR_draco_mesh_compression: { bufferView: 0, attributes: { POSITION: 0 } },
+    };
     gltf.bufferViews[0].byteLength = data.length;
     delete gltf.accessors[0].bufferView;
     return data;

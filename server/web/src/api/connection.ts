@@ -108,7 +108,9 @@ export class Connection {
   async reconnected(): Promise<void> {
     this.waiting.value++;
     const stops: (() => void)[] = [];
-    await new Promise((resolve) => stops.push(this.session.subscribe((session) => session && resolve(session))));
+    await new Promise((resolve) =>
+      stops.push(this.session.subscribe((session) => session && resolve(session))),
+    );
     stops.forEach((stop) => stop());
     this.waiting.value--;
   }

@@ -12,7 +12,16 @@ export async function callHttp(path: string, token: string, init: RequestInit = 
 }
 
 /** For a slow call, which on the WebSocket would hold up the commands behind it. */
-export async function callAside<K extends Kind>(kind: K, body: Request<K>, token: string, signal?: AbortSignal): Promise<Answer<K>> {
-  const response = await callHttp(`/v1/calls/${kind}`, token, { method: "POST", body: JSON.stringify(body), signal });
+export async function callAside<K extends Kind>(
+  kind: K,
+  body: Request<K>,
+  token: string,
+  signal?: AbortSignal,
+): Promise<Answer<K>> {
+  const response = await callHttp(`/v1/calls/${kind}`, token, {
+    method: "POST",
+    body: JSON.stringify(body),
+    signal,
+  });
   return (await response.json()) as Answer<K>;
 }

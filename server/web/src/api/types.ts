@@ -2,8 +2,27 @@
 import type * as schema from "../../../../client/js/src/messages.gen";
 
 export type {
-  ClientId, FrameRate, Int64, Loop, Note, Point, Quaternion as Quat, Rail, RailInfo, Revision, Role, Selection,
-  Sequence, SequenceInfo, Shot, Space, Vec3, Change, Playhead, Error as ApiError, SyncClockResponse as ClockAnswer,
+  ClientId,
+  FrameRate,
+  Int64,
+  Loop,
+  Note,
+  Point,
+  Quaternion as Quat,
+  Rail,
+  RailInfo,
+  Revision,
+  Role,
+  Selection,
+  Sequence,
+  SequenceInfo,
+  Shot,
+  Space,
+  Vec3,
+  Change,
+  Playhead,
+  Error as ApiError,
+  SyncClockResponse as ClockAnswer,
 } from "../../../../client/js/src/messages.gen";
 
 type Given<T, K extends keyof T> = T & Required<Pick<T, K>>;

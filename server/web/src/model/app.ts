@@ -44,7 +44,9 @@ export function createApp() {
   const opened = computed(() => (follower.missing.value ? undefined : route.source.value));
   const source = new Source(connection, library, opened, revision);
   const isLatest = computed(() => revision.value === undefined);
-  const editable = computed(() => !connection.viewOnly.value && isLatest.value && source.doc.value !== undefined);
+  const editable = computed(
+    () => !connection.viewOnly.value && isLatest.value && source.doc.value !== undefined,
+  );
   const editor = new Editor(connection, source.doc, isLatest);
   const selection = new Selection(connection, editor, editable);
   const control = new Control(connection, follower);
@@ -53,32 +55,57 @@ export function createApp() {
   const transport = new Transport(connection, follower, control, source, solo, route, counting);
   const drag = new Drag(connection, source, editor, transport.timeS);
   const flight = new Flight(editor, selection);
-  const flyable = computed(() => (editable.value && source.doc.value?.isRail ? source.doc.value.name : undefined));
+  const flyable = computed(() =>
+    editable.value && source.doc.value?.isRail ? source.doc.value.name : undefined,
+  );
   flyable.subscribe(() => untracked(() => flight.stop()));
 
   /** A pinned sequence may play rails that have since been edited, whose path the daemon no longer gives. */
   const outdated = computed(() => {
     const [state, drawn] = [follower.state.value, source.track.value?.version];
-    if (solo.on.value || !state?.settings.pinned_revision || !drawn || state.versions.length === 0) return false;
+    if (solo.on.value || !state?.settings.pinned_revision || !drawn || state.versions.length === 0)
+      return false;
     return !state.versions.some((played) => JSON.stringify(played) === JSON.stringify(drawn));
   });
   /** What is drawn and graphed. */
   const track = computed(() => drag.track.value ?? (outdated.value ? undefined : source.track.value));
   /** The camera at the playhead. */
-  const frame = computed(() => source.entry.value && (solo.on.value ? solo.frame.value : follower.frame.value));
+  const frame = computed(
+    () => source.entry.value && (solo.on.value ? solo.frame.value : follower.frame.value),
+  );
   /** What both views show: that, a draft's while the playhead stands still, or the one that is being flown. */
   const camera = computed(() => {
     const shown = (transport.rate.value === 0 ? drag.track.value?.draft : undefined) ?? frame.value;
     return shown && flight.over(shown);
   });
   return {
-    token, connection, layout, library, route, follower, source, editable, editor, selection, control, counting, solo,
-    transport, drag, flight, track, frame, camera,
+    token,
+    connection,
+    layout,
+    library,
+    route,
+    follower,
+    source,
+    editable,
+    editor,
+    selection,
+    control,
+    counting,
+    solo,
+    transport,
+    drag,
+    flight,
+    track,
+    frame,
+    camera,
     keyMoves: new KeyMoves(editor, selection, solo),
     breaches: watchBreaches(source, token),
     notes: new Notes(connection, library, source),
     filing: new Filing(connection, token),
     set: new SharedSet(connection, token, library),
-    outputs: new Outputs(connection, computed(() => layout.panel.value === "Outputs")),
+    outputs: new Outputs(
+      connection,
+      computed(() => layout.panel.value === "Outputs"),
+    ),
   };
 }

@@ -25,7 +25,12 @@ export function watchBreaches(source: Source, token: Token): ReadonlySignal<Brea
     breaches.value = undefined;
     if (!doc || (doc.isRail && !doc.settings.limits)) return undefined;
     const checking = new AbortController();
-    callAside("check_rail", { rail: doc.name, revision: doc.revision }, token.text.peek(), checking.signal).then(
+    callAside(
+      "check_rail",
+      { rail: doc.name, revision: doc.revision },
+      token.text.peek(),
+      checking.signal,
+    ).then(
       (checked) => (breaches.value = checking.signal.aborted ? breaches.peek() : checked.breaches),
       (error: unknown) => checking.signal.aborted || reportRead("The limits could not be checked")(error),
     );

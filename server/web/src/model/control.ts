@@ -13,9 +13,16 @@ export const nameOf = (client: ClientId | undefined) => client?.name || `Viewer 
 /** Who has control of the playback, and what this page is called. */
 export class Control {
   readonly name = signal(savedName());
-  readonly holder = computed(() => (this.follower.fresh.value ? this.follower.state.value?.controller : undefined));
-  readonly mine = computed(() => this.holder.value !== undefined && this.holder.value.number === this.connection.session.value?.number);
-  readonly mayRun = computed(() => !this.connection.viewOnly.value && (this.mine.value || !this.holder.value));
+  readonly holder = computed(() =>
+    this.follower.fresh.value ? this.follower.state.value?.controller : undefined,
+  );
+  readonly mine = computed(
+    () =>
+      this.holder.value !== undefined && this.holder.value.number === this.connection.session.value?.number,
+  );
+  readonly mayRun = computed(
+    () => !this.connection.viewOnly.value && (this.mine.value || !this.holder.value),
+  );
 
   /** The playback that it has not given up by itself. */
   private held?: string;
@@ -28,13 +35,17 @@ export class Control {
       const playback = follower.state.peek()?.name;
       if (!mine && this.held !== undefined && this.held === playback) {
         const holder = this.holder.peek();
-        tell({ title: "You no longer have control", reason: holder ? `${nameOf(holder)} took it over.` : "It ended with the connection." });
+        tell({
+          title: "You no longer have control",
+          reason: holder ? `${nameOf(holder)} took it over.` : "It ended with the connection.",
+        });
       }
       this.held = mine ? playback : undefined;
     });
     let known: string | undefined;
     connection.clockId.subscribe((id) => {
-      if (known !== undefined) tell({ title: "The daemon has restarted", reason: "This page shows what it holds now.", calm: true });
+      if (known !== undefined)
+        tell({ title: "The daemon has restarted", reason: "This page shows what it holds now.", calm: true });
       known = id;
     });
   }

@@ -39,7 +39,9 @@ const AXES = ["x", "y", "z", "w"];
 const keyIn = (holder: unknown, key: string) => (Array.isArray(holder) ? AXES.indexOf(key) : key);
 
 export function valueAt(root: unknown, path: string): unknown {
-  return path.split(".").reduce((at, key) => (at as Record<string, unknown> | undefined)?.[keyIn(at, key)], root);
+  return path
+    .split(".")
+    .reduce((at, key) => (at as Record<string, unknown> | undefined)?.[keyIn(at, key)], root);
 }
 
 /** A copy with a new value at a path such as "bank.gain" or "position.z". JSON leaves out an undefined. */
@@ -116,7 +118,12 @@ export class Draft {
     const { items } = this.doc;
     const { id, values } = this.item(index);
     items.splice(index, 1);
-    this.amendments.push({ id, from: values, after: items[index - 1]?.id ?? OWN, before: items[index]?.id ?? OWN });
+    this.amendments.push({
+      id,
+      from: values,
+      after: items[index - 1]?.id ?? OWN,
+      before: items[index]?.id ?? OWN,
+    });
   }
 
   /** Makes those changes over whatever is here now, as far as they still have a place. */

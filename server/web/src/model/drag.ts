@@ -55,7 +55,8 @@ export class Drag {
     const held = this.held.peek();
     this.active = undefined;
     const label = `Move ${active?.grip.label.toLowerCase() ?? ""}`;
-    const stored = keep && active && held?.length && this.editor.change(label, (draft) => draft.replay(held), active.base);
+    const stored =
+      keep && active && held?.length && this.editor.change(label, (draft) => draft.replay(held), active.base);
     this.held.value = undefined;
     const shown = this.source.track.peek();
     if (!(await stored) || this.source.track.peek() !== shown) this.track.value = undefined;
@@ -77,7 +78,12 @@ export class Drag {
     });
     if (this.active !== active) return;
     this.track.value = {
-      info: drafted, path: frames.slice(0, path.length), ticks: frames.slice(path.length, -1), tickM, markers: [], draft: frames.at(-1),
+      info: drafted,
+      path: frames.slice(0, path.length),
+      ticks: frames.slice(path.length, -1),
+      tickM,
+      markers: [],
+      draft: frames.at(-1),
     };
   }
 }

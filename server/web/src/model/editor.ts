@@ -47,9 +47,12 @@ export class Editor {
     private readonly isLatest: ReadonlySignal<boolean>,
   ) {
     stored.subscribe((doc) => {
-      this.pending.value = this.pending.peek().filter(
-        ({ edit, revision }) => revision === undefined || (edit.name === doc?.name && revision > Number(doc.revision)),
-      );
+      this.pending.value = this.pending
+        .peek()
+        .filter(
+          ({ edit, revision }) =>
+            revision === undefined || (edit.name === doc?.name && revision > Number(doc.revision)),
+        );
     });
   }
 
@@ -78,15 +81,21 @@ export class Editor {
   travel(way: Way): Promise<boolean> {
     const open = this.stored.peek()?.name;
     return this.inTurn(async () => {
-      const step = this.history[way].peek().filter(({ name }) => name === open).at(-1);
+      const step = this.history[way]
+        .peek()
+        .filter(({ name }) => name === open)
+        .at(-1);
       if (!step) return false;
       const label = `${way === "undo" ? "Undo" : "Redo"} “${step.label}”`;
-      const drop = () => (this.history[way].value = this.history[way].peek().filter((other) => other !== step));
+      const drop = () =>
+        (this.history[way].value = this.history[way].peek().filter((other) => other !== step));
       const back = { ...step, amendments: inverse(step.amendments) };
       try {
         await this.store(this.expect(back));
       } catch (error) {
-        const reason = isRefusal(error, "EDIT_CONFLICT") ? "Someone else has changed that since." : worded(error);
+        const reason = isRefusal(error, "EDIT_CONFLICT")
+          ? "Someone else has changed that since."
+          : worded(error);
         tell({ title: `${label}: not done`, reason, actions: { "Skip this step": drop, Close: undefined } });
         return false;
       }
@@ -125,9 +134,11 @@ export class Editor {
       const { info, sequence } = await this.connection.insist("edit_rail", request);
       revision = (info ?? sequence)?.revision;
     } finally {
-      this.pending.value = this.pending.peek().flatMap((entry) =>
-        entry.edit !== edit ? [entry] : revision ? [{ edit, revision: Number(revision) }] : [],
-      );
+      this.pending.value = this.pending
+        .peek()
+        .flatMap((entry) =>
+          entry.edit !== edit ? [entry] : revision ? [{ edit, revision: Number(revision) }] : [],
+        );
     }
   }
 

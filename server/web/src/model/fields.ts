@@ -41,7 +41,8 @@ export function valueOf(field: Field, text: string): Value {
   if (kind === undefined) return numberIn(field, text);
   if (kind === "switch") return text === "true" || undefined;
   if (typeof kind !== "string") return text === kind[0]?.[0] ? undefined : text || undefined;
-  if (new TextEncoder().encode(text).length > longest) throw new Error(`${label} may have up to ${longest} bytes`);
+  if (new TextEncoder().encode(text).length > longest)
+    throw new Error(`${label} may have up to ${longest} bytes`);
   return text.trim() === "" ? undefined : text;
 }
 

@@ -44,7 +44,8 @@ export class Filing {
     const named = { ...source, name };
     const there = async () => (await this.latest(name)) !== undefined;
     try {
-      if ("shots" in named) await this.connection.settle("put_sequence", { sequence: named, expected_revision: "0" }, there);
+      if ("shots" in named)
+        await this.connection.settle("put_sequence", { sequence: named, expected_revision: "0" }, there);
       else await this.connection.settle("put_rail", { rail: named, expected_revision: "0" }, there);
     } catch (error) {
       throw isRefusal(error, "REVISION_CONFLICT") ? new Error(`There is already a “${name}”`) : error;
@@ -53,16 +54,28 @@ export class Filing {
   }
 
   async duplicate(entry: Entry, name: string): Promise<void> {
-    const { doc } = await fetchDoc(this.connection.request.bind(this.connection), { name: entry.name, isRail: isRail(entry) });
+    const { doc } = await fetchDoc(this.connection.request.bind(this.connection), {
+      name: entry.name,
+      isRail: isRail(entry),
+    });
     await this.create(name, fileOf(doc));
   }
 
   async delete(entry: Entry): Promise<void> {
     const { name, revision } = entry;
     const gone = async () => (await this.latest(name)) === undefined;
-    await this.connection.settle(isRail(entry) ? "delete_rail" : "delete_sequence", { name, expected_revision: revision }, gone);
+    await this.connection.settle(
+      isRail(entry) ? "delete_rail" : "delete_sequence",
+      { name, expected_revision: revision },
+      gone,
+    );
     const undo = () => this.restore(name, revision, "0").catch(reportAs(`“${name}” was not brought back`));
-    tell({ title: `“${name}” is deleted`, reason: "Its revisions are kept.", calm: true, actions: { Undo: undo, Close: undefined } });
+    tell({
+      title: `“${name}” is deleted`,
+      reason: "Its revisions are kept.",
+      calm: true,
+      actions: { Undo: undo, Close: undefined },
+    });
   }
 
   /** Stores that revision again, unless another than `latest` has come first. */
@@ -76,13 +89,20 @@ export class Filing {
   }
 
   revisions(name: string): Promise<Revision[]> {
-    return allPages((page) => this.connection.request("list_revisions", { name, ...page }), (page) => page.revisions);
+    return allPages(
+      (page) => this.connection.request("list_revisions", { name, ...page }),
+      (page) => page.revisions,
+    );
   }
 
   async read(file: File, options: Request<"import_file">): Promise<Answer<"import_file">> {
     if (file.size > LARGEST_FILE_MIB * 2 ** 20)
       throw new Error(`A file may have up to ${LARGEST_FILE_MIB} MiB here; “camrail put” takes larger ones`);
-    return callAside("import_file", { ...options, file_name: file.name, data: await base64Of(file) }, this.token.text.peek());
+    return callAside(
+      "import_file",
+      { ...options, file_name: file.name, data: await base64Of(file) },
+      this.token.text.peek(),
+    );
   }
 
   async write(request: Request<"export_file">): Promise<{ file: Blob; notes: string[] }> {

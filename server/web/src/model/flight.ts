@@ -12,7 +12,20 @@ const DEGREES_A_SECOND = 40;
 const HURRY = 4;
 const FOCAL_MM = [8, 600] as const;
 
-export type Motion = "forward" | "back" | "left" | "right" | "up" | "down" | "pan left" | "pan right" | "tilt up" | "tilt down" | "zoom in" | "zoom out" | "hurry";
+export type Motion =
+  | "forward"
+  | "back"
+  | "left"
+  | "right"
+  | "up"
+  | "down"
+  | "pan left"
+  | "pan right"
+  | "tilt up"
+  | "tilt down"
+  | "zoom in"
+  | "zoom out"
+  | "hurry";
 
 interface Pose extends Head {
   position: Vector3;
@@ -33,7 +46,13 @@ export class Flight {
   ) {}
 
   start({ position, pan_deg, tilt_deg, camera_roll_deg, focal_length_mm }: Frame): void {
-    this.pose.value = { position: new Vector3(...position), pan_deg, tilt_deg, roll_deg: camera_roll_deg, focalMm: focal_length_mm };
+    this.pose.value = {
+      position: new Vector3(...position),
+      pan_deg,
+      tilt_deg,
+      roll_deg: camera_roll_deg,
+      focalMm: focal_length_mm,
+    };
   }
 
   stop(): void {
@@ -49,7 +68,10 @@ export class Flight {
       ...frame,
       position: pose.position.toArray(),
       orientation: orientationOf(pose).toArray(),
-      pan_deg: pose.pan_deg, tilt_deg: pose.tilt_deg, camera_roll_deg: pose.roll_deg, focal_length_mm: pose.focalMm,
+      pan_deg: pose.pan_deg,
+      tilt_deg: pose.tilt_deg,
+      camera_roll_deg: pose.roll_deg,
+      focal_length_mm: pose.focalMm,
       vertical_fov_deg: MathUtils.radToDeg(2 * Math.atan(frame.sensor_height_mm / 2 / pose.focalMm)),
     };
   }
@@ -80,7 +102,8 @@ export class Flight {
     const stepS = (Math.max(localMs - this.lastMs, 0) / 1000) * (this.held.has("hurry") ? HURRY : 1);
     this.lastMs = Math.max(localMs, this.lastMs);
     if (!pose || this.held.size === 0) return;
-    const way = (more: Motion, less: Motion) => stepS * (Number(this.held.has(more)) - Number(this.held.has(less)));
+    const way = (more: Motion, less: Motion) =>
+      stepS * (Number(this.held.has(more)) - Number(this.held.has(less)));
     // It keeps its height unless told, as a dolly does.
     const by = new Vector3(way("right", "left"), way("up", "down"), way("back", "forward"))
       .multiplyScalar(METRES_A_SECOND)
@@ -92,13 +115,17 @@ export class Flight {
   /** Adds a point here, with this aim and lens, after the selected one. */
   addPoint(): void {
     const after = this.selection.last;
-    void this.editor.change(`Set a point after point ${after}`, (draft) => this.key(draft, draft.indexOf(addPoint(draft, after))));
+    void this.editor.change(`Set a point after point ${after}`, (draft) =>
+      this.key(draft, draft.indexOf(addPoint(draft, after))),
+    );
   }
 
   /** Brings the selected point here, or else the last. */
   replacePoint(): void {
     const index = this.selection.last;
-    void this.editor.change(`Set point ${index} from the lens`, (draft) => this.key(draft, index - (index % stride(draft.doc))));
+    void this.editor.change(`Set point ${index} from the lens`, (draft) =>
+      this.key(draft, index - (index % stride(draft.doc))),
+    );
   }
 
   private key(draft: Draft, index: number): void {
@@ -109,12 +136,20 @@ export class Flight {
     const { id } = draft.item(index);
     const { pan_deg, tilt_deg, roll_deg } = placement.keysFor(pose);
     // Pan keys do not wrap, so it takes the turn that is nearest to the key before.
-    const beforeDeg = items.slice(0, index).reverse().find(({ values }) => values.pan_deg !== undefined)?.values.pan_deg ?? 0;
+    const beforeDeg =
+      items
+        .slice(0, index)
+        .reverse()
+        .find(({ values }) => values.pan_deg !== undefined)?.values.pan_deg ?? 0;
     const rolls = roll_deg !== 0 || items.some(({ values }) => values.roll_deg);
     movePoint(draft, index, placement.fromScene(pose.position));
     for (const path of ["aim", "lens.keep_size", "lens.focus_on_target"]) draft.set(OWN, path, undefined);
     for (const key of ["look_at", "orientation", "look_along"]) draft.set(id, key, undefined);
-    draft.set(id, "pan_deg", Number((pan_deg + 360 * Math.round((beforeDeg - pan_deg) / 360)).toFixed(2)) + 0);
+    draft.set(
+      id,
+      "pan_deg",
+      Number((pan_deg + 360 * Math.round((beforeDeg - pan_deg) / 360)).toFixed(2)) + 0,
+    );
     draft.set(id, "tilt_deg", tilt_deg);
     draft.set(id, "roll_deg", rolls ? roll_deg : undefined);
     draft.set(id, "focal_length_mm", Number(pose.focalMm.toFixed(1)));

@@ -2,20 +2,54 @@
 import { axes, SPACES, type Choice, type Field } from "./fields";
 
 const FRAME_RATES: Choice[] = [
-  ["24000/1001", "23.976 fps"], ["24", "24 fps"], ["25", "25 fps"], ["30000/1001", "29.97 fps"], ["30", "30 fps"],
-  ["48", "48 fps"], ["50", "50 fps"], ["60000/1001", "59.94 fps"], ["60", "60 fps"],
+  ["24000/1001", "23.976 fps"],
+  ["24", "24 fps"],
+  ["25", "25 fps"],
+  ["30000/1001", "29.97 fps"],
+  ["30", "30 fps"],
+  ["48", "48 fps"],
+  ["50", "50 fps"],
+  ["60000/1001", "59.94 fps"],
+  ["60", "60 fps"],
 ];
 
 export const NAME: Field = { label: "Name", path: "name", kind: "text", required: true, longest: 128 };
-export const YOUR_NAME: Field = { label: "Your name", path: "client_name", kind: "text", longest: 128, hint: "What others see" };
-export const NOTE: Field = { label: "Note", path: "text", kind: "lines", required: true, longest: 1000, hint: "At this frame" };
-export const LABEL: Field = { label: "Label", path: "label", kind: "text", longest: 128, hint: "Keeps this revision for good" };
+export const YOUR_NAME: Field = {
+  label: "Your name",
+  path: "client_name",
+  kind: "text",
+  longest: 128,
+  hint: "What others see",
+};
+export const NOTE: Field = {
+  label: "Note",
+  path: "text",
+  kind: "lines",
+  required: true,
+  longest: 1000,
+  hint: "At this frame",
+};
+export const LABEL: Field = {
+  label: "Label",
+  path: "label",
+  kind: "text",
+  longest: 128,
+  hint: "Keeps this revision for good",
+};
 
 export const PLAYBACK_FIELDS: Field[] = [
   { label: "In point", path: "in_s", unit: "s", hint: "0", range: [0, 1e9] },
   { label: "Out point", path: "out_s", unit: "s", hint: "End", range: [0, 1e9] },
   { label: "Rate", path: "rate", unit: "×", hint: "1", range: [-1000, 1000] },
-  { label: "At the end", path: "loop", kind: [["once", "Stop"], ["loop", "Loop"], ["ping_pong", "Ping-pong"]] },
+  {
+    label: "At the end",
+    path: "loop",
+    kind: [
+      ["once", "Stop"],
+      ["loop", "Loop"],
+      ["ping_pong", "Ping-pong"],
+    ],
+  },
   { label: "Lead", path: "lead_s", unit: "s", hint: "0", range: [0, 10] },
   { label: "Frame rate", path: "frame_rate", kind: [["", "Free rate"], ...FRAME_RATES] },
   { label: "Pin revision", path: "pinned_revision", hint: "Latest", range: [1, 1e15], whole: true },
@@ -28,7 +62,14 @@ export interface OutputField extends Field {
 }
 
 export const OUTPUT_FIELDS: OutputField[] = [
-  { label: "Protocol", path: "protocol", kind: [["freed", "FreeD"], ["opentrackio", "OpenTrackIO"]] },
+  {
+    label: "Protocol",
+    path: "protocol",
+    kind: [
+      ["freed", "FreeD"],
+      ["opentrackio", "OpenTrackIO"],
+    ],
+  },
   { label: "Rate, fps", path: "rate", kind: "text", columns: 1 },
   { label: "Host", path: "destination", kind: "text", hint: "Name or address", required: true, columns: 2 },
   { label: "Port", path: "port", range: [1, 65535], whole: true },
@@ -37,14 +78,33 @@ export const OUTPUT_FIELDS: OutputField[] = [
 export const MORE_OUTPUT_FIELDS: OutputField[] = [
   { label: "Name", path: "name", kind: "text", hint: "The playback’s", longest: 128 },
   { label: "Delay", path: "delay", hint: "0" },
-  { label: "Delay in", path: "delay_unit", kind: [["frames", "Frames"], ["ms", "Milliseconds"]] },
+  {
+    label: "Delay in",
+    path: "delay_unit",
+    kind: [
+      ["frames", "Frames"],
+      ["ms", "Milliseconds"],
+    ],
+  },
   ...axes({ label: "Offset", path: "offset_m", unit: "m", hint: "0" }),
   { label: "Yaw", path: "yaw_deg", unit: "°", hint: "0" },
   { label: "Camera id", path: "camera_id", hint: "1", range: [0, 255], whole: true, only: "freed" },
   { label: "Source number", path: "camera_id", hint: "1", range: [1, 200], whole: true, only: "opentrackio" },
   { label: "Source id", path: "source_id", kind: "text", hint: "A random UUID", only: "opentrackio" },
-  { label: "Zoom points", path: "zoom", kind: "lines", hint: "mm and count, as\n24 0\n70 65535", only: "freed" },
-  { label: "Focus points", path: "focus", kind: "lines", hint: "m and count, as\n0.5 0\n30 65535", only: "freed" },
+  {
+    label: "Zoom points",
+    path: "zoom",
+    kind: "lines",
+    hint: "mm and count, as\n24 0\n70 65535",
+    only: "freed",
+  },
+  {
+    label: "Focus points",
+    path: "focus",
+    kind: "lines",
+    hint: "m and count, as\n0.5 0\n30 65535",
+    only: "freed",
+  },
 ];
 
 export const IMPORT_FIELDS: Field[] = [
@@ -56,13 +116,34 @@ export const IMPORT_FIELDS: Field[] = [
 ];
 
 export const EXPORT_FIELDS: Field[] = [
-  { label: "Format", path: "format", kind: [["csv", "CSV"], ["chan", ".chan"], ["glb", "GLB"], ["gltf", "glTF"], ["json", "camrail’s own file"]], columns: 3 },
+  {
+    label: "Format",
+    path: "format",
+    kind: [
+      ["csv", "CSV"],
+      ["chan", ".chan"],
+      ["glb", "GLB"],
+      ["gltf", "glTF"],
+      ["json", "camrail’s own file"],
+    ],
+    columns: 3,
+  },
   { label: "Export rate", path: "frame_rate", kind: [["", "The playback’s"], ...FRAME_RATES], columns: 3 },
   { label: "Export axes", path: "space", kind: [["", "The usual"], ...SPACES], columns: 3 },
 ];
 
 export const VIDEO_FIELDS: Field[] = [
-  { label: "Width", path: "width", kind: [["1280", "1,280 px"], ["1920", "1,920 px"], ["640", "640 px"], ["320", "320 px"]], columns: 1 },
+  {
+    label: "Width",
+    path: "width",
+    kind: [
+      ["1280", "1,280 px"],
+      ["1920", "1,920 px"],
+      ["640", "640 px"],
+      ["320", "320 px"],
+    ],
+    columns: 1,
+  },
   { label: "Burn in timecode", path: "timecode", kind: "switch" },
   { label: "Burn in lens", path: "lens", kind: "switch" },
 ];

@@ -43,7 +43,8 @@ export async function parseGlb(file: Blob): Promise<Scenery> {
   if (outside[0] !== undefined) throw new Error(`It refers to “${outside[0]}”; embed that in the file`);
   if (!gltf) throw new Error("It is damaged, or needs an extension that this page does not have");
   const scene = gltf.scene as Object3D | undefined;
-  if (!scene || new Box3().setFromObject(scene).isEmpty()) throw new Error("It has no scene with anything to show");
+  if (!scene || new Box3().setFromObject(scene).isEmpty())
+    throw new Error("It has no scene with anything to show");
   // A lamp of 1,000 W, as Blender exports it, would turn the picture white.
   scene.traverse((object) => {
     if (object instanceof Light) object.intensity = 0;

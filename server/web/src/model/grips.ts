@@ -36,8 +36,13 @@ function offered(count: number, selected: number): number[] {
 /** Its own, or else a plain guess from its neighbours. */
 function tangentOf({ items, settings }: Doc, item: Item, index: number): Vec3 {
   const [before, after] = [items[index - 1] ?? item, items[index + 1] ?? item];
-  const span = settings.curve === "timed" ? after.timeS - before.timeS : Number(before !== item) + Number(after !== item);
-  const guess = placeOf(after.values).map((to, axis) => (to - (placeOf(before.values)[axis] ?? 0)) / (span || 1));
+  const span =
+    settings.curve === "timed"
+      ? after.timeS - before.timeS
+      : Number(before !== item) + Number(after !== item);
+  const guess = placeOf(after.values).map(
+    (to, axis) => (to - (placeOf(before.values)[axis] ?? 0)) / (span || 1),
+  );
   return item.values.tangent ?? (guess as Vec3);
 }
 
@@ -48,7 +53,12 @@ function tangentGrips(doc: Doc, item: Item, index: number, placement: Placement)
   const leaving = item.values.tangent_out;
   const sides = [
     { side: "Arriving", path: "tangent", tangent: arriving, reach: -1 / 3 },
-    { side: "Leaving", path: leaving ? "tangent_out" : "tangent", tangent: leaving ?? arriving, reach: 1 / 3 },
+    {
+      side: "Leaving",
+      path: leaving ? "tangent_out" : "tangent",
+      tangent: leaving ?? arriving,
+      reach: 1 / 3,
+    },
   ];
   return sides.map(({ side, path, tangent, reach }) => {
     const tip = place.map((at, axis) => at + reach * (tangent[axis] ?? 0)) as Vec3;
@@ -61,7 +71,11 @@ function tangentGrips(doc: Doc, item: Item, index: number, placement: Placement)
       tiedTo: placement.toScene(place),
       move(draft, by) {
         const far = mix(place, placement.moved(tip, by), 1 / reach);
-        draft.set(item.id, path, far.map((to, axis) => Number((to - (place[axis] ?? 0)).toFixed(3)) + 0));
+        draft.set(
+          item.id,
+          path,
+          far.map((to, axis) => Number((to - (place[axis] ?? 0)).toFixed(3)) + 0),
+        );
       },
     };
   });
@@ -72,7 +86,12 @@ export function gripsOf(doc: Doc, selected: number): Grip[] {
   const { settings, items } = doc;
   const placement = new Placement(settings);
   const target = (id: Int64, label: string, path: string, place: Vec3, tiedTo?: Vector3): Grip => ({
-    key: `${id} target`, label, kind: "target", id, at: placement.toScene(place), tiedTo,
+    key: `${id} target`,
+    label,
+    kind: "target",
+    id,
+    at: placement.toScene(place),
+    tiedTo,
     move: (draft, by) => setVector(draft, id, path, placement.moved(place, by)),
   });
   const indices = offered(items.length, selected);
@@ -85,16 +104,26 @@ export function gripsOf(doc: Doc, selected: number): Grip[] {
     const offCurve = stride(doc) > 1 || settings.curve === "bspline";
     const before = offCurve && items[index - 1];
     const point: Grip = {
-      key: id, label: `Point ${index}`, kind: index % stride(doc) === 0 ? "point" : "off-curve", id, at,
+      key: id,
+      label: `Point ${index}`,
+      kind: index % stride(doc) === 0 ? "point" : "off-curve",
+      id,
+      at,
       tiedTo: before ? placement.toScene(placeOf(before.values)) : undefined,
       move: (draft, by) => movePoint(draft, draft.indexOf(id), placement.moved(placeOf(values), by)),
     };
     const own = index === selected;
     return [
       point,
-      ...(values.look_at && (own || fewTargets) ? [target(id, `Target of point ${index}`, "look_at", values.look_at, at)] : []),
-      ...(own && (settings.curve === "hermite" || settings.curve === "timed") ? tangentGrips(doc, item, index, placement) : []),
+      ...(values.look_at && (own || fewTargets)
+        ? [target(id, `Target of point ${index}`, "look_at", values.look_at, at)]
+        : []),
+      ...(own && (settings.curve === "hermite" || settings.curve === "timed")
+        ? tangentGrips(doc, item, index, placement)
+        : []),
     ];
   });
-  return settings.aim?.look_at ? [...grips, target(OWN, "Target", "aim.look_at", settings.aim.look_at)] : grips;
+  return settings.aim?.look_at
+    ? [...grips, target(OWN, "Target", "aim.look_at", settings.aim.look_at)]
+    : grips;
 }

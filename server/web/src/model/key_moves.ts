@@ -25,7 +25,10 @@ export class KeyMoves {
     const step = stride(doc);
     const away = (item: { timeS: number }) => Math.abs(item.timeS - timeS);
     const others = doc.items.filter(({ id }, index) => index % step === 0 && (step > 1 || id !== from));
-    const nearest = others.reduce<(typeof others)[number] | undefined>((best, item) => (best && away(best) <= away(item) ? best : item), undefined);
+    const nearest = others.reduce<(typeof others)[number] | undefined>(
+      (best, item) => (best && away(best) <= away(item) ? best : item),
+      undefined,
+    );
     const taker = nearest && (step > 1 || away(nearest) <= snapS) ? nearest.id : undefined;
     const frames = taker ? [] : await this.solo.sample([timeS]).catch(reportAs(label));
     const place = frames?.[0] && new Placement(doc.settings).fromScene(new Vector3(...frames[0].position));
@@ -37,7 +40,8 @@ export class KeyMoves {
         if (!taker) this.carriers.add(to);
         moveKeys(draft, lane, from, to);
         const left = Object.entries(draft.valuesOf(from)).filter(([, value]) => value !== undefined);
-        if (this.carriers.has(from) && left.every(([key]) => key === "position" || key === "time_s")) draft.remove(draft.indexOf(from));
+        if (this.carriers.has(from) && left.every(([key]) => key === "position" || key === "time_s"))
+          draft.remove(draft.indexOf(from));
         this.selection.id.value = to;
       },
       doc,

@@ -25,10 +25,16 @@ export class Library {
     effect(() => connection.session.value && untracked(() => this.watch()));
   }
 
-  readonly durationOf = (name: string | undefined): number => this.entries.value?.get(name ?? "")?.duration_s ?? 0;
+  readonly durationOf = (name: string | undefined): number =>
+    this.entries.value?.get(name ?? "")?.duration_s ?? 0;
 
   /** The names of the rails, in order. */
-  readonly rails = computed(() => [...(this.entries.value?.values() ?? [])].filter(isRail).map(({ name }) => name).sort());
+  readonly rails = computed(() =>
+    [...(this.entries.value?.values() ?? [])]
+      .filter(isRail)
+      .map(({ name }) => name)
+      .sort(),
+  );
 
   async listPlaybacks(): Promise<void> {
     const request = (page: object) => this.connection.request("list_playbacks", page);

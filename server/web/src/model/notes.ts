@@ -53,7 +53,12 @@ function cell(text: string): string {
 
 export function notesAsCsv(notes: Note[]): string {
   const rows = notes.map((note) => [
-    cell(note.timecode), note.time_s, note.revision, cell(note.author), new Date(Number(note.written_unix_ms)).toISOString(), cell(note.text),
+    cell(note.timecode),
+    note.time_s,
+    note.revision,
+    cell(note.author),
+    new Date(Number(note.written_unix_ms)).toISOString(),
+    cell(note.text),
   ]);
   // Without the mark, Excel does not read UTF-8.
   return `\ufeff${[["timecode", "time_s", "revision", "author", "written_utc", "text"], ...rows].map((row) => `${row.join()}\r\n`).join("")}`;

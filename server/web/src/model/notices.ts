@@ -21,7 +21,10 @@ export function dismiss(notice: Notice): void {
 
 /** A passing notice replaces the last one with its title. */
 export function tell(notice: Notice): void {
-  notices.value = [...notices.peek().filter((other) => other.actions ?? other.title !== notice.title), notice];
+  notices.value = [
+    ...notices.peek().filter((other) => other.actions ?? other.title !== notice.title),
+    notice,
+  ];
   if (!notice.actions) setTimeout(() => dismiss(notice), PASSING_MS);
 }
 
@@ -33,7 +36,9 @@ export function reportAs(title: string): (error: unknown) => void {
 /** For a read. One that met a lost link, a newer revision or a deletion will be made again, so that is no news. */
 export function reportRead(title: string): (error: unknown) => void {
   return (error) => {
-    const repeated = isLost(error) || isRefusal(error, "REVISION_CONFLICT", "EDIT_CONFLICT", "RAIL_NOT_FOUND", "SEQUENCE_NOT_FOUND");
+    const repeated =
+      isLost(error) ||
+      isRefusal(error, "REVISION_CONFLICT", "EDIT_CONFLICT", "RAIL_NOT_FOUND", "SEQUENCE_NOT_FOUND");
     if (!repeated) reportAs(title)(error);
   };
 }

@@ -19,14 +19,17 @@ function destination(values: Values): string {
 
 /** One point a line. A comma between two digits is never a separator. */
 function lensPoints(values: Values, field: "zoom" | "focus", key: string): object[] {
-  return String(values[field] ?? "").split("\n").flatMap((line, index) => {
-    const words = line.split(/[\s;]|,(?!\d)/).filter(Boolean);
-    if (words.length === 0) return [];
-    const [value, count] = words.map(typedNumber);
-    if (words.length === 2 && Number.isFinite(value) && Number.isInteger(count)) return [{ [key]: value, count }];
-    const message = `Line ${index + 1} of the ${field} points must be a number and a whole count, such as 24.5 1000`;
-    throw new Refusal({ reason: "INVALID_ARGUMENT", field, message });
-  });
+  return String(values[field] ?? "")
+    .split("\n")
+    .flatMap((line, index) => {
+      const words = line.split(/[\s;]|,(?!\d)/).filter(Boolean);
+      if (words.length === 0) return [];
+      const [value, count] = words.map(typedNumber);
+      if (words.length === 2 && Number.isFinite(value) && Number.isInteger(count))
+        return [{ [key]: value, count }];
+      const message = `Line ${index + 1} of the ${field} points must be a number and a whole count, such as 24.5 1000`;
+      throw new Refusal({ reason: "INVALID_ARGUMENT", field, message });
+    });
 }
 
 /** Throws a `Refusal` for a line that is not a lens point. */

@@ -14,7 +14,10 @@ export class Outputs {
   private readonly run = newestOnly(reportRead("The outputs could not be listed"));
 
   /** The list is polled only while it is `shown`, and the tab is visible. */
-  constructor(private readonly connection: Connection, shown: ReadonlySignal<boolean>) {
+  constructor(
+    private readonly connection: Connection,
+    shown: ReadonlySignal<boolean>,
+  ) {
     const hidden = signal(document.hidden);
     document.addEventListener("visibilitychange", () => (hidden.value = document.hidden));
     effect(() => {
@@ -27,9 +30,13 @@ export class Outputs {
 
   /** Gives the new one's name. Rejects with a `Refusal`. */
   async add(output: Request<"add_output">["output"]): Promise<string | undefined> {
-    const before = new Set((await this.connection.request("list_outputs", {})).outputs.map((each) => each.output.name));
+    const before = new Set(
+      (await this.connection.request("list_outputs", {})).outputs.map((each) => each.output.name),
+    );
     const added = async () =>
-      (await this.listed()).find((each) => !before.has(each.output.name) && each.output.playback === output?.playback)?.output.name;
+      (await this.listed()).find(
+        (each) => !before.has(each.output.name) && each.output.playback === output?.playback,
+      )?.output.name;
     await this.connection.settle("add_output", { output }, async () => (await added()) !== undefined);
     return added();
   }
@@ -37,7 +44,9 @@ export class Outputs {
   /** A refusal becomes a notice. */
   remove(name: string): void {
     const gone = async () => (await this.listed()).every(({ output }) => output.name !== name);
-    this.connection.settle("remove_output", { name }, gone).then(() => this.refresh(), reportAs("The output was not removed"));
+    this.connection
+      .settle("remove_output", { name }, gone)
+      .then(() => this.refresh(), reportAs("The output was not removed"));
   }
 
   private async listed(): Promise<OutputStatus[]> {

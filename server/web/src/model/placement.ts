@@ -53,12 +53,17 @@ export class Placement {
   /** `stored` after a move in the scene. What the move does not change stays, to the bit. */
   moved(stored: Vec3, by: Vector3): Vec3 {
     const to = this.fromScene(this.toScene(stored).add(by));
-    return stored.map((from, axis) => (Math.abs((to[axis] ?? 0) - from) <= 5.01e-4 ? from : to[axis])) as Vec3;
+    return stored.map((from, axis) =>
+      Math.abs((to[axis] ?? 0) - from) <= 5.01e-4 ? from : to[axis],
+    ) as Vec3;
   }
 
   /** The keys that give a head's angles in the scene. */
   keysFor(head: Head): Head {
-    const { x, y, z } = new Euler().setFromQuaternion(this.turn.clone().invert().multiply(orientationOf(head)), "YXZ");
+    const { x, y, z } = new Euler().setFromQuaternion(
+      this.turn.clone().invert().multiply(orientationOf(head)),
+      "YXZ",
+    );
     const degrees = (radians: number) => Number(MathUtils.radToDeg(radians).toFixed(2)) + 0;
     return { pan_deg: degrees(-y), tilt_deg: degrees(x), roll_deg: degrees(-z) };
   }

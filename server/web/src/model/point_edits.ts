@@ -20,7 +20,9 @@ export function movePoint(draft: Draft, index: number, to: Vec3): void {
   if (settings.curve !== "bezier" || index % 3 !== 0) return;
   for (const handle of [items[index - 1] ?? (settings.closed ? items.at(-1) : undefined), items[index + 1]]) {
     if (!handle) continue;
-    const moved = placeOf(handle.values).map((at, i) => Number((at + (to[i] ?? 0) - (from[i] ?? 0)).toFixed(6)));
+    const moved = placeOf(handle.values).map((at, i) =>
+      Number((at + (to[i] ?? 0) - (from[i] ?? 0)).toFixed(6)),
+    );
     setVector(draft, handle.id, "position", moved as Vec3);
   }
 }

@@ -24,12 +24,16 @@ const aimKey = (...own: string[]) => [...AIM_KEYS.filter((key) => !own.includes(
 const ALL_AIM_KEYS = AIM_KEYS.map((key) => `points.${key}`);
 const byKeys = (key: string) => (_: Doc, used: KeysUsed) => used.has(key) && "The points’ keys override it";
 const byArrivals = (_: Doc, used: KeysUsed) => used.has("time_s") && "Arrival times override it";
-const onlyFor = (...curves: string[]) => ({ settings }: Doc) =>
-  !curves.includes(settings.curve ?? "catmull_rom") && "This curve ignores it";
+const onlyFor =
+  (...curves: string[]) =>
+  ({ settings }: Doc) =>
+    !curves.includes(settings.curve ?? "catmull_rom") && "This curve ignores it";
 const byAim = ({ settings }: Doc, used: KeysUsed) =>
   (settings.aim?.look_at ?? settings.aim?.look_ahead_m ?? AIM_KEYS.some((key) => used.has(key))) !== false &&
-  !used.has("look_along") && "The aim overrides it";
-const byNoBank = (doc: Doc, used: KeysUsed) => byAim(doc, used) || (doc.settings.bank?.gain === 0 && "The gain is 0");
+  !used.has("look_along") &&
+  "The aim overrides it";
+const byNoBank = (doc: Doc, used: KeysUsed) =>
+  byAim(doc, used) || (doc.settings.bank?.gain === 0 && "The gain is 0");
 const byOrientation = (_: Doc, used: KeysUsed) =>
   AIM_KEYS.every((key) => used.has(key) === (key === "orientation")) && "Orientation keys override it";
 
@@ -43,7 +47,13 @@ export const POINT_FIELDS: Record<string, DocField[]> = {
     { label: "Tilt", path: "tilt_deg", unit: "°", replaces: aimKey("pan_deg", "tilt_deg") },
     { label: "Roll", path: "roll_deg", unit: "°", overridden: byOrientation },
     { label: "Focal key", path: "focal_length_mm", unit: "mm", range: OPTICS },
-    { label: "Focus key", path: "focus_distance_m", unit: "m", range: FOCUS, replaces: ["rail.lens.focus_on_target"] },
+    {
+      label: "Focus key",
+      path: "focus_distance_m",
+      unit: "m",
+      range: FOCUS,
+      replaces: ["rail.lens.focus_on_target"],
+    },
     { label: "Stop key", path: "f_stop", range: OPTICS },
   ],
   "Other aim keys": [
@@ -51,55 +61,154 @@ export const POINT_FIELDS: Record<string, DocField[]> = {
     ...axes({ label: "Quaternion", path: "orientation", replaces: aimKey("orientation") }, "xyzw"),
     { label: "Look along", path: "look_along", kind: "switch", replaces: aimKey("look_along") },
   ],
-  Tangents: [...axes({ label: "Tangent", path: "tangent" }), ...axes({ label: "Leaving", path: "tangent_out" })],
+  Tangents: [
+    ...axes({ label: "Tangent", path: "tangent" }),
+    ...axes({ label: "Leaving", path: "tangent_out" }),
+  ],
 };
 
 const TITLE: DocField = { label: "Title", path: "title", kind: "text", longest: 1024 };
 
 export const RAIL_FIELDS: Record<string, DocField[]> = {
   Timing: [
-    { label: "Duration", path: "timing.duration_s", unit: "s", range: POSITIVE, replaces: ["timing.speed_mps"] },
-    { label: "Mean speed", path: "timing.speed_mps", unit: "m/s", range: POSITIVE, replaces: ["timing.duration_s"], overridden: byArrivals },
-    { label: "Ramp in", path: "timing.ramp_in_s", unit: "s", range: TIME, replaces: ["timing.ease"], overridden: byArrivals },
     {
-      label: "Ease", path: "timing.ease",
-      kind: [["linear", "None"], ["ease_in", "In"], ["ease_out", "Out"], ["ease_in_out", "In and out"], ["smootherstep", "Smootherstep"]],
-      replaces: ["timing.ramp_in_s", "timing.ramp_out_s"], overridden: byArrivals,
+      label: "Duration",
+      path: "timing.duration_s",
+      unit: "s",
+      range: POSITIVE,
+      replaces: ["timing.speed_mps"],
     },
-    { label: "Ramp out", path: "timing.ramp_out_s", unit: "s", range: TIME, replaces: ["timing.ease"], overridden: byArrivals },
     {
-      label: "Aim and lens keys", path: "keys", columns: 3,
-      kind: [["", "Default: eased"], ["travel", "With the travel"], ["steady", "Steady"], ["eased", "Eased"]],
+      label: "Mean speed",
+      path: "timing.speed_mps",
+      unit: "m/s",
+      range: POSITIVE,
+      replaces: ["timing.duration_s"],
+      overridden: byArrivals,
+    },
+    {
+      label: "Ramp in",
+      path: "timing.ramp_in_s",
+      unit: "s",
+      range: TIME,
+      replaces: ["timing.ease"],
+      overridden: byArrivals,
+    },
+    {
+      label: "Ease",
+      path: "timing.ease",
+      kind: [
+        ["linear", "None"],
+        ["ease_in", "In"],
+        ["ease_out", "Out"],
+        ["ease_in_out", "In and out"],
+        ["smootherstep", "Smootherstep"],
+      ],
+      replaces: ["timing.ramp_in_s", "timing.ramp_out_s"],
+      overridden: byArrivals,
+    },
+    {
+      label: "Ramp out",
+      path: "timing.ramp_out_s",
+      unit: "s",
+      range: TIME,
+      replaces: ["timing.ease"],
+      overridden: byArrivals,
+    },
+    {
+      label: "Aim and lens keys",
+      path: "keys",
+      columns: 3,
+      kind: [
+        ["", "Default: eased"],
+        ["travel", "With the travel"],
+        ["steady", "Steady"],
+        ["eased", "Eased"],
+      ],
     },
   ],
   Curve: [
     TITLE,
     {
-      label: "Kind", path: "curve",
-      kind: [["catmull_rom", "Catmull-Rom"], ["natural", "Natural"], ["bspline", "B-spline"], ["hermite", "Hermite"],
-        ["bezier", "Bezier"], ["quadratic_bezier", "Quadratic Bezier"], ["linear", "Linear"], ["timed", "Timed (a take)"]],
+      label: "Kind",
+      path: "curve",
+      kind: [
+        ["catmull_rom", "Catmull-Rom"],
+        ["natural", "Natural"],
+        ["bspline", "B-spline"],
+        ["hermite", "Hermite"],
+        ["bezier", "Bezier"],
+        ["quadratic_bezier", "Quadratic Bezier"],
+        ["linear", "Linear"],
+        ["timed", "Timed (a take)"],
+      ],
     },
-    { label: "Tension", path: "tension", hint: "0.5", range: [0, 1], overridden: onlyFor("catmull_rom", "hermite") },
-    { label: "Frame", path: "frame", kind: [["level", "Level horizon"], ["rmf", "Least rotation"], ["frenet", "Frenet"]] },
-    { label: "Knot spacing", path: "alpha", hint: "0.5", range: [0, 1], overridden: onlyFor("catmull_rom", "hermite", "natural") },
+    {
+      label: "Tension",
+      path: "tension",
+      hint: "0.5",
+      range: [0, 1],
+      overridden: onlyFor("catmull_rom", "hermite"),
+    },
+    {
+      label: "Frame",
+      path: "frame",
+      kind: [
+        ["level", "Level horizon"],
+        ["rmf", "Least rotation"],
+        ["frenet", "Frenet"],
+      ],
+    },
+    {
+      label: "Knot spacing",
+      path: "alpha",
+      hint: "0.5",
+      range: [0, 1],
+      overridden: onlyFor("catmull_rom", "hermite", "natural"),
+    },
     { label: "Axes", path: "space", kind: SPACES },
     { label: "Closed", path: "closed", kind: "switch" },
   ],
   Aim: [
     ...axes({ label: "Target", path: "aim.look_at", replaces: ["aim.look_ahead_m", ...ALL_AIM_KEYS] }),
-    { label: "Look ahead", path: "aim.look_ahead_m", unit: "m", range: [0.001, 1e7], replaces: ["aim.look_at", ...ALL_AIM_KEYS] },
+    {
+      label: "Look ahead",
+      path: "aim.look_ahead_m",
+      unit: "m",
+      range: [0.001, 1e7],
+      replaces: ["aim.look_at", ...ALL_AIM_KEYS],
+    },
   ],
   Lens: [
-    { label: "Focal length", path: "lens.focal_length_mm", unit: "mm", hint: "35", range: OPTICS, overridden: byKeys("focal_length_mm") },
     {
-      label: "Focus", path: "lens.focus_distance_m", unit: "m", hint: "10", range: FOCUS,
-      overridden: (doc, used) => doc.settings.lens?.focus_on_target ? "Focus on target overrides it" : byKeys("focus_distance_m")(doc, used),
+      label: "Focal length",
+      path: "lens.focal_length_mm",
+      unit: "mm",
+      hint: "35",
+      range: OPTICS,
+      overridden: byKeys("focal_length_mm"),
+    },
+    {
+      label: "Focus",
+      path: "lens.focus_distance_m",
+      unit: "m",
+      hint: "10",
+      range: FOCUS,
+      overridden: (doc, used) =>
+        doc.settings.lens?.focus_on_target
+          ? "Focus on target overrides it"
+          : byKeys("focus_distance_m")(doc, used),
     },
     { label: "Stop", path: "lens.f_stop", hint: "2.8", range: OPTICS, overridden: byKeys("f_stop") },
     { label: "Sensor width", path: "lens.sensor_width_mm", unit: "mm", hint: "36", range: OPTICS },
     { label: "Sensor height", path: "lens.sensor_height_mm", unit: "mm", hint: "20.25", range: OPTICS },
     { label: "Keep size", path: "lens.keep_size", kind: "switch" },
-    { label: "Focus on target", path: "lens.focus_on_target", kind: "switch", replaces: ["points.focus_distance_m"] },
+    {
+      label: "Focus on target",
+      path: "lens.focus_on_target",
+      kind: "switch",
+      replaces: ["points.focus_distance_m"],
+    },
   ],
   Bank: [
     { label: "Gain", path: "bank.gain", hint: "1", overridden: byAim },
@@ -127,7 +236,10 @@ export const RAIL_FIELDS: Record<string, DocField[]> = {
   ],
 };
 
-export const SEQUENCE_FIELDS: DocField[] = [TITLE, { label: "Axes", path: "space", kind: [["", "Its first rail’s"], ...SPACES] }];
+export const SEQUENCE_FIELDS: DocField[] = [
+  TITLE,
+  { label: "Axes", path: "space", kind: [["", "Its first rail’s"], ...SPACES] },
+];
 
 export function shotFields(rails: string[]): DocField[] {
   const choices = rails.map((name) => [name, name] as const);
@@ -155,7 +267,8 @@ export function setField(draft: Draft, id: Int64, field: DocField, value: Value,
   const number = typeof value === "number" ? value : undefined;
   if (path === "time_s" && number !== undefined) return setArrival(draft, id, number, durationS);
   if (path === "hold_s") return setHold(draft, id, number);
-  if (path === "timing.duration_s" && number && isTimed(draft.doc)) return stretchTimes(draft, number / durationS);
+  if (path === "timing.duration_s" && number && isTimed(draft.doc))
+    return stretchTimes(draft, number / durationS);
   if (value !== undefined) for (const other of field.replaces ?? []) clear(draft, id, other);
   if (path === "target" && value === undefined) clear(draft, id, "target_offset");
   if (path === "curve" && value === "timed") timeByArrivals(draft, durationS);

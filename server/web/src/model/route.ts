@@ -9,7 +9,10 @@ export interface Moment {
 }
 
 export function linkTo(rail: string, playback = rail, { t, revision }: Moment = {}): string {
-  const moment = { ...(revision && { revision }), ...(t !== undefined && { t: String(Number(t.toFixed(9))) }) };
+  const moment = {
+    ...(revision && { revision }),
+    ...(t !== undefined && { t: String(Number(t.toFixed(9))) }),
+  };
   return `#${new URLSearchParams({ rail, playback, ...moment }).toString()}`;
 }
 
@@ -20,7 +23,9 @@ export class Route {
 
   readonly source = computed(() => this.named.value.get("rail") || undefined);
   readonly playback = computed(() => this.named.value.get("playback") || this.source.value);
-  readonly revision = computed(() => /^([1-9]\d{0,17}|latest)$/.exec(this.named.value.get("revision") ?? "")?.[0] as Moment["revision"]);
+  readonly revision = computed(
+    () => /^([1-9]\d{0,17}|latest)$/.exec(this.named.value.get("revision") ?? "")?.[0] as Moment["revision"],
+  );
   readonly timeS = computed(() => {
     const timeS = Number(this.named.value.get("t") ?? NaN);
     return Number.isFinite(timeS) ? Math.max(timeS, 0) : undefined;
@@ -43,7 +48,11 @@ export class Route {
   }
 
   /** Changes the address without adding to the browser's history. */
-  correct(source: string, playback: string, moment: Moment = { t: this.timeS.peek(), revision: this.revision.peek() }): void {
+  correct(
+    source: string,
+    playback: string,
+    moment: Moment = { t: this.timeS.peek(), revision: this.revision.peek() },
+  ): void {
     history.replaceState(null, "", linkTo(source, playback, moment));
     this.hash.value = location.hash;
   }

@@ -13,7 +13,9 @@ const POLL_MS = 1000;
 export class Selection {
   readonly id = signal<Int64 | undefined>(undefined);
   /** -1 for none. */
-  readonly index = computed(() => this.editor.doc.value?.items.findIndex(({ id }) => id === this.id.value) ?? -1);
+  readonly index = computed(
+    () => this.editor.doc.value?.items.findIndex(({ id }) => id === this.id.value) ?? -1,
+  );
   readonly item = computed(() => this.editor.doc.value?.items[this.index.value]);
   readonly others = signal<Other[]>([]);
 
@@ -32,7 +34,8 @@ export class Selection {
       const request = { name: open.value, id: this.id.value ?? OWN };
       const ask = async () => {
         const { others } = await connection.request("select", request);
-        if (open.peek() === request.name && JSON.stringify(others) !== JSON.stringify(this.others.peek())) this.others.value = others;
+        if (open.peek() === request.name && JSON.stringify(others) !== JSON.stringify(this.others.peek()))
+          this.others.value = others;
       };
       untracked(() => run(ask));
       const timer = setInterval(() => run(ask), POLL_MS);
@@ -53,13 +56,17 @@ export class Selection {
   addPoint(): void {
     const index = this.last;
     if (!this.editor.doc.peek()?.isRail) return;
-    void this.editor.change(`Add a point after point ${index}`, (draft) => (this.id.value = addPoint(draft, index)));
+    void this.editor.change(
+      `Add a point after point ${index}`,
+      (draft) => (this.id.value = addPoint(draft, index)),
+    );
   }
 
   delete(): void {
     const index = this.index.peek();
     if (index < 0) return;
-    if (this.editor.doc.peek()?.isRail) void this.editor.change(`Delete point ${index}`, (draft) => deletePoint(draft, index));
+    if (this.editor.doc.peek()?.isRail)
+      void this.editor.change(`Delete point ${index}`, (draft) => deletePoint(draft, index));
     else void this.editor.change(`Delete shot ${index + 1}`, (draft) => deleteShot(draft, index));
   }
 }

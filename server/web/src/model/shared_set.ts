@@ -46,7 +46,12 @@ export class SharedSet {
     }
     if (!before || !undoable) return;
     const actions = { Undo: () => this.replace(before, false), Close: undefined };
-    tell({ title: file ? "The set is replaced" : "The set is removed", reason: "Everyone sees that.", calm: true, actions });
+    tell({
+      title: file ? "The set is replaced" : "The set is removed",
+      reason: "Everyone sees that.",
+      calm: true,
+      actions,
+    });
   }
 
   private call(init?: RequestInit): Promise<Response> {

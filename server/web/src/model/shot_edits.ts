@@ -32,11 +32,18 @@ export function deleteShot(draft: Draft, index: number): void {
 }
 
 /** `byS` is in the sequence's time. */
-export function trimShot(draft: Draft, index: number, end: "in_s" | "out_s", byS: number, durations: Durations): void {
+export function trimShot(
+  draft: Draft,
+  index: number,
+  end: "in_s" | "out_s",
+  byS: number,
+  durations: Durations,
+): void {
   const { id, values } = draft.item(index);
   const wholeS = durations(values.rail);
   const { in_s = 0, out_s = wholeS, rate = 1 } = values;
-  const [fromS, least, most] = end === "in_s" ? [in_s, 0, out_s - SHORTEST_S] : [out_s, in_s + SHORTEST_S, wholeS];
+  const [fromS, least, most] =
+    end === "in_s" ? [in_s, 0, out_s - SHORTEST_S] : [out_s, in_s + SHORTEST_S, wholeS];
   const timeS = MathUtils.clamp(roundedS(fromS + byS * rate), least, most);
   draft.set(id, end, timeS === (end === "in_s" ? 0 : wholeS) ? undefined : timeS);
 }

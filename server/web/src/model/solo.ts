@@ -22,7 +22,8 @@ export const perSecond = ({ numerator, denominator }: FrameRate) => numerator / 
 
 export function countingOf(follower: Follower): ReadonlySignal<Counting> {
   const text = computed(() => {
-    const { frame_rate = { numerator: FRAMES_A_SECOND, denominator: 1 }, start_timecode } = follower.state.value?.settings ?? {};
+    const { frame_rate = { numerator: FRAMES_A_SECOND, denominator: 1 }, start_timecode } =
+      follower.state.value?.settings ?? {};
     return JSON.stringify({ frame_rate, start_timecode });
   });
   return computed(() => JSON.parse(text.value) as Counting);
@@ -44,7 +45,9 @@ export class Solo {
     private readonly source: Source,
     private readonly counting: ReadonlySignal<Counting>,
   ) {
-    computed(() => [source.track.value, counting.value]).subscribe(() => (this.stretches = new Map<number, Frame[]>()));
+    computed(() => [source.track.value, counting.value]).subscribe(
+      () => (this.stretches = new Map<number, Frame[]>()),
+    );
     const run = newestOnly(reportRead("That frame cannot be shown"));
     effect(() => {
       if (!this.on.value || !source.track.value) this.frame.value = undefined;
@@ -52,7 +55,8 @@ export class Solo {
       const [timeS, labels, { info }] = [this.timeS.value, counting.value, source.track.value];
       const show = async () => {
         const [frame] = await this.sample([timeS], labels);
-        if (this.on.peek() && this.rate.peek() === 0 && source.track.peek()?.info.name === info.name) this.frame.value = frame;
+        if (this.on.peek() && this.rate.peek() === 0 && source.track.peek()?.info.name === info.name)
+          this.frame.value = frame;
       };
       untracked(() => run(show));
     });
@@ -75,7 +79,8 @@ export class Solo {
   /** From an end, it starts again at the other. */
   play(rate: number): void {
     const durationS = this.source.track.peek()?.info.duration_s ?? 0;
-    if (rate > 0 ? this.timeS.peek() >= durationS : this.timeS.peek() <= 0) this.timeS.value = rate > 0 ? 0 : durationS;
+    if (rate > 0 ? this.timeS.peek() >= durationS : this.timeS.peek() <= 0)
+      this.timeS.value = rate > 0 ? 0 : durationS;
     this.lastMs = undefined;
     this.rate.value = rate;
   }

@@ -22,8 +22,14 @@ export async function fetchDoc(
   revision?: Int64,
 ): Promise<Fetched> {
   const asked = { name, revision, outline: true };
-  const answer = isRail ? await request("get_rail", { ...asked, whole: true }) : await request("get_sequence", asked);
-  const { points, shots, ...settings } = { points: undefined, shots: undefined, ...("sequence" in answer ? answer.sequence : answer.rail) };
+  const answer = isRail
+    ? await request("get_rail", { ...asked, whole: true })
+    : await request("get_sequence", asked);
+  const { points, shots, ...settings } = {
+    points: undefined,
+    shots: undefined,
+    ...("sequence" in answer ? answer.sequence : answer.rail),
+  };
   const items = (points ?? shots ?? []).map((entry, i) => ({
     // An earlier revision has no ids, but its entries can still be selected.
     id: answer.outline[i]?.id.replace(/^0$/, String(i + 1)) as Int64,
@@ -67,7 +73,11 @@ export class Source {
   private async load(entry: Entry, revision: Int64 | undefined, wanted: () => boolean): Promise<void> {
     try {
       const request = this.connection.request.bind(this.connection);
-      const { doc, info, version } = await fetchDoc(request, { name: entry.name, isRail: isRail(entry) }, revision);
+      const { doc, info, version } = await fetchDoc(
+        request,
+        { name: entry.name, isRail: isRail(entry) },
+        revision,
+      );
       const track = await this.sample(info);
       if (!wanted()) return;
       batch(() => {

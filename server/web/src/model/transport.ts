@@ -15,7 +15,9 @@ const refused = reportAs("The playback did not change");
 
 /** Works the shared playhead or, while the page watches alone, its own. A page that may not do the first does the second. */
 export class Transport {
-  readonly timeS = computed(() => (this.solo.on.value ? this.solo.timeS.value : (this.follower.frame.value?.time_s ?? 0)));
+  readonly timeS = computed(() =>
+    this.solo.on.value ? this.solo.timeS.value : (this.follower.frame.value?.time_s ?? 0),
+  );
   readonly framesASecond = computed(() => perSecond(this.counting.value.frame_rate));
   /** Signed, and 0 at rest. */
   readonly rate = computed(() => {
@@ -80,7 +82,8 @@ export class Transport {
 
   step(frames: number): void {
     const fps = this.framesASecond.peek();
-    const from = frames < 0 ? Math.ceil(this.timeS.peek() * fps - 1e-6) : Math.floor(this.timeS.peek() * fps + 1e-6);
+    const from =
+      frames < 0 ? Math.ceil(this.timeS.peek() * fps - 1e-6) : Math.floor(this.timeS.peek() * fps + 1e-6);
     if (this.alone()) this.solo.seek((from + frames) / fps);
     else this.send({ step: { frames, frame_rate: this.counting.peek().frame_rate } }).catch(refused);
   }
@@ -97,7 +100,10 @@ export class Transport {
     if (!info) return;
     const fps = this.framesASecond.peek();
     const onFrames = this.follower.state.peek()?.settings.frame_rate !== undefined;
-    const stops = [...info.markers.map((marker) => marker.time_s), ...("shot_starts_s" in info ? info.shot_starts_s : [])]
+    const stops = [
+      ...info.markers.map((marker) => marker.time_s),
+      ...("shot_starts_s" in info ? info.shot_starts_s : []),
+    ]
       .map((timeS) => (onFrames ? Math.ceil(timeS * fps - 1e-6) / fps : timeS))
       .filter((timeS) => (timeS - this.timeS.peek()) * direction > 0.51 / fps);
     this.seek(direction > 0 ? Math.min(info.duration_s, ...stops) : Math.max(0, ...stops));

@@ -5,7 +5,13 @@ import { IMPORT_FIELDS, MORE_OUTPUT_FIELDS, OUTPUT_FIELDS, PLAYBACK_FIELDS } fro
 import { POINT_FIELDS, RAIL_FIELDS, shotFields } from "./rail_fields";
 
 const ENTRY_FIELDS = { points: Object.values(POINT_FIELDS).flat(), shots: shotFields([]) };
-const OTHER_FIELDS = [...Object.values(RAIL_FIELDS).flat(), ...PLAYBACK_FIELDS, ...OUTPUT_FIELDS, ...MORE_OUTPUT_FIELDS, ...IMPORT_FIELDS];
+const OTHER_FIELDS = [
+  ...Object.values(RAIL_FIELDS).flat(),
+  ...PLAYBACK_FIELDS,
+  ...OUTPUT_FIELDS,
+  ...MORE_OUTPUT_FIELDS,
+  ...IMPORT_FIELDS,
+];
 /** Where a request holds what a form has. */
 const WRAPPERS = /^(\w+\.)?(commands\[\d+]\.configure\.set|output|note|amendments\[\d+]\.to\.\w+)\./;
 /** Text in quotes, a path, or a number with too many digits. */
@@ -15,8 +21,12 @@ export const ownPath = (path: string) => path.replace(WRAPPERS, "");
 
 export function labelOf(whole: string, fields: Field[] = []): string | undefined {
   const [, list, index, path = ""] = /^(?:(points|shots)\[(\d+)]\.?)?(.*)$/.exec(ownPath(whole)) ?? [];
-  const known = list ? ENTRY_FIELDS[list as "points" | "shots"] : [...fields, ...OTHER_FIELDS, ...ENTRY_FIELDS.points];
-  const label = known.find((field) => field.path === path)?.label ?? known.find((field) => field.path === `${path}.x`)?.label.slice(0, -2);
+  const known = list
+    ? ENTRY_FIELDS[list as "points" | "shots"]
+    : [...fields, ...OTHER_FIELDS, ...ENTRY_FIELDS.points];
+  const label =
+    known.find((field) => field.path === path)?.label ??
+    known.find((field) => field.path === `${path}.x`)?.label.slice(0, -2);
   if (!list) return label === "" ? undefined : label;
   const entry = list === "points" ? `point ${index ?? ""}` : `shot ${Number(index) + 1}`;
   return path ? `${label?.length ? label : path} of ${entry}` : entry;

@@ -96,7 +96,8 @@ export class DefaultSet extends Group {
         .filter(({ ray, reachM }) => ray.direction.dot(ahead) > IN_VIEW && reachM < FURTHEST_SUBJECT_M);
     });
     const hit = new Vector3();
-    const hides = (box: Box3) => sights.some(({ ray, reachM }) => ray.intersectBox(box, hit) && hit.distanceTo(ray.origin) < reachM);
+    const hides = (box: Box3) =>
+      sights.some(({ ray, reachM }) => ray.intersectBox(box, hit) && hit.distanceTo(ray.origin) < reachM);
     this.boxes.forEach((box, i) => {
       const size = box.getSize(new Vector3());
       const brushed = places.some((place) => box.distanceToPoint(place) < 1 + 0.8 * size.x);

@@ -47,7 +47,8 @@ export class OrbitView {
     this.overlay.add(rail, this.cameraDrawing.object);
     effect(() => rail.show(app.track.value, app.drag.track.value ? [] : (app.breaches.value ?? [])));
     effect(() => rail.showTies(this.grips.value));
-    for (const shown of [app.track, app.breaches, app.camera, this.grips, stage.changes]) shown.subscribe(this.viewport.invalidate);
+    for (const shown of [app.track, app.breaches, app.camera, this.grips, stage.changes])
+      shown.subscribe(this.viewport.invalidate);
     // Points that are set in flight may be anywhere.
     app.source.track.subscribe(() => {
       if (app.flight.on.peek() && this.fittedAspect) this.refit();
@@ -68,7 +69,10 @@ export class OrbitView {
   rayAt({ clientX, clientY }: PointerEvent): Ray {
     const { left, top, width, height } = this.viewport.canvas.getBoundingClientRect();
     const caster = new Raycaster();
-    caster.setFromCamera(new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height), this.viewport.camera);
+    caster.setFromCamera(
+      new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height),
+      this.viewport.camera,
+    );
     return caster.ray;
   }
 
@@ -81,7 +85,11 @@ export class OrbitView {
   /** For the keyboard: so many steps round, and a factor on the distance. */
   swing(steps: number, distance: number): void {
     const { target } = this.controls;
-    this.eye.sub(target).applyAxisAngle(this.viewport.camera.up, steps * TURN_RAD).multiplyScalar(distance).add(target);
+    this.eye
+      .sub(target)
+      .applyAxisAngle(this.viewport.camera.up, steps * TURN_RAD)
+      .multiplyScalar(distance)
+      .add(target);
     this.fittedAspect = undefined;
     this.controls.update();
   }
@@ -95,7 +103,10 @@ export class OrbitView {
     const track = this.app.track.peek();
     const reshaped = (this.fittedAspect ?? camera.aspect) !== camera.aspect && !this.app.drag.held.peek();
     if (track && (track.info.name !== this.fitted || reshaped)) {
-      const places = [...track.path.map((frame) => new Vector3(...frame.position)), ...this.grips.peek().map(({ at }) => at)];
+      const places = [
+        ...track.path.map((frame) => new Vector3(...frame.position)),
+        ...this.grips.peek().map(({ at }) => at),
+      ];
       this.controls.target.copy(fitCamera(camera, places));
       this.controls.update();
       this.fitted = track.info.name;
@@ -109,7 +120,10 @@ export class OrbitView {
     const frame = this.app.camera.peek();
     this.stage.light(DIMMED, distance, 8 * distance + 700);
     this.stage.animate(frame?.time_s ?? 0);
-    this.cameraDrawing.show(frame, 0.085 * camera.position.distanceTo(new Vector3(...(frame?.position ?? []))));
+    this.cameraDrawing.show(
+      frame,
+      0.085 * camera.position.distanceTo(new Vector3(...(frame?.position ?? []))),
+    );
     this.vantage.value = String([camera.matrixWorld.elements, width, height]);
   }
 }

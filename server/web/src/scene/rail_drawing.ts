@@ -43,7 +43,9 @@ export class RailDrawing extends Group {
     const path = track.path.flatMap((frame, i): Stroke[] => {
       const next = track.path[i + 1];
       if (!next || cutsBetween(frame, next)) return [];
-      const breached = breaches.some(({ from, to }) => from.time_s <= next.time_s && to.time_s >= frame.time_s);
+      const breached = breaches.some(
+        ({ from, to }) => from.time_s <= next.time_s && to.time_s >= frame.time_s,
+      );
       const color = breached ? BREACH : speedColor((frame.speed_mps + next.speed_mps) / 2 / top);
       return [[place(frame), place(next), color]];
     });

@@ -60,7 +60,10 @@ export class Stage {
     effect(() => {
       const doc = source.doc.value;
       const targets = doc ? gripsOf(doc, -1).filter(({ kind }) => kind === "target") : [];
-      standard.makeWayFor(source.track.value?.path ?? [], targets.map(({ at }) => at));
+      standard.makeWayFor(
+        source.track.value?.path ?? [],
+        targets.map(({ at }) => at),
+      );
       changed();
     });
     effect(() => {

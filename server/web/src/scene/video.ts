@@ -1,4 +1,11 @@
-import { BufferTarget, CanvasSource, getFirstEncodableVideoCodec, Mp4OutputFormat, Output, QUALITY_HIGH } from "mediabunny";
+import {
+  BufferTarget,
+  CanvasSource,
+  getFirstEncodableVideoCodec,
+  Mp4OutputFormat,
+  Output,
+  QUALITY_HIGH,
+} from "mediabunny";
 import { PerspectiveCamera, WebGLRenderer } from "three";
 import type { Frame } from "../api/types";
 import type { App } from "../model/app";
@@ -24,9 +31,12 @@ function timesOf({ follower, source, transport }: App): number[] {
   const { in_s = 0, out_s = durationS, rate = 1 } = follower.state.peek()?.settings ?? {};
   const [fromS, toS] = [Math.min(in_s, durationS), Math.min(out_s, durationS)];
   const lengthS = (toS - fromS) / Math.abs(rate || 1);
-  if (lengthS > LONGEST_S) throw new Error(`A video may last up to ${LONGEST_S / 60} minutes; set an in and an out point`);
+  if (lengthS > LONGEST_S)
+    throw new Error(`A video may last up to ${LONGEST_S / 60} minutes; set an in and an out point`);
   const fps = transport.framesASecond.peek();
-  return Array.from({ length: Math.floor(lengthS * fps + 1e-6) + 1 }, (_, i) => Math.max((rate < 0 ? toS : fromS) + (i * (rate || 1)) / fps, 0));
+  return Array.from({ length: Math.floor(lengthS * fps + 1e-6) + 1 }, (_, i) =>
+    Math.max((rate < 0 ? toS : fromS) + (i * (rate || 1)) / fps, 0),
+  );
 }
 
 function burnIn(context: OffscreenCanvasRenderingContext2D, text: string, side: "left" | "right"): void {
@@ -41,7 +51,8 @@ function burnIn(context: OffscreenCanvasRenderingContext2D, text: string, side: 
   context.fillText(text, x + size / 2, height - 1.45 * size);
 }
 
-const lensOf = (frame: Frame) => `${fixed(frame.focal_length_mm, 1)} mm  f/${fixed(frame.f_stop, 1)}  ${fixed(frame.focus_distance_m, 1)} m`;
+const lensOf = (frame: Frame) =>
+  `${fixed(frame.focal_length_mm, 1)} mm  f/${fixed(frame.f_stop, 1)}  ${fixed(frame.focus_distance_m, 1)} m`;
 
 /** The lens view as an MP4, with one picture for each of the daemon's frames, however slowly they are drawn. */
 export async function recordVideo(app: App, stage: Stage, options: VideoOptions): Promise<Blob> {
@@ -55,7 +66,10 @@ export async function recordVideo(app: App, stage: Stage, options: VideoOptions)
   const context = new OffscreenCanvas(width, height).getContext("2d");
   if (!codec || !context) throw new Error(`This browser cannot encode video of ${width} by ${height}`);
 
-  const output = new Output({ format: new Mp4OutputFormat({ fastStart: "in-memory" }), target: new BufferTarget() });
+  const output = new Output({
+    format: new Mp4OutputFormat({ fastStart: "in-memory" }),
+    target: new BufferTarget(),
+  });
   const pictures = new CanvasSource(context.canvas, { codec, bitrate: QUALITY_HIGH });
   output.addVideoTrack(pictures, { frameRate: fps });
   const renderer = new WebGLRenderer({ canvas: new OffscreenCanvas(width, height), antialias: true });
@@ -64,7 +78,8 @@ export async function recordVideo(app: App, stage: Stage, options: VideoOptions)
     await output.start();
     for (let first = 0; first < times.length; first += FRAMES_AT_ONCE) {
       const frames = await app.solo.sample(times.slice(first, first + FRAMES_AT_ONCE));
-      if (app.source.track.peek() !== track) throw new Error("The shot changed meanwhile; open one revision of it to record that");
+      if (app.source.track.peek() !== track)
+        throw new Error("The shot changed meanwhile; open one revision of it to record that");
       for (const [i, frame] of frames.entries()) {
         options.signal.throwIfAborted();
         lookThrough(camera, stage, frame);

@@ -22,13 +22,24 @@ interface BoxProps {
 function FieldBox({ field, text, refusal, note, onText, onDone, onEscape }: BoxProps) {
   const { kind, label, unit, hint } = field;
   const said = useId();
-  const common = { name: field.path, "aria-label": label, "aria-invalid": refusal !== undefined, "aria-describedby": said };
+  const common = {
+    name: field.path,
+    "aria-label": label,
+    "aria-invalid": refusal !== undefined,
+    "aria-describedby": said,
+  };
   const choose = (choice: string) => {
     onText(choice);
     onDone?.();
   };
   const typed = {
-    ...common, value: text, placeholder: hint ?? "–", autocomplete: "off", autocapitalize: "off" as const, spellcheck: false, onBlur: onDone,
+    ...common,
+    value: text,
+    placeholder: hint ?? "–",
+    autocomplete: "off",
+    autocapitalize: "off" as const,
+    spellcheck: false,
+    onBlur: onDone,
     onInput: (event: Event) => onText((event.currentTarget as HTMLInputElement).value),
     onKeyDown: (event: KeyboardEvent) => {
       if (event.key === "Escape") onEscape?.();
@@ -39,24 +50,47 @@ function FieldBox({ field, text, refusal, note, onText, onDone, onEscape }: BoxP
   if (kind === "lines") {
     control = <textarea {...typed} />;
   } else if (kind === "switch") {
-    control = <input type="checkbox" {...common} checked={text === "true"} onChange={(event) => choose(String(event.currentTarget.checked))} />;
+    control = (
+      <input
+        type="checkbox"
+        {...common}
+        checked={text === "true"}
+        onChange={(event) => choose(String(event.currentTarget.checked))}
+      />
+    );
   } else if (typeof kind === "object") {
     const choices = kind.some(([value]) => value === text) ? kind : [...kind, [text, text]];
     control = (
       <select {...common} value={text} onChange={(event) => choose(event.currentTarget.value)}>
-        {choices.map(([value, name]) => <option key={value} value={value}>{name}</option>)}
+        {choices.map(([value, name]) => (
+          <option key={value} value={value}>
+            {name}
+          </option>
+        ))}
       </select>
     );
   }
-  const columns = field.columns ?? (kind === "text" || kind === "lines" ? 3 : typeof kind === "object" ? 2 : 1);
+  const columns =
+    field.columns ?? (kind === "text" || kind === "lines" ? 3 : typeof kind === "object" ? 2 : 1);
   return (
     <>
       <label class={`field columns-${columns}`}>
         <span class="caption">{label}</span>
-        <span class="box">{control}{unit && <span class="unit">{unit}</span>}</span>
-        {note && !refusal && <small id={said} class="note">{note}</small>}
+        <span class="box">
+          {control}
+          {unit && <span class="unit">{unit}</span>}
+        </span>
+        {note && !refusal && (
+          <small id={said} class="note">
+            {note}
+          </small>
+        )}
       </label>
-      {refusal && <p id={said} class="refusal" role="alert">{refusal}</p>}
+      {refusal && (
+        <p id={said} class="refusal" role="alert">
+          {refusal}
+        </p>
+      )}
     </>
   );
 }
@@ -85,20 +119,35 @@ export function LiveField({ field, value, note, store }: LiveProps) {
       if (typed.peek() === text) typed.value = undefined;
     } catch (error) {
       refusal.value = worded(error, [field]);
-      if (!shown.current) tell({ title: `${field.label} “${text}” was not stored`, reason: refusal.value, actions: { Close: undefined } });
+      if (!shown.current)
+        tell({
+          title: `${field.label} “${text}” was not stored`,
+          reason: refusal.value,
+          actions: { Close: undefined },
+        });
     }
   };
-  useEffect(() => () => {
-    shown.current = false;
-    void send();
-  }, []);
+  useEffect(
+    () => () => {
+      shown.current = false;
+      void send();
+    },
+    [],
+  );
   const onText = (text: string) => {
     unsent.current ??= store;
     typed.value = text;
   };
   return (
-    <FieldBox field={field} text={typed.value ?? textOf(field, value)} refusal={refusal.value} note={note}
-      onText={onText} onDone={() => void send()} onEscape={forget} />
+    <FieldBox
+      field={field}
+      text={typed.value ?? textOf(field, value)}
+      refusal={refusal.value}
+      note={note}
+      onText={onText}
+      onDone={() => void send()}
+      onEscape={forget}
+    />
   );
 }
 
@@ -122,7 +171,17 @@ interface FormProps {
 }
 
 /** A refusal shows by its field, which takes the focus, and what was typed stays. */
-export function Form({ fields, more, start = {}, action, disabled, submit, resets, onEdit, children }: FormProps) {
+export function Form({
+  fields,
+  more,
+  start = {},
+  action,
+  disabled,
+  submit,
+  resets,
+  onEdit,
+  children,
+}: FormProps) {
   const texts = useSignal(start);
   const fault = useSignal<{ path?: string; message: string } | undefined>(undefined);
   const busy = useSignal(false);
@@ -134,13 +193,17 @@ export function Form({ fields, more, start = {}, action, disabled, submit, reset
   const send = async (form: HTMLFormElement) => {
     let path: string | undefined;
     try {
-      const values = Object.fromEntries(all.map((field) => [(path = field.path), valueOf(field, textIn(field))]));
+      const values = Object.fromEntries(
+        all.map((field) => [(path = field.path), valueOf(field, textIn(field))]),
+      );
       path = undefined;
       await submit(values);
       if (resets) texts.value = start;
     } catch (error) {
       const blamed = error instanceof Refusal ? ownPath(error.field) : "";
-      path ??= all.find((field) => blamed.startsWith(field.path) || (blamed && field.path.startsWith(`${blamed}.`)))?.path;
+      path ??= all.find(
+        (field) => blamed.startsWith(field.path) || (blamed && field.path.startsWith(`${blamed}.`)),
+      )?.path;
       fault.value = { path, message: worded(error, all) };
       const control = form.elements.namedItem(path ?? "") as HTMLElement | null;
       control?.closest("details")?.setAttribute("open", "");
@@ -157,12 +220,16 @@ export function Form({ fields, more, start = {}, action, disabled, submit, reset
   const boxes = (some: Field[]) => (
     <div class="fields">
       {some.map((field) => (
-        <FieldBox key={field.label} field={field} text={textIn(field)}
+        <FieldBox
+          key={field.label}
+          field={field}
+          text={textIn(field)}
           refusal={fault.value?.path === field.path ? fault.value.message : undefined}
           onText={(text) => {
             texts.value = { ...texts.peek(), [field.path]: text };
             onEdit?.(texts.peek());
-          }} />
+          }}
+        />
       ))}
     </div>
   );
@@ -170,12 +237,24 @@ export function Form({ fields, more, start = {}, action, disabled, submit, reset
     <form onSubmit={onSubmit} aria-busy={busy.value}>
       <fieldset disabled={disabled}>
         {boxes(main)}
-        {more && <details><summary>More settings</summary>{boxes(folded)}</details>}
-        {fault.value && !fault.value.path && <p class="refusal" role="alert">{fault.value.message}</p>}
+        {more && (
+          <details>
+            <summary>More settings</summary>
+            {boxes(folded)}
+          </details>
+        )}
+        {fault.value && !fault.value.path && (
+          <p class="refusal" role="alert">
+            {fault.value.message}
+          </p>
+        )}
         <div class="actions">
           {children}
           {/* A double click must not send it twice. */}
-          <button class="primary" onClick={(event) => event.detail > 1 && event.preventDefault()}>{action}{busy.value && "…"}</button>
+          <button class="primary" onClick={(event) => event.detail > 1 && event.preventDefault()}>
+            {action}
+            {busy.value && "…"}
+          </button>
         </div>
       </fieldset>
     </form>

@@ -39,7 +39,9 @@ export function GripLayer({ view }: { view: OrbitView }) {
   if (!view.vantage.value) return null;
   const grips = view.grips.value;
   const selected = selection.id.value ?? OWN;
-  const active = grips.find(({ key, id }) => key === chosen.value && id === selected) ?? grips.find(({ key }) => key === selected);
+  const active =
+    grips.find(({ key, id }) => key === chosen.value && id === selected) ??
+    grips.find(({ key }) => key === selected);
   const placement = new Placement(editor.doc.value?.settings ?? {});
 
   const choose = (grip: Grip) => {
@@ -56,7 +58,10 @@ export function GripLayer({ view }: { view: OrbitView }) {
     choose(grip);
     if (!editable.peek()) return;
     const toEye = view.eye.clone().sub(grip.at);
-    const plane = new Plane().setFromNormalAndCoplanarPoint(axis ? toEye.clone().projectOnPlane(axis).normalize() : UP, grip.at);
+    const plane = new Plane().setFromNormalAndCoplanarPoint(
+      axis ? toEye.clone().projectOnPlane(axis).normalize() : UP,
+      grip.at,
+    );
     const pointOn = (event: PointerEvent) => view.rayAt(event).intersectPlane(plane, new Vector3());
     const grabbed = pointOn(down) ?? grip.at;
     drag.begin(grip);
@@ -70,22 +75,47 @@ export function GripLayer({ view }: { view: OrbitView }) {
   const nudges = (grip: Grip): Keys => {
     const by = (axis: number, sign: number) => (event: KeyboardEvent) => {
       const step = placement.axis(axis).multiplyScalar(sign * NUDGE_M * (event.shiftKey ? 10 : 1));
-      if (editable.peek()) void editor.change(`Move ${grip.label.toLowerCase()}`, (draft) => grip.move(draft, step));
+      if (editable.peek())
+        void editor.change(`Move ${grip.label.toLowerCase()}`, (draft) => grip.move(draft, step));
     };
-    return { arrowright: by(0, 1), arrowleft: by(0, -1), arrowup: by(1, 1), arrowdown: by(1, -1), pageup: by(2, 1), pagedown: by(2, -1) };
+    return {
+      arrowright: by(0, 1),
+      arrowleft: by(0, -1),
+      arrowup: by(1, 1),
+      arrowdown: by(1, -1),
+      pageup: by(2, 1),
+      pagedown: by(2, -1),
+    };
   };
   const arms = (grip: Grip, spot: Vector2) =>
     ["X", "Y", "Z"].map((name, index) => {
       const axis = placement.axis(index);
-      const arm = view.project(grip.at.clone().addScaledVector(axis, view.eye.distanceTo(grip.at) / 100))?.sub(spot);
+      const arm = view
+        .project(grip.at.clone().addScaledVector(axis, view.eye.distanceTo(grip.at) / 100))
+        ?.sub(spot);
       // One that points at the eye cannot be dragged along.
       if (!arm || Math.abs(view.eye.clone().sub(grip.at).normalize().dot(axis)) > 0.98) return null;
       const style = { ...placed(spot.clone().add(arm.setLength(ARM_PX))), "--angle": `${arm.angle()}rad` };
-      return <button key={name} class={`arm ${name}`} style={style} tabIndex={-1} aria-label={`Move along ${name}`}
-        onPointerDown={(down) => press(down, grip, axis)} onKeyDown={onKeys(nudges(grip), editingKeys(app))}>{name}</button>;
+      return (
+        <button
+          key={name}
+          class={`arm ${name}`}
+          style={style}
+          tabIndex={-1}
+          aria-label={`Move along ${name}`}
+          onPointerDown={(down) => press(down, grip, axis)}
+          onKeyDown={onKeys(nudges(grip), editingKeys(app))}
+        >
+          {name}
+        </button>
+      );
     });
 
-  const holders = (grip: Grip) => selection.others.value.filter(({ id }) => id === grip.key).map(({ client }) => nameOf(client)).join(", ");
+  const holders = (grip: Grip) =>
+    selection.others.value
+      .filter(({ id }) => id === grip.key)
+      .map(({ client }) => nameOf(client))
+      .join(", ");
   const seen = grips.flatMap((grip) => {
     const spot = view.project(grip.at);
     return spot ? [{ grip, spot }] : [];
@@ -95,11 +125,26 @@ export function GripLayer({ view }: { view: OrbitView }) {
     <div id="handles">
       {track.value?.markers.map(({ name, frame }) => {
         const spot = view.project(new Vector3(...frame.position));
-        return spot && <span key={`${name} ${frame.time_s}`} class="marker-label" style={placed(spot)}>{name}</span>;
+        return (
+          spot && (
+            <span key={`${name} ${frame.time_s}`} class="marker-label" style={placed(spot)}>
+              {name}
+            </span>
+          )
+        );
       })}
       {thinned(seen, (grip) => grip.id === selected || holders(grip) !== "").map(({ grip, spot }) => (
-        <button key={grip.key} class={`handle ${grip.kind}`} style={placed(spot)} aria-label={grip.label} title={grip.label} aria-pressed={grip === active}
-          onClick={() => choose(grip)} onPointerDown={(down) => press(down, grip)} onKeyDown={onKeys(grip === active ? { ...nudges(grip), ...editingKeys(app) } : {})}>
+        <button
+          key={grip.key}
+          class={`handle ${grip.kind}`}
+          style={placed(spot)}
+          aria-label={grip.label}
+          title={grip.label}
+          aria-pressed={grip === active}
+          onClick={() => choose(grip)}
+          onPointerDown={(down) => press(down, grip)}
+          onKeyDown={onKeys(grip === active ? { ...nudges(grip), ...editingKeys(app) } : {})}
+        >
           {holders(grip) && <span class="holder">{holders(grip)}</span>}
         </button>
       ))}

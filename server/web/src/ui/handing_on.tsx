@@ -16,17 +16,28 @@ export function ExportForm({ doc }: { doc: Doc }) {
   const { filing, counting } = useApp();
   const submit = async ({ format = "csv", frame_rate, space }: FormValues) => {
     const name = `${doc.name}.${String(format)}`;
-    if (format === "json") return download(name, new Blob([`${JSON.stringify(fileOf(doc), undefined, 2)}\n`]));
+    if (format === "json")
+      return download(name, new Blob([`${JSON.stringify(fileOf(doc), undefined, 2)}\n`]));
     const own = counting.peek();
     const { file, notes } = await filing.write({
-      rail: doc.name, revision: doc.revision, format: String(format), space: space as Space | undefined,
+      rail: doc.name,
+      revision: doc.revision,
+      format: String(format),
+      space: space as Space | undefined,
       frame_rate: frame_rate === undefined ? own.frame_rate : String(frame_rate),
       start_timecode: format === "csv" && frame_rate === undefined ? own.start_timecode : undefined,
     });
     download(name, file);
-    if (notes.length > 0) tell({ title: `Saved ${name}`, reason: notes.join(". "), calm: true, actions: { Close: undefined } });
+    if (notes.length > 0)
+      tell({ title: `Saved ${name}`, reason: notes.join(". "), calm: true, actions: { Close: undefined } });
   };
-  return <Form fields={({ format }) => (format === "json" ? EXPORT_FIELDS.slice(0, 1) : EXPORT_FIELDS)} action="Download" submit={submit} />;
+  return (
+    <Form
+      fields={({ format }) => (format === "json" ? EXPORT_FIELDS.slice(0, 1) : EXPORT_FIELDS)}
+      action="Download"
+      submit={submit}
+    />
+  );
 }
 
 export function VideoForm({ doc }: { doc: Doc }) {
@@ -38,7 +49,10 @@ export function VideoForm({ doc }: { doc: Doc }) {
     const { signal } = (running.current = new AbortController());
     try {
       const options = { width: Number(width), timecode: timecode === true, lens: lens === true, signal };
-      const video = await recordVideo(app, app.stage, { ...options, progress: (done, total) => (progress.value = `Frame ${done} of ${total}`) });
+      const video = await recordVideo(app, app.stage, {
+        ...options,
+        progress: (done, total) => (progress.value = `Frame ${done} of ${total}`),
+      });
       download(`${doc.name}-r${doc.revision}.mp4`, video);
     } catch (error) {
       if (!signal.aborted) throw error;
@@ -48,8 +62,14 @@ export function VideoForm({ doc }: { doc: Doc }) {
   };
   return (
     <Form fields={VIDEO_FIELDS} start={{ timecode: "true" }} action="Save video" submit={submit}>
-      <p class="spring" role="status">{progress.value || `In to out, at ${spokenRate(app.counting.value.frame_rate)} fps`}</p>
-      {progress.value && <button type="button" onClick={() => running.current?.abort()}>Stop</button>}
+      <p class="spring" role="status">
+        {progress.value || `In to out, at ${spokenRate(app.counting.value.frame_rate)} fps`}
+      </p>
+      {progress.value && (
+        <button type="button" onClick={() => running.current?.abort()}>
+          Stop
+        </button>
+      )}
     </Form>
   );
 }

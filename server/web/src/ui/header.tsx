@@ -36,7 +36,9 @@ function TokenDialog({ onClose }: { onClose: () => void }) {
   };
   let state = `This tab has a ${connection.role.value} token.`;
   if (connection.barred.value) {
-    state = token.text.value ? "The daemon no longer takes this tab’s token. Enter another." : "This daemon needs a token. Ask whoever runs it for one.";
+    state = token.text.value
+      ? "The daemon no longer takes this tab’s token. Enter another."
+      : "This daemon needs a token. Ask whoever runs it for one.";
   }
   return (
     <Dialog title="Access to this daemon" onClose={close}>
@@ -44,13 +46,31 @@ function TokenDialog({ onClose }: { onClose: () => void }) {
         <p>{state} A token is kept in this tab only.</p>
         <label class="field">
           <span class="caption">Token</span>
-          <input ref={input} id="token" type="password" required autofocus autocomplete="off" aria-invalid={refusal.value !== ""} />
+          <input
+            ref={input}
+            id="token"
+            type="password"
+            required
+            autofocus
+            autocomplete="off"
+            aria-invalid={refusal.value !== ""}
+          />
         </label>
-        {refusal.value && <p class="refusal" role="alert">{refusal}</p>}
+        {refusal.value && (
+          <p class="refusal" role="alert">
+            {refusal}
+          </p>
+        )}
         <div class="actions">
-          {token.text.value && <button type="button" class="quiet" onClick={() => token.forget()}>Forget token</button>}
+          {token.text.value && (
+            <button type="button" class="quiet" onClick={() => token.forget()}>
+              Forget token
+            </button>
+          )}
           <span class="spring" />
-          <button type="button" onClick={close}>Cancel</button>
+          <button type="button" onClick={close}>
+            Cancel
+          </button>
           <button class="primary">Connect</button>
         </div>
       </form>
@@ -65,7 +85,11 @@ function Status() {
   seen.current ||= live;
   const state = follower.fresh.value ? follower.state.value : undefined;
   const holder = control.holder.value;
-  const controller = holder ? (control.mine.value ? "You have control" : `${nameOf(holder)} has control`) : state?.driver && `${nameOf(state.driver)} is driving`;
+  const controller = holder
+    ? control.mine.value
+      ? "You have control"
+      : `${nameOf(holder)} has control`
+    : state?.driver && `${nameOf(state.driver)} is driving`;
   const waiting = connection.waiting.value > 0 && Math.max(editor.unsaved.value, connection.waiting.value);
   const uncertainty = useComputed(() => {
     const ms = follower.link.value?.uncertaintyMs;
@@ -73,12 +97,32 @@ function Status() {
   });
   return (
     <div class="status">
-      <span id="unsaved" role="alert">{state?.save_error && `Playback not saved: ${state.save_error}`}</span>
-      <span id="busy" role="status">{waiting ? `${count(waiting, "change")} waiting for the daemon` : editor.unsaved.value > 0 && "Saving…"}</span>
-      <span id="controller" role="status" class={control.mine.value ? "mine" : ""}>{controller}</span>
-      <span id="role" role="status">{ROLES[connection.role.value]}</span>
-      <span id="link" role="status">{live ? "Live" : connection.barred.value ? "Needs a token" : seen.current ? "Reconnecting…" : "Connecting…"}</span>
-      <span id="clock" title="The most that this page’s clock can be wrong by">{uncertainty}</span>
+      <span id="unsaved" role="alert">
+        {state?.save_error && `Playback not saved: ${state.save_error}`}
+      </span>
+      <span id="busy" role="status">
+        {waiting
+          ? `${count(waiting, "change")} waiting for the daemon`
+          : editor.unsaved.value > 0 && "Saving…"}
+      </span>
+      <span id="controller" role="status" class={control.mine.value ? "mine" : ""}>
+        {controller}
+      </span>
+      <span id="role" role="status">
+        {ROLES[connection.role.value]}
+      </span>
+      <span id="link" role="status">
+        {live
+          ? "Live"
+          : connection.barred.value
+            ? "Needs a token"
+            : seen.current
+              ? "Reconnecting…"
+              : "Connecting…"}
+      </span>
+      <span id="clock" title="The most that this page’s clock can be wrong by">
+        {uncertainty}
+      </span>
     </div>
   );
 }
@@ -92,11 +136,28 @@ export function Header() {
   return (
     <header>
       <span class="brand">camrail</span>
-      <button class="tab" aria-expanded={layout.list.value} onClick={() => (layout.list.value = !layout.list.peek())}>Shots</button>
+      <button
+        class="tab"
+        aria-expanded={layout.list.value}
+        onClick={() => (layout.list.value = !layout.list.peek())}
+      >
+        Shots
+      </button>
       <Status />
-      {(token.text.value || connection.barred.value) && <button id="open-token" class="tab" aria-haspopup="dialog" onClick={() => (signingIn.value = true)}>Token</button>}
+      {(token.text.value || connection.barred.value) && (
+        <button id="open-token" class="tab" aria-haspopup="dialog" onClick={() => (signingIn.value = true)}>
+          Token
+        </button>
+      )}
       {PANELS.map((panel) => (
-        <button key={panel} class="tab" aria-expanded={layout.panel.value === panel} onClick={() => (layout.panel.value = layout.panel.peek() === panel ? undefined : panel)}>{panel}</button>
+        <button
+          key={panel}
+          class="tab"
+          aria-expanded={layout.panel.value === panel}
+          onClick={() => (layout.panel.value = layout.panel.peek() === panel ? undefined : panel)}
+        >
+          {panel}
+        </button>
       ))}
       {signingIn.value && <TokenDialog onClose={() => (signingIn.value = false)} />}
     </header>

@@ -35,7 +35,8 @@ export function transportKeys({ transport, source }: App): Keys {
 }
 
 export function editingKeys({ editable, editor, selection }: App): Keys {
-  const editing = (action: (event: KeyboardEvent) => unknown) => (event: KeyboardEvent) => editable.peek() && action(event);
+  const editing = (action: (event: KeyboardEvent) => unknown) => (event: KeyboardEvent) =>
+    editable.peek() && action(event);
   return {
     "[": () => selection.choose(selection.index.peek() - 1),
     "]": () => selection.choose(selection.index.peek() + 1),

@@ -26,16 +26,27 @@ function Row({ entry, open }: { entry: Entry; open: boolean }) {
     const [row, list] = [link.current, link.current?.parentElement];
     if (!open || !row || !list) return;
     const top = row.offsetTop - list.scrollTop;
-    if (top < 0 || top + row.offsetHeight > list.clientHeight) list.scrollTop = row.offsetTop - list.clientHeight / 2;
+    if (top < 0 || top + row.offsetHeight > list.clientHeight)
+      list.scrollTop = row.offsetTop - list.clientHeight / 2;
   }, [open]);
   const chosen = () => {
     layout.chose();
     focusView();
   };
   return (
-    <a ref={link} class={isRail(entry) ? "rail" : "sequence"} href={linkTo(entry.name)} title={entry.title} aria-current={open ? "page" : undefined} onClick={chosen}>
+    <a
+      ref={link}
+      class={isRail(entry) ? "rail" : "sequence"}
+      href={linkTo(entry.name)}
+      title={entry.title}
+      aria-current={open ? "page" : undefined}
+      onClick={chosen}
+    >
       <span class="name">{entry.name}</span>
-      <span class="facts">{isRail(entry) ? `${brief(entry.length_m)} m` : count(entry.shot_count, "shot")} · {brief(entry.duration_s)} s</span>
+      <span class="facts">
+        {isRail(entry) ? `${brief(entry.length_m)} m` : count(entry.shot_count, "shot")} ·{" "}
+        {brief(entry.duration_s)} s
+      </span>
     </a>
   );
 }
@@ -46,10 +57,23 @@ function SetSection() {
   return (
     <section>
       <h2>Set</h2>
-      <p id="set-state">{custom ? `${custom.scenery ? "Shared" : "Unreadable"} GLB, ${brief(custom.file.size / 1024)} KiB` : "Default set"}</p>
+      <p id="set-state">
+        {custom
+          ? `${custom.scenery ? "Shared" : "Unreadable"} GLB, ${brief(custom.file.size / 1024)} KiB`
+          : "Default set"}
+      </p>
       <div class="links">
         <FileButton text="Load GLB…" accept=".glb" disabled={disabled} onFile={(file) => set.put(file)} />
-        {custom && <Ask text="Remove" label="Remove the set" question="For everyone?" answer="Remove it" disabled={disabled} onAnswer={() => set.replace()} />}
+        {custom && (
+          <Ask
+            text="Remove"
+            label="Remove the set"
+            question="For everyone?"
+            answer="Remove it"
+            disabled={disabled}
+            onAnswer={() => set.replace()}
+          />
+        )}
       </div>
     </section>
   );
@@ -75,30 +99,81 @@ export function ListPanel() {
   return (
     <>
       <section>
-        <input type="search" aria-label="Search" placeholder="Search" onInput={(event) => (search.value = event.currentTarget.value)} />
+        <input
+          type="search"
+          aria-label="Search"
+          placeholder="Search"
+          onInput={(event) => (search.value = event.currentTarget.value)}
+        />
         <nav id="sources" class="rows" aria-label="Rails and sequences">
-          {found.map((entry, i) => (i < MOST_ROWS || entry === open) && <Row key={entry.name} entry={entry} open={entry.name === route.source.value} />)}
+          {found.map(
+            (entry, i) =>
+              (i < MOST_ROWS || entry === open) && (
+                <Row key={entry.name} entry={entry} open={entry.name === route.source.value} />
+              ),
+          )}
         </nav>
         {found.length > MOST_ROWS && <p>Search to see the other {found.length - MOST_ROWS}.</p>}
         <fieldset class="links" disabled={disabled}>
-          <button class="quiet" onClick={() => (naming.value = { title: "New rail", create: (name) => filing.create(name, STARTER) })}>New rail</button>
-          <button class="quiet" disabled={firstRail === undefined}
-            onClick={() => (naming.value = { title: "New sequence", create: (name) => filing.create(name, { shots: [{ rail: firstRail }] }) })}>New sequence</button>
+          <button
+            class="quiet"
+            onClick={() =>
+              (naming.value = { title: "New rail", create: (name) => filing.create(name, STARTER) })
+            }
+          >
+            New rail
+          </button>
+          <button
+            class="quiet"
+            disabled={firstRail === undefined}
+            onClick={() =>
+              (naming.value = {
+                title: "New sequence",
+                create: (name) => filing.create(name, { shots: [{ rail: firstRail }] }),
+              })
+            }
+          >
+            New sequence
+          </button>
           <FileButton text="Import…" disabled={disabled} onFile={(file) => (layout.importing.value = file)} />
         </fieldset>
         {open && (
           <fieldset class="links" disabled={disabled}>
-            <button class="quiet" onClick={() => (naming.value = { title: `Duplicate ${open.name}`, name: `${open.name}-copy`, create: (name) => filing.duplicate(open, name) })}>Duplicate</button>
-            <Ask key={open.name} text="Delete" label={`Delete ${open.name}`} question={`Delete ${open.name}?`} answer="Delete it"
-              onAnswer={() => filing.delete(open).catch(reportAs(`“${open.name}” was not deleted`))} />
+            <button
+              class="quiet"
+              onClick={() =>
+                (naming.value = {
+                  title: `Duplicate ${open.name}`,
+                  name: `${open.name}-copy`,
+                  create: (name) => filing.duplicate(open, name),
+                })
+              }
+            >
+              Duplicate
+            </button>
+            <Ask
+              key={open.name}
+              text="Delete"
+              label={`Delete ${open.name}`}
+              question={`Delete ${open.name}?`}
+              answer="Delete it"
+              onAnswer={() => filing.delete(open).catch(reportAs(`“${open.name}” was not deleted`))}
+            />
           </fieldset>
         )}
       </section>
       <SetSection />
       {asked && (
         <Dialog title={asked.title} onClose={() => (naming.value = undefined)}>
-          <Form fields={[NAME]} start={{ name: asked.name }} action="Create" submit={({ name }) => create(String(name).trim())}>
-            <button type="button" onClick={() => (naming.value = undefined)}>Cancel</button>
+          <Form
+            fields={[NAME]}
+            start={{ name: asked.name }}
+            action="Create"
+            submit={({ name }) => create(String(name).trim())}
+          >
+            <button type="button" onClick={() => (naming.value = undefined)}>
+              Cancel
+            </button>
           </Form>
         </Dialog>
       )}

@@ -14,7 +14,16 @@ function UndoButtons() {
     <>
       {(["undo", "redo"] as const).map((way) => {
         const [label, step] = [way === "undo" ? "Undo" : "Redo", editor.next(way)];
-        return <IconButton key={way} icon={way} label={label} title={step && `${label} “${step.label}”`} disabled={!step || !editable.value} onClick={() => editor.travel(way)} />;
+        return (
+          <IconButton
+            key={way}
+            icon={way}
+            label={label}
+            title={step && `${label} “${step.label}”`}
+            disabled={!step || !editable.value}
+            onClick={() => editor.travel(way)}
+          />
+        );
       })}
     </>
   );
@@ -28,15 +37,32 @@ function Tools({ view }: { view: OrbitView }) {
         <div class="group">
           {source.doc.value?.isRail && (
             <>
-              <button aria-label="Add point" title="Add a point after the selected one (A)" onClick={() => selection.addPoint()}>Add</button>
-              <button aria-label="Delete point" title="Delete the selected point (Delete)" disabled={selection.index.value < 0} onClick={() => selection.delete()}>Delete</button>
+              <button
+                aria-label="Add point"
+                title="Add a point after the selected one (A)"
+                onClick={() => selection.addPoint()}
+              >
+                Add
+              </button>
+              <button
+                aria-label="Delete point"
+                title="Delete the selected point (Delete)"
+                disabled={selection.index.value < 0}
+                onClick={() => selection.delete()}
+              >
+                Delete
+              </button>
             </>
           )}
           <UndoButtons />
         </div>
       )}
       <span class="spring" />
-      <div class="group"><button title="Show the whole rail (F)" onClick={() => view.refit()}>Fit</button></div>
+      <div class="group">
+        <button title="Show the whole rail (F)" onClick={() => view.refit()}>
+          Fit
+        </button>
+      </div>
     </div>
   );
 }
@@ -46,7 +72,8 @@ function Legend() {
   if (!track) return null;
   return (
     <div id="legend">
-      0 <span class="ramp" /> {brief(topSpeed(track))} m/s <span class="spring" /> {track.tickM > 0 && `ticks every ${brief(track.tickM)} m`}
+      0 <span class="ramp" /> {brief(topSpeed(track))} m/s <span class="spring" />{" "}
+      {track.tickM > 0 && `ticks every ${brief(track.tickM)} m`}
     </div>
   );
 }
@@ -64,10 +91,23 @@ export function Orbit() {
     }
   }, []);
   const view = made.value;
-  const own = { f: () => view?.refit(), ",": () => view?.swing(-1, 1), ".": () => view?.swing(1, 1), "=": () => view?.swing(0, 0.8), "+": () => view?.swing(0, 0.8), "-": () => view?.swing(0, 1.25) };
+  const own = {
+    f: () => view?.refit(),
+    ",": () => view?.swing(-1, 1),
+    ".": () => view?.swing(1, 1),
+    "=": () => view?.swing(0, 0.8),
+    "+": () => view?.swing(0, 0.8),
+    "-": () => view?.swing(0, 1.25),
+  };
   return (
     <section id="orbit">
-      <canvas ref={canvas} role="application" aria-label="Orbit view" tabIndex={0} onKeyDown={onKeys(own, transportKeys(app), editingKeys(app))} />
+      <canvas
+        ref={canvas}
+        role="application"
+        aria-label="Orbit view"
+        tabIndex={0}
+        onKeyDown={onKeys(own, transportKeys(app), editingKeys(app))}
+      />
       {view && <Tools view={view} />}
       {view && <GripLayer view={view} />}
       <Legend />

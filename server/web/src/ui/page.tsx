@@ -26,16 +26,27 @@ function NoticeCard({ notice }: { notice: Notice }) {
   };
   return (
     <div class={notice.calm ? "notice calm" : "notice"} role="alert">
-      <div class="spring"><strong>{notice.title}</strong><p>{notice.reason}</p></div>
+      <div class="spring">
+        <strong>{notice.title}</strong>
+        <p>{notice.reason}</p>
+      </div>
       {Object.entries(notice.actions ?? { Close: undefined }).map(([text, action]) => (
-        <button key={text} onClick={() => choose(action)}>{text}</button>
+        <button key={text} onClick={() => choose(action)}>
+          {text}
+        </button>
       ))}
     </div>
   );
 }
 
 function Notices() {
-  return <div id="notices">{notices.value.map((notice) => <NoticeCard key={notice} notice={notice} />)}</div>;
+  return (
+    <div id="notices">
+      {notices.value.map((notice) => (
+        <NoticeCard key={notice} notice={notice} />
+      ))}
+    </div>
+  );
 }
 
 /** It takes the focus, so that the keyboard goes on from there and a stray key does nothing. */
@@ -43,7 +54,11 @@ function Side({ panel }: { panel: Panel | "Shots" }) {
   const aside = useRef<HTMLElement>(null);
   useLayoutEffect(() => aside.current?.focus({ preventScroll: true }), []);
   const Contents = panel === "Shots" ? ListPanel : PANELS[panel];
-  return <aside ref={aside} id={panel === "Shots" ? "list" : "panel"} aria-label={panel} tabIndex={-1}><Contents /></aside>;
+  return (
+    <aside ref={aside} id={panel === "Shots" ? "list" : "panel"} aria-label={panel} tabIndex={-1}>
+      <Contents />
+    </aside>
+  );
 }
 
 export function Page() {

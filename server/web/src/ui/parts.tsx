@@ -26,15 +26,29 @@ interface IconProps {
 export function IconButton({ icon, label, title, ...rest }: IconProps) {
   return (
     <button type="button" class="icon" aria-label={label} title={title ?? label} {...rest}>
-      <svg viewBox="0 0 20 20" aria-hidden="true">{ICONS[icon]}</svg>
+      <svg viewBox="0 0 20 20" aria-hidden="true">
+        {ICONS[icon]}
+      </svg>
     </button>
   );
 }
 
-export function Section({ title, open, children }: { title: string; open?: boolean; children: ComponentChildren }) {
+export function Section({
+  title,
+  open,
+  children,
+}: {
+  title: string;
+  open?: boolean;
+  children: ComponentChildren;
+}) {
   const shown = useSignal(open);
   return (
-    <details class="section" open={shown.value} onToggle={(event) => (shown.value = event.currentTarget.open)}>
+    <details
+      class="section"
+      open={shown.value}
+      onToggle={(event) => (shown.value = event.currentTarget.open)}
+    >
       <summary>{title}</summary>
       {shown.value && children}
     </details>
@@ -66,19 +80,41 @@ export function Ask({ text, label, question, answer, disabled, onAnswer }: AskPr
   };
   return (
     <>
-      <button ref={opener} type="button" class="quiet" aria-label={label} aria-expanded={asking.value} disabled={disabled} onClick={() => (asking.value = true)}>{text}</button>
+      <button
+        ref={opener}
+        type="button"
+        class="quiet"
+        aria-label={label}
+        aria-expanded={asking.value}
+        disabled={disabled}
+        onClick={() => (asking.value = true)}
+      >
+        {text}
+      </button>
       {asking.value && (
         <div class="question" onKeyDown={(event) => event.key === "Escape" && close()}>
           <span class="spring">{question}</span>
-          <button ref={keep} type="button" onClick={close}>Keep</button>
-          <button type="button" class="danger" disabled={disabled} onClick={agree}>{answer}</button>
+          <button ref={keep} type="button" onClick={close}>
+            Keep
+          </button>
+          <button type="button" class="danger" disabled={disabled} onClick={agree}>
+            {answer}
+          </button>
         </div>
       )}
     </>
   );
 }
 
-export function Dialog({ title, onClose, children }: { title: string; onClose: () => void; children: ComponentChildren }) {
+export function Dialog({
+  title,
+  onClose,
+  children,
+}: {
+  title: string;
+  onClose: () => void;
+  children: ComponentChildren;
+}) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
@@ -89,7 +125,17 @@ export function Dialog({ title, onClose, children }: { title: string; onClose: (
   );
 }
 
-export function FileButton({ text, accept, disabled, onFile }: { text: string; accept?: string; disabled: boolean; onFile: (file: File) => unknown }) {
+export function FileButton({
+  text,
+  accept,
+  disabled,
+  onFile,
+}: {
+  text: string;
+  accept?: string;
+  disabled: boolean;
+  onFile: (file: File) => unknown;
+}) {
   const picker = useRef<HTMLInputElement>(null);
   const onChange = () => {
     const file = picker.current?.files?.[0];
@@ -98,14 +144,19 @@ export function FileButton({ text, accept, disabled, onFile }: { text: string; a
   };
   return (
     <>
-      <button type="button" class="quiet" disabled={disabled} onClick={() => picker.current?.click()}>{text}</button>
+      <button type="button" class="quiet" disabled={disabled} onClick={() => picker.current?.click()}>
+        {text}
+      </button>
       <input ref={picker} type="file" accept={accept} hidden onChange={onChange} />
     </>
   );
 }
 
 export function download(name: string, file: Blob): void {
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name });
+  const link = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(file),
+    download: name,
+  });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

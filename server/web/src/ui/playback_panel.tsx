@@ -10,43 +10,89 @@ import { LiveField } from "./field";
 
 export function YourName() {
   const { control } = useApp();
-  return <div class="fields"><LiveField field={YOUR_NAME} value={control.name.value} store={(name) => control.rename(String(name ?? "").trim())} /></div>;
+  return (
+    <div class="fields">
+      <LiveField
+        field={YOUR_NAME}
+        value={control.name.value}
+        store={(name) => control.rename(String(name ?? "").trim())}
+      />
+    </div>
+  );
 }
 
 /** The shared playback's settings, and control of it. */
 export function PlaybackPanel() {
   const { follower, transport, control, library, route, connection } = useApp();
   // No subscription tells of new playbacks.
-  useEffect(() => void library.listPlaybacks().catch(reportRead("The playbacks could not be listed")), [route.source.value]);
+  useEffect(
+    () => void library.listPlaybacks().catch(reportRead("The playbacks could not be listed")),
+    [route.source.value],
+  );
   const state = follower.state.value;
   const settings = state?.settings;
-  const others = library.playbacks.value.filter(({ source }) => source === route.source.value).map(({ name }) => name);
-  const names = [...new Set([route.source.value, route.playback.value, ...others])].filter((name) => name !== undefined);
+  const others = library.playbacks.value
+    .filter(({ source }) => source === route.source.value)
+    .map(({ name }) => name);
+  const names = [...new Set([route.source.value, route.playback.value, ...others])].filter(
+    (name) => name !== undefined,
+  );
 
   const store = async ({ path }: Field, value: Value) => {
     const start = settings?.start_timecode;
     if (path !== "frame_rate" || value !== undefined || !start) return transport.configure({ [path]: value });
-    const free = () => transport.configure({ frame_rate: undefined, start_timecode: undefined }).catch(reportAs("The playback did not change"));
-    tell({ title: "Free the rate?", reason: `That erases the start timecode ${start} for everyone.`, actions: { "Erase it": free, Keep: undefined } });
+    const free = () =>
+      transport
+        .configure({ frame_rate: undefined, start_timecode: undefined })
+        .catch(reportAs("The playback did not change"));
+    tell({
+      title: "Free the rate?",
+      reason: `That erases the start timecode ${start} for everyone.`,
+      actions: { "Erase it": free, Keep: undefined },
+    });
   };
-  const valueOf = ({ path }: Field) => (path === "frame_rate" ? settings?.frame_rate && exactRate(settings.frame_rate) : valueAt(settings, path));
+  const valueOf = ({ path }: Field) =>
+    path === "frame_rate" ? settings?.frame_rate && exactRate(settings.frame_rate) : valueAt(settings, path);
   const here = () => transport.timeS.peek();
   return (
     <>
       <section>
         <h2>Playback</h2>
         <div class="fields">
-          <LiveField field={{ label: "Following", path: "playback", kind: names.map((name) => [name, name]), columns: 3 }} value={route.playback.value}
-            store={(name) => Promise.resolve((location.hash = linkTo(route.source.peek() ?? "", name as string | undefined)))} />
+          <LiveField
+            field={{
+              label: "Following",
+              path: "playback",
+              kind: names.map((name) => [name, name]),
+              columns: 3,
+            }}
+            value={route.playback.value}
+            store={(name) =>
+              Promise.resolve((location.hash = linkTo(route.source.peek() ?? "", name as string | undefined)))
+            }
+          />
         </div>
         <fieldset disabled={!control.mayRun.value || !follower.fresh.value}>
           <div class="fields">
-            {PLAYBACK_FIELDS.map((field) => <LiveField key={`${state?.name ?? ""} ${field.path}`} field={field} value={valueOf(field)} store={(value) => store(field, value)} />)}
+            {PLAYBACK_FIELDS.map((field) => (
+              <LiveField
+                key={`${state?.name ?? ""} ${field.path}`}
+                field={field}
+                value={valueOf(field)}
+                store={(value) => store(field, value)}
+              />
+            ))}
           </div>
           <div class="actions">
-            <button title="(I)" onClick={() => transport.mark({ in_s: here() })}>In here</button>
-            <button title="(O)" onClick={() => transport.mark({ out_s: here() })}>Out here</button>
-            <button title="(X)" onClick={() => transport.mark({ in_s: undefined, out_s: undefined })}>Clear range</button>
+            <button title="(I)" onClick={() => transport.mark({ in_s: here() })}>
+              In here
+            </button>
+            <button title="(O)" onClick={() => transport.mark({ out_s: here() })}>
+              Out here
+            </button>
+            <button title="(X)" onClick={() => transport.mark({ in_s: undefined, out_s: undefined })}>
+              Clear range
+            </button>
           </div>
         </fieldset>
       </section>
@@ -55,7 +101,10 @@ export function PlaybackPanel() {
         <p>While someone has control, others can only watch, or watch alone.</p>
         <YourName />
         <div class="actions">
-          <button disabled={connection.viewOnly.value || !follower.fresh.value} onClick={() => control.toggle()}>
+          <button
+            disabled={connection.viewOnly.value || !follower.fresh.value}
+            onClick={() => control.toggle()}
+          >
             {control.mine.value ? "Release" : control.holder.value ? "Take over" : "Take control"}
           </button>
         </div>

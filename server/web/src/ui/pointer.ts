@@ -5,7 +5,11 @@ const SLOP_PX = 4;
  * Follows a pressed pointer, once it has moved. `end` is told whether it was dragged and released; else it was a
  * click, was lost, or was cancelled by Escape. The element takes the focus first, which stores what was being typed.
  */
-export function followPointer(down: PointerEvent, move: (event: PointerEvent) => void, end: (dropped: boolean) => void = () => undefined): void {
+export function followPointer(
+  down: PointerEvent,
+  move: (event: PointerEvent) => void,
+  end: (dropped: boolean) => void = () => undefined,
+): void {
   const node = down.currentTarget as HTMLElement;
   const listening = new AbortController();
   const options = { signal: listening.signal };

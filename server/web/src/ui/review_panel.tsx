@@ -11,7 +11,8 @@ import { ExportForm, VideoForm } from "./handing_on";
 import { Ask, download, Section } from "./parts";
 import { YourName } from "./playback_panel";
 
-const when = (unixMs: string) => new Date(Number(unixMs)).toLocaleString(undefined, { dateStyle: "short", timeStyle: "short" });
+const when = (unixMs: string) =>
+  new Date(Number(unixMs)).toLocaleString(undefined, { dateStyle: "short", timeStyle: "short" });
 
 function NoteRow({ note, doc }: { note: Note; doc: Doc }) {
   const { route, transport, notes, connection } = useApp();
@@ -22,9 +23,21 @@ function NoteRow({ note, doc }: { note: Note; doc: Doc }) {
   return (
     <li>
       <div class="links">
-        <button class="quiet" onClick={go}>{note.timecode || `${note.time_s} s`}</button>
-        <span class="facts spring" title={when(note.written_unix_ms)}>{[note.author, `revision ${note.revision}`].filter(Boolean).join(" · ")}</span>
-        {!connection.viewOnly.value && <Ask text="Remove" label={`Remove the note at ${note.timecode}`} question="For everyone?" answer="Remove it" onAnswer={() => notes.remove(note)} />}
+        <button class="quiet" onClick={go}>
+          {note.timecode || `${note.time_s} s`}
+        </button>
+        <span class="facts spring" title={when(note.written_unix_ms)}>
+          {[note.author, `revision ${note.revision}`].filter(Boolean).join(" · ")}
+        </span>
+        {!connection.viewOnly.value && (
+          <Ask
+            text="Remove"
+            label={`Remove the note at ${note.timecode}`}
+            question="For everyone?"
+            answer="Remove it"
+            onAnswer={() => notes.remove(note)}
+          />
+        )}
       </div>
       <p class="text">{note.text}</p>
     </li>
@@ -35,7 +48,11 @@ function Notes({ doc }: { doc: Doc }) {
   const { notes, frame, control, transport, route } = useApp();
   /** A note is for the frame at which its writer began, even if the shot plays on. */
   const begun = useSignal<Partial<Note> | undefined>(undefined);
-  const here = () => ({ revision: doc.revision, time_s: frame.peek()?.time_s ?? 0, timecode: frame.peek()?.timecode });
+  const here = () => ({
+    revision: doc.revision,
+    time_s: frame.peek()?.time_s ?? 0,
+    timecode: frame.peek()?.timecode,
+  });
   const onEdit = ({ text }: Texts) => (begun.value = text ? (begun.peek() ?? here()) : undefined);
   const add = async (text: string) => {
     await notes.add(doc.name, { ...(begun.peek() ?? here()), text, author: control.name.peek() });
@@ -57,14 +74,35 @@ function Notes({ doc }: { doc: Doc }) {
     <section>
       <h2>Notes</h2>
       {notes.mayWrite.value ? (
-        <Form fields={[NOTE]} action={begun.value?.timecode ? `Add note at ${begun.value.timecode}` : "Add note"} resets onEdit={onEdit} submit={({ text }) => add(String(text))} />
+        <Form
+          fields={[NOTE]}
+          action={begun.value?.timecode ? `Add note at ${begun.value.timecode}` : "Add note"}
+          resets
+          onEdit={onEdit}
+          submit={({ text }) => add(String(text))}
+        />
       ) : (
         <p>Writing notes needs a review token.</p>
       )}
-      <ul id="notes" class="cards">{list.map((note) => <NoteRow key={note.id} note={note} doc={doc} />)}</ul>
+      <ul id="notes" class="cards">
+        {list.map((note) => (
+          <NoteRow key={note.id} note={note} doc={doc} />
+        ))}
+      </ul>
       <div class="links">
-        <button class="quiet" onClick={() => void share()}>Copy a link to this frame</button>
-        {list.length > 0 && <button class="quiet" onClick={() => download(`${doc.name}-notes.csv`, new Blob([notesAsCsv(list)], { type: "text/csv" }))}>Notes as CSV</button>}
+        <button class="quiet" onClick={() => void share()}>
+          Copy a link to this frame
+        </button>
+        {list.length > 0 && (
+          <button
+            class="quiet"
+            onClick={() =>
+              download(`${doc.name}-notes.csv`, new Blob([notesAsCsv(list)], { type: "text/csv" }))
+            }
+          >
+            Notes as CSV
+          </button>
+        )}
       </div>
       {notes.mayWrite.value && <YourName />}
     </section>
@@ -82,23 +120,41 @@ function Revisions({ doc }: { doc: Doc }) {
     if (revisions && turn === asked.current) kept.value = revisions;
   };
   useEffect(() => void load(), [doc.name, latest]);
-  const restore = () => filing.restore(doc.name, doc.revision, latest).then(() => route.show({}), reportAs(`Revision ${doc.revision} was not restored`));
+  const restore = () =>
+    filing
+      .restore(doc.name, doc.revision, latest)
+      .then(() => route.show({}), reportAs(`Revision ${doc.revision} was not restored`));
   return (
     <>
       <nav id="revisions" class="rows" aria-label="Revisions">
         {kept.value.map(({ revision, label, stored_unix_ms }) => (
-          <button key={revision} aria-pressed={revision === doc.revision} onClick={() => route.show({ revision: revision === latest ? "latest" : revision })}>
-            <span class="name">{revision}{label && ` · ${label}`}</span>
+          <button
+            key={revision}
+            aria-pressed={revision === doc.revision}
+            onClick={() => route.show({ revision: revision === latest ? "latest" : revision })}
+          >
+            <span class="name">
+              {revision}
+              {label && ` · ${label}`}
+            </span>
             <span class="facts">{when(stored_unix_ms)}</span>
           </button>
         ))}
       </nav>
       <fieldset disabled={connection.viewOnly.value}>
         <div class="fields">
-          <LiveField key={`${doc.name} ${doc.revision}`} field={{ ...LABEL, label: `Label of revision ${doc.revision}` }} value={kept.value.find(({ revision }) => revision === doc.revision)?.label}
-            store={(label) => filing.label(doc.name, doc.revision, String(label ?? "")).then(load)} />
+          <LiveField
+            key={`${doc.name} ${doc.revision}`}
+            field={{ ...LABEL, label: `Label of revision ${doc.revision}` }}
+            value={kept.value.find(({ revision }) => revision === doc.revision)?.label}
+            store={(label) => filing.label(doc.name, doc.revision, String(label ?? "")).then(load)}
+          />
         </div>
-        {doc.revision !== latest && <div class="actions"><button onClick={() => void restore()}>Restore revision {doc.revision}</button></div>}
+        {doc.revision !== latest && (
+          <div class="actions">
+            <button onClick={() => void restore()}>Restore revision {doc.revision}</button>
+          </div>
+        )}
       </fieldset>
     </>
   );
@@ -108,14 +164,26 @@ export function ReviewPanel() {
   const { source, route } = useApp();
   // While another revision of it loads, the panel stays as it is.
   const last = useRef<Doc | undefined>(undefined);
-  const doc = (last.current = source.doc.value ?? (last.current?.name === route.source.value ? last.current : undefined));
-  if (!doc) return <section><p>Nothing is open.</p></section>;
+  const doc = (last.current =
+    source.doc.value ?? (last.current?.name === route.source.value ? last.current : undefined));
+  if (!doc)
+    return (
+      <section>
+        <p>Nothing is open.</p>
+      </section>
+    );
   return (
     <>
       <Notes key={doc.name} doc={doc} />
-      <Section title="Revisions"><Revisions doc={doc} /></Section>
-      <Section title="Video"><VideoForm doc={doc} /></Section>
-      <Section title="Export"><ExportForm doc={doc} /></Section>
+      <Section title="Revisions">
+        <Revisions doc={doc} />
+      </Section>
+      <Section title="Video">
+        <VideoForm doc={doc} />
+      </Section>
+      <Section title="Export">
+        <ExportForm doc={doc} />
+      </Section>
     </>
   );
 }

@@ -6,7 +6,8 @@ export function Slate() {
   const { source, route, library, follower, frame, drag, flight, layout } = useApp();
   const title = useComputed(() => {
     const entry = source.entry.value;
-    if (entry && source.dropped.value) return `There is no revision ${source.revision.value ?? ""} of “${entry.name}” here`;
+    if (entry && source.dropped.value)
+      return `There is no revision ${source.revision.value ?? ""} of “${entry.name}” here`;
     if (entry) return (source.track.value?.info ?? entry).title || entry.name;
     if (!library.entries.value) return "";
     const name = follower.missing.value ? route.playback.value : (route.source.value ?? route.playback.value);
@@ -27,11 +28,24 @@ export function Slate() {
   });
   return (
     <div class="slate">
-      <div class="spring"><h1 id="title">{title}</h1><p id="subtitle">{subtitle}</p></div>
-      {source.revision.value && <button class="quiet" onClick={() => route.show({ revision: "latest" })}>Show latest</button>}
+      <div class="spring">
+        <h1 id="title">{title}</h1>
+        <p id="subtitle">{subtitle}</p>
+      </div>
+      {source.revision.value && (
+        <button class="quiet" onClick={() => route.show({ revision: "latest" })}>
+          Show latest
+        </button>
+      )}
       <div class="group" role="group" aria-label="Views">
         {(["Lens", "Both", "Orbit"] as const).map((views) => (
-          <button key={views} aria-pressed={layout.views.value === views} onClick={() => (layout.views.value = views)}>{views}</button>
+          <button
+            key={views}
+            aria-pressed={layout.views.value === views}
+            onClick={() => (layout.views.value = views)}
+          >
+            {views}
+          </button>
         ))}
       </div>
     </div>

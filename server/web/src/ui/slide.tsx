@@ -19,7 +19,13 @@ export function spanning({ durationS }: Scale, fromS: number, toS?: number) {
 }
 
 /** Those that lie at least `apartPx` after the last one kept, and any that are `needed`. */
-export function spaced<T>(scale: Scale, all: T[], timeOf: (each: T) => number, apartPx: number, needed?: (each: T) => boolean): T[] {
+export function spaced<T>(
+  scale: Scale,
+  all: T[],
+  timeOf: (each: T) => number,
+  apartPx: number,
+  needed?: (each: T) => boolean,
+): T[] {
   let lastS = -Infinity;
   return all.filter((each) => {
     if (((timeOf(each) - lastS) * scale.widthPx) / scale.durationS < apartPx && !needed?.(each)) return false;
@@ -28,8 +34,21 @@ export function spaced<T>(scale: Scale, all: T[], timeOf: (each: T) => number, a
   });
 }
 
-export function Lane({ name, kind = "", children }: { name?: ComponentChildren; kind?: string; children: ComponentChildren }) {
-  return <div class={`lane ${kind}`}><div class="head">{name}</div><div class="body">{children}</div></div>;
+export function Lane({
+  name,
+  kind = "",
+  children,
+}: {
+  name?: ComponentChildren;
+  kind?: string;
+  children: ComponentChildren;
+}) {
+  return (
+    <div class={`lane ${kind}`}>
+      <div class="head">{name}</div>
+      <div class="body">{children}</div>
+    </div>
+  );
 }
 
 interface SlideProps {
@@ -49,25 +68,48 @@ interface SlideProps {
 }
 
 /** Something that is dragged along the timeline, or moved by the arrows, to whole frames. */
-export function Slide({ scale, kind, label, atS, untilS, within = [0, Infinity], pressed, onPress, onMove, keys = {}, children }: SlideProps) {
+export function Slide({
+  scale,
+  kind,
+  label,
+  atS,
+  untilS,
+  within = [0, Infinity],
+  pressed,
+  onPress,
+  onMove,
+  keys = {},
+  children,
+}: SlideProps) {
   const fps = useApp().transport.framesASecond.value;
   const heldS = useSignal<number | undefined>(undefined);
-  const landing = (timeS: number) => roundedS(MathUtils.clamp(Math.ceil(Math.round(timeS * fps) / fps / 1e-3 - 1e-6) * 1e-3, ...within));
+  const landing = (timeS: number) =>
+    roundedS(MathUtils.clamp(Math.ceil(Math.round(timeS * fps) / fps / 1e-3 - 1e-6) * 1e-3, ...within));
   const press = (down: PointerEvent) => {
     if (!isMainPress(down)) return;
     onPress?.();
     if (!onMove) return;
-    const move = ({ clientX }: PointerEvent) => (heldS.value = landing(atS + ((clientX - down.clientX) * scale.durationS) / scale.widthPx));
+    const move = ({ clientX }: PointerEvent) =>
+      (heldS.value = landing(atS + ((clientX - down.clientX) * scale.durationS) / scale.widthPx));
     followPointer(down, move, (dropped) => {
       if (dropped) onMove(heldS.peek() ?? atS);
       heldS.value = undefined;
     });
   };
-  const by = (sign: number) => (event: KeyboardEvent) => onMove && onMove(landing(atS + sign * (event.shiftKey ? 1 : 1 / fps)));
+  const by = (sign: number) => (event: KeyboardEvent) =>
+    onMove && onMove(landing(atS + sign * (event.shiftKey ? 1 : 1 / fps)));
   const shownS = heldS.value ?? atS;
   return (
-    <button class={`slide ${kind}${onMove ? " movable" : ""}`} style={spanning(scale, shownS, untilS && untilS + shownS - atS)} aria-label={label} title={label}
-      aria-pressed={pressed} onPointerDown={press} onClick={(event) => event.detail === 0 && onPress?.()} onKeyDown={onKeys(keys, { arrowleft: by(-1), arrowright: by(1) })}>
+    <button
+      class={`slide ${kind}${onMove ? " movable" : ""}`}
+      style={spanning(scale, shownS, untilS && untilS + shownS - atS)}
+      aria-label={label}
+      title={label}
+      aria-pressed={pressed}
+      onPointerDown={press}
+      onClick={(event) => event.detail === 0 && onPress?.()}
+      onKeyDown={onKeys(keys, { arrowleft: by(-1), arrowright: by(1) })}
+    >
       {children}
       {heldS.value !== undefined && <span class="reading">{fixed(shownS, 2)} s</span>}
     </button>
