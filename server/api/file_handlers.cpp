@@ -21,8 +21,11 @@ void import_file(Service& service, Exchange& exchange) {
   v1::ImportFileRequest& request = *exchange.request.mutable_import_file();
   check_length(request.file_name(), kLongestFileName, "file_name");
   ImportOptions options{.columns = {request.columns().begin(), request.columns().end()},
-                        .object = request.object()};
-  if (request.space() != v1::SPACE_UNSPECIFIED) options.space = to_space(request.space(), Space::kBlender);
+                        .object = request.object(),
+                        .animation = request.animation()};
+  if (!request.format().empty()) options.format = &format_named(request.format());
+  if (!request.space().empty()) options.space = &space_named(request.space());
+  if (!request.camera().empty()) options.camera = &camera_named(request.camera());
   if (request.has_frame_rate()) options.frame_rate = to_frame_rate(request.frame_rate(), "frame_rate");
   if (request.has_simplify_m()) {
     check_range(request.simplify_m(), kFinestSimplifyM, kMaxTimeS, "simplify_m");
@@ -47,33 +50,31 @@ void export_file(Service& service, Exchange& exchange) {
   constexpr double kLeastBytesPerFrame = 32;
   constexpr std::size_t kMostBytesPerFrame = 2000;
   const v1::ExportFileRequest& request = exchange.request.export_file();
-  if (!request.has_frame_rate()) throw InvalidInput("frame_rate", "is missing");
-  const FrameRate rate = to_frame_rate(request.frame_rate(), "frame_rate");
-  const ExportPlan plan = plan_export({.format = request.format(),
-                                       .rate = rate,
-                                       .space = request.space(),
-                                       .start_timecode = request.start_timecode()});
+  ExportOptions options{.format = request.format(),
+                        .space = request.space(),
+                        .start_timecode = request.start_timecode(),
+                        .played = request.played()};
+  if (request.has_frame_rate()) options.rate = to_frame_rate(request.frame_rate(), "frame_rate");
   const DocumentPtr document = service.show().revisions.require(request.rail(), request.revision());
-  const double duration_s = document->source->duration_s();
-  const double count = frame_count(rate, duration_s);
+  const ExportPlan plan = plan_export(options, document->source->duration_s(),
+                                      document->rail ? document->rail->info : v1::RailInfo());
   std::ostringstream out;
   const auto check_size = [&](bool too_large) {
     if (!too_large) return;
     throw ApiError(reason::kLimitExceeded,
-                   fmt::format("{:.0f} frames take over {} MiB as {}; use `camrail export`", count,
+                   fmt::format("{:.0f} frames take over {} MiB as {}; use `camrail export`", plan.count,
                                kLargestBytes >> 20U, request.format()));
   };
-  check_size(count * kLeastBytesPerFrame > kLargestBytes);
+  check_size(plan.count * kLeastBytesPerFrame > kLargestBytes);
 
   const std::unique_ptr<FrameWriter> writer = plan.writer(out);
   v1::Playhead playhead;
-  *playhead.mutable_frame_rate() = request.frame_rate();
-  playhead.set_start_timecode(request.start_timecode());
-  for (std::int64_t i = 0; static_cast<double>(i) < count; ++i) {
+  for (std::int64_t i = 0; static_cast<double>(i) < plan.count; ++i) {
     checkpoint(kMostBytesPerFrame);
-    playhead.set_time_s(std::min(rate.time_s(i), duration_s));
+    playhead.set_time_s(plan.source_time_s(i));
     v1::Frame frame;
     camrail::sample(*document->source, playhead, plan.space, frame);
+    plan.relabel(i, frame);
     writer->add(frame);
     check_size(out.tellp() > kLargestBytes);
   }

@@ -5,6 +5,7 @@
 
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/playback_convert.hpp"
+#include "camrail/wire/source_convert.hpp"
 #include "server/api/handlers.hpp"
 
 namespace camrail::handlers {
@@ -24,8 +25,10 @@ void delete_playback(Service& service, Exchange& exchange) {
 }
 
 void get_playback(Service& service, Exchange& exchange) {
-  *exchange.answer.mutable_get_playback() =
-      service.show().playbacks.state(exchange.request.get_playback().playback());
+  const std::string& name = exchange.request.get_playback().playback();
+  v1::PlaybackState& state = *exchange.answer.mutable_get_playback() = service.show().playbacks.state(name);
+  if (state.settings().has_pinned_revision())
+    *state.add_versions() = version_of(*service.show().playbacks.last_leg(name).source);
 }
 
 void list_playbacks(Service& service, Exchange& exchange) {

@@ -277,14 +277,16 @@ void Service::disconnect(const PeerPtr& peer, std::vector<std::pair<Reply, Decod
 }
 
 void Service::submit(Exchange& exchange, Mutation mutation, Describe describe, IfOvertaken overtaken) {
+  // Before the request is moved, as a reply takes its id from it.
+  const Reply reply = exchange.defer();
   const auto again = overtaken == IfOvertaken::kServeAgain
                          ? std::make_shared<v1::ClientMessage>(std::move(exchange.request))
                          : nullptr;
   // SQLite copies what it is given.
   const auto charge = charge_in_passing(show_.account, Use::kMessages,
                                         2 * bytes_of(mutation) + (again ? again->SpaceUsedLong() : 0));
-  executors_.sequencer.post({[this, reply = exchange.defer(), mutation = std::move(mutation),
-                              describe = std::move(describe), charge, again]() mutable {
+  executors_.sequencer.post({[this, reply, mutation = std::move(mutation), describe = std::move(describe),
+                              charge, again]() mutable {
     v1::ServerMessage answer;
     try {
       std::optional<Work> work(std::in_place, rules_, false, nullptr, show_.clock.now_ns());

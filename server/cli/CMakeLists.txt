@@ -14,6 +14,7 @@ camrail_library(cli COLD
     output_table.cpp
     packing.cpp
     parser.cpp
+    played.cpp
     settings.cpp
     staged_file.cpp
     tables.cpp

@@ -20,12 +20,18 @@ namespace camrail::cli {
 namespace {
 
 constexpr Option kFileFormat{"--file-format", "FORMAT",
-                             "json, csv, chan, gltf or obj; default: as the file ends"};
-constexpr Option kFileSpace{"--file-space", "SPACE",
-                            "The file's axes; default: blender for CSV, gltf for .chan and OBJ"};
+                             "json, fbx, usda, gltf, csv, chan, obj, tum, kitti, nerfstudio or flair; "
+                             "default: by its ending and header"};
+constexpr Option kFileSpace{
+    "--file-space", "SPACE",
+    "The file's axes: blender, gltf, unity, unreal, opencv or ned; default: the format's"};
+constexpr Option kFileCamera{
+    "--file-camera", "AXES",
+    "Its camera's axes: opengl, optical, frd, flu or unity; default: the format's or the space's"};
 constexpr Option kFileUnit{"--file-unit", "UNIT",
                            "m, cm, mm, km, ft or in; default: that of the file's space"};
-constexpr Option kFileFps{"--file-fps", "RATE", "The rate of the file's frames; default 24"};
+constexpr Option kFileFps{"--file-fps", "RATE",
+                          "The rate of the file's frames, or of its rows; default: its own, or 24"};
 constexpr Option kOrder{"--file-rotation-order", "ORDER",
                         "Of rx, ry and rz: zxy from Nuke, xyz from Blender, or another"};
 constexpr Option kSensorHeight{"--sensor-height-mm", "MM",
@@ -33,29 +39,31 @@ constexpr Option kSensorHeight{"--sensor-height-mm", "MM",
 constexpr Option kColumns{"--columns", "LIST",
                           "Names for the file's columns, such as time_s,x,y,z; - skips one"};
 constexpr Option kObject{"--object", "NAME",
-                         "The glTF camera or node, the OBJ object, or the bundle's rail to read"};
-constexpr Option kAnimation{"--animation", "NAME", "The glTF animation to read; default: all at once"};
+                         "The scene's camera or node, the OBJ object, or the bundle's rail to read"};
+constexpr Option kAnimation{"--animation", "NAME",
+                            "The glTF animation or FBX take to read; default: all at once"};
 
-constexpr unsigned bit(FileFormat format) { return 1U << static_cast<unsigned>(format); }
-constexpr unsigned kTables = bit(FileFormat::kCsv) | bit(FileFormat::kChan);
-constexpr unsigned kGltf = bit(FileFormat::kGltf);
-constexpr unsigned kObj = bit(FileFormat::kObj);
-constexpr unsigned kImported = kTables | kGltf | kObj;
+constexpr std::array kOptions{kFileFormat,   kFileSpace, kFileCamera, kFileUnit,  kFileFps,  kOrder,
+                              kSensorHeight, kColumns,   kObject,     kAnimation, kSimplify, kSimplifyDeg};
 
-/// Each option, and the formats that it applies to.
-constexpr std::array<std::pair<Option, unsigned>, 11> kOptions{{
-    {kFileFormat, kImported | bit(FileFormat::kJson)},
-    {kFileSpace, kTables | kObj},
-    {kFileUnit, kImported},
-    {kFileFps, kTables | kGltf},
-    {kOrder, kTables},
-    {kSensorHeight, kImported},
-    {kColumns, kTables},
-    {kObject, kGltf | kObj | bit(FileFormat::kJson)},
-    {kAnimation, kGltf},
-    {kSimplify, kImported},
-    {kSimplifyDeg, kImported},
-}};
+/// Empty if it applies.
+std::string why_ignored(const Option& option, const FileFormat& format) {
+  const bool for_imports = is_listed(option.name, "--file-unit --sensor-height-mm --simplify --simplify-deg");
+  if (option.name == kFileFormat.name || is_listed(option.name, format.options) ||
+      (for_imports && format.read != nullptr))
+    return {};
+  return fmt::format("ignored {}, which does not apply to this format{}", option.name,
+                     option.name == kSimplify.name ? "; `camrail process --simplify` thins a rail" : "");
+}
+
+/// What `find` makes of the option's value, or null without one.
+template <typename Entry>
+const Entry* entry_of(const Arguments& arguments, const Option& option,
+                      const Entry& (*find)(std::string_view, const char*)) try {
+  return arguments.has(option) ? &find(*arguments.text(option), std::string(option.name).c_str()) : nullptr;
+} catch (const InvalidInput& failure) {
+  throw UsageError(failure.what());
+}
 
 std::optional<double> at_least(const Arguments& arguments, const Option& option, double least) {
   const std::optional<double> value = arguments.number(option);
@@ -73,16 +81,13 @@ std::string rotation_order(const Arguments& arguments) {
 }
 
 ImportOptions import_options(const Arguments& arguments) {
-  ImportOptions options;
-  if (const auto word = arguments.text(kFileFormat)) {
-    options.format = format_named(*word);
-    if (!options.format) arguments.refuse(kFileFormat, "one of json, csv, chan, gltf, obj");
-  }
+  ImportOptions options{entry_of(arguments, kFileFormat, format_named),
+                        entry_of(arguments, kFileSpace, space_named),
+                        entry_of(arguments, kFileCamera, camera_named)};
   if (const auto word = arguments.text(kFileUnit)) {
     options.unit_m = length_unit_m(importing::lower_case(*word));
     if (!options.unit_m) arguments.refuse(kFileUnit, "one of m, cm, mm, km, ft, in");
   }
-  if (arguments.has(kFileSpace)) options.space = to_space(space(arguments, kFileSpace), Space::kBlender);
   options.frame_rate = frame_rate(arguments, kFileFps);
   options.rotation_order = rotation_order(arguments);
   options.sensor_height_mm = at_least(arguments, kSensorHeight, 1e-3);
@@ -102,16 +107,16 @@ void read_simplify(const Arguments& arguments, ImportOptions& options) {
 }
 
 Command with_file_options(Command command) {
-  for (const auto& entry : kOptions) command.options.push_back(entry.first);
+  command.options.insert(command.options.end(), kOptions.begin(), kOptions.end());
   return command;
 }
 
 SourceFile read_file(const std::filesystem::path& path, const Arguments& arguments) {
   const ImportOptions options = import_options(arguments);
   OpenedFile file = open_file({path}, options);
-  for (const auto& [option, formats] : kOptions) {
-    if (!arguments.has(option) || (formats & bit(format_to_read(path, options))) != 0) continue;
-    file.notes.push_back(fmt::format("ignored {}, which does not apply to this format", option.name));
+  for (const Option& option : kOptions) {
+    std::string note = why_ignored(option, *file.format);
+    if (arguments.has(option) && !note.empty()) file.notes.push_back(std::move(note));
   }
   for (const std::string& note : file.notes) report(fmt::format("{}: {}", path.filename().string(), note));
   auto* bundle = std::get_if<v1::Bundle>(&file.source);
@@ -156,9 +161,9 @@ v1::Rail read_rail_in(const std::filesystem::path& folder, const std::string& na
 }
 
 void refuse_file_options(const Arguments& arguments) {
-  for (const auto& entry : kOptions) {
-    if (arguments.has(entry.first))
-      throw UsageError(fmt::format("{} is for a file, and there is none of that name", entry.first.name));
+  for (const Option& option : kOptions) {
+    if (arguments.has(option))
+      throw UsageError(fmt::format("{} is for a file, and there is none of that name", option.name));
   }
 }
 

@@ -63,7 +63,7 @@ class FileReader final : public RailReader {
   BakedRail baked_;
 };
 
-/// Samples and checks a sequence that is not stored.
+/// Samples and checks what a bundle holds.
 class SequenceReader final : public RailReader {
  public:
   explicit SequenceReader(SourcePtr source) : source_(std::move(source)) {}
@@ -86,12 +86,6 @@ class SequenceReader final : public RailReader {
   SourcePtr source_;
 };
 
-OpenSource open_bundle(const std::string& path, const v1::Bundle& bundle) {
-  SourcePtr source = load_packed(path, bundle);
-  v1::SequenceInfo info = describe(bundle.sequence(), *source);
-  return {std::make_unique<SequenceReader>(std::move(source)), std::move(info)};
-}
-
 OpenRail open_baked(const std::string& path, v1::Rail rail) {
   BakedRail baked = blaming_file(path, [&] { return bake(std::move(rail)); });
   v1::RailInfo info = baked.info;
@@ -100,12 +94,23 @@ OpenRail open_baked(const std::string& path, v1::Rail rail) {
 
 }  // namespace
 
+OpenSource open_bundle(const std::string& path, const v1::Bundle& bundle) {
+  const SourcePtr source = load_packed(path, bundle);
+  OpenSource open{.reader = std::make_unique<SequenceReader>(source), .info = {}, .packed = source};
+  if (bundle.has_sequence()) {
+    open.info = describe(bundle.sequence(), *source);
+  } else {
+    open.info = bake(bundle.rails(0).rail()).info;
+  }
+  return open;
+}
+
 bool names_a_file(const std::string& rail, bool server_named) {
   std::error_code unreadable;
   const auto status = std::filesystem::status(rail, unreadable);
   if (std::filesystem::exists(status) && !std::filesystem::is_directory(status)) return true;
   // A stored rail's name may end in ".json" too, but a mistyped file is likelier.
-  return name_from_stem(rail) != rail || (format_of(rail) && !server_named);
+  return name_from_stem(rail) != rail || (has_known_ending(rail) && !server_named);
 }
 
 std::uint64_t revision_of(const Arguments& arguments, bool of_file) {

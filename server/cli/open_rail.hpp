@@ -5,6 +5,8 @@
 #include <variant>
 
 #include "camrail/client/rail_reader.hpp"
+#include "camrail/playback/source.hpp"
+#include "camrail/v1/bundle.pb.h"
 #include "server/cli/command.hpp"
 
 namespace camrail::cli {
@@ -41,7 +43,12 @@ struct OpenSource {
   std::variant<v1::RailInfo, v1::SequenceInfo> info;
   /// Of a stored sequence.
   v1::SourceVersion version{};
+  /// Of a bundle.
+  SourcePtr packed{};
 };
+
+/// Of a sequence or of one rail. Refusals start with `path`.
+OpenSource open_bundle(const std::string& path, const v1::Bundle& bundle);
 
 /// Opens `kSource` likewise. A sequence file gets its rails as `pack_sequence_file` says.
 OpenSource open_source(const Arguments& arguments);

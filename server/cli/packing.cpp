@@ -61,16 +61,22 @@ Client connect_for(const std::string& rail, std::uint64_t held, const Arguments&
 }  // namespace
 
 v1::Bundle pack_stored(Client& client, const std::string& name, std::uint64_t revision) {
+  v1::SourceVersion version;
+  version.set_revision(revision);
+  return pack_version(client, name, version);
+}
+
+v1::Bundle pack_version(Client& client, const std::string& name, const v1::SourceVersion& version) {
   v1::Bundle bundle;
   if (is_sequence(client, name)) {
-    const v1::GetSequenceResponse stored = client.get_sequence(name, revision);
+    const v1::GetSequenceResponse stored = client.get_sequence(name, version.revision());
     *bundle.mutable_sequence() = stored.sequence();
     bundle.set_revision(stored.info().revision());
-    for (const v1::RailRevision& rail : stored.version().rails())
+    for (const v1::RailRevision& rail : (version.rails().empty() ? stored.version() : version).rails())
       *bundle.add_rails() = fetch_rail(client, rail.name(), rail.revision());
     name_held_rails(bundle);
   } else {
-    *bundle.add_rails() = fetch_rail(client, name, revision);
+    *bundle.add_rails() = fetch_rail(client, name, version.revision());
   }
   // JSON has no place for a newer daemon's fields.
   refuse_unknown_fields(bundle);

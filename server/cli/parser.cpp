@@ -84,6 +84,19 @@ Arguments given_arguments(const Chosen& chosen) {
   return arguments;
 }
 
+/// The option that was given for a field of the schema: it has the field's last name, perhaps less its unit.
+const Option* flag_for(const std::string& field, const Command& command, const Arguments& arguments) {
+  std::string name = "--" + field.substr(field.rfind('.') + 1);
+  std::ranges::replace(name, '_', '-');
+  if (name == "--frame-rate") name = "--fps";
+  if (name == "--pinned-revision") name = "--pin-revision";
+  for (const std::string& spelling : {name, name.substr(0, name.rfind('-'))}) {
+    const auto found = std::ranges::find(command.options, spelling, &Option::name);
+    if (found != command.options.end() && arguments.has(*found)) return &*found;
+  }
+  return nullptr;
+}
+
 void parse_and_run(CLI::App& app, const Program& program, int argc, const char* const* argv) {
   try {
     app.parse(argc, argv);
@@ -99,7 +112,15 @@ void parse_and_run(CLI::App& app, const Program& program, int argc, const char* 
                                                : "name a command");
   }
   const Chosen chosen = chosen_command(app, program);
-  chosen.command->run(given_arguments(chosen));
+  const Arguments arguments = given_arguments(chosen);
+  try {
+    chosen.command->run(arguments);
+  } catch (const std::exception& failure) {
+    const v1::Error error = to_error(failure);
+    const Option* flag = flag_for(error.field(), *chosen.command, arguments);
+    if (flag == nullptr || !error.message().starts_with(error.field())) throw;
+    throw std::runtime_error(std::string(flag->name).append(error.message().substr(error.field().size())));
+  }
 }
 
 }  // namespace

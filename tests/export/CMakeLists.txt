@@ -1,1 +1,1 @@
-camrail_python_test(export export_test.py)
+camrail_python_test(export export_test.py handing_on_test.py)

@@ -139,8 +139,6 @@ class Formats(ExportTest):
                 self.assertLess(angle_deg(turn, orientation(frame)), 1e-4)
 
     def test_gltf_says_what_it_cannot_hold(self):
-        self.export(DOLLY, "out.glb", "--fps=24")
-        self.assertIn("the zoom is dropped and the camera stays at 24 mm", self.said)
         self.export(self.rail({"points": [[1e6, 0], [1e6 + 1, 0]]}), "out.glb", "--fps=24")
         self.assertIn("single precision moves the camera", self.said)
 
@@ -177,8 +175,8 @@ class Failures(ExportTest):
 
     def test_a_refusal_names_its_cause_and_writes_nothing(self):
         for status, cause, name, *options in [
-            (2, "must end in .csv", "old.fbx", "--fps=24"),
-            (2, "--fps is required", "old.csv"),
+            (2, "must end in one of .csv", "old.abc", "--fps=24"),
+            (2, "--fps is needed", "old.csv"),
             (2, "from 1 to 1000", "old.csv", "--fps=2000"),
             (2, "for .chan files only", "old.csv", "--fps=24", "--rotation-order=xyz"),
             (2, "one of xyz", "old.chan", "--fps=24", "--rotation-order=xxy"),
@@ -186,7 +184,7 @@ class Failures(ExportTest):
             (2, "gltf for a glTF file", "old.glb", "--fps=24", "--space=unity"),
             (2, "the file to export", "rail.json", "--fps=24", "--format=csv"),
             (1, "9000001 frames; the limit for glb is 1000000", "old.csv", "--fps=1000", "--format=glb"),
-            (1, "start_timecode", "old.csv", "--fps=24", "--start-timecode=00:00:00:99"),
+            (1, "--start-timecode has frame 99", "old.csv", "--fps=24", "--start-timecode=00:00:00:99"),
             (1, "No such file", "absent/old.csv", "--fps=24"),
             (1, "Is a directory", ".", "--fps=24", "--format=csv"),
         ]:

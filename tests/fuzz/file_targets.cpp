@@ -86,7 +86,7 @@ bool run_import(std::string_view input, const std::string& extension) {
   ImportOptions options;
   if (input.size() % 8 == 1) options.simplify_m = 0.01;
   if (input.size() % 8 == 2)
-    options = {.space = Space::kGltf, .unit_m = 0.01, .frame_rate = FrameRate::parse("29.97")};
+    options = {.space = &space_named("opencv"), .unit_m = 0.01, .frame_rate = FrameRate::parse("29.97")};
   return run_file(input, extension, options);
 }
 
@@ -105,6 +105,43 @@ std::string exported(std::unique_ptr<FrameWriter> (*make)(std::ostream&, Setting
   }
   writer->finish();
   return out.str();
+}
+
+std::string keyed(KeyedFormat format) {
+  return exported(keyed_writer, format, Timecode(*FrameRate::parse("1"), "01:00:00:00"));
+}
+
+std::string test_file(const std::string& name) {
+  return test::read_file(CAMRAIL_SOURCE_DIR "/tests/fuzz/" + name);
+}
+
+std::vector<std::string> fbx_seeds() { return {keyed(write_fbx), test_file("rig.fbx")}; }
+
+/// Most changes to a binary file's length only break its offsets, so its bytes change in place.
+void mutate_fbx(std::string& file, Random& random) {
+  if (!file.starts_with("Kaydara")) return mutate_text(file, random);
+  file[random() % file.size()] = static_cast<char>(random());
+}
+
+std::vector<std::string> usda_seeds() { return {keyed(write_usda), test_file("rig.usda")}; }
+
+/// As .txt, they are told apart by their headers.
+std::vector<std::string> pose_seeds() {
+  return {"# timestamp tx ty tz qx qy qz qw\n1700000000000 0 0 1 0 0 0 1\n1700000000500 1 0 1 0 0.6 0 0.8\n",
+          "DATA_TYPE CARTS_RAW MRMC_COORDS IN_CENTIMETRES\nPOINTS 2 SPEED 25\nFRAME XV YV ZV XT YT ZT ROLL\n"
+          "0 0 0 90 200 0 90 0\n50 30 0 90 200 0 90 5\n",
+          "time r11 r12 r13 x r21 r22 r23 y r31 r32 r33 z\n0 1 0 0 0 0 1 0 0 0 0 1 0\n1 0 0 1 2 0 1 0 0 -1 0 "
+          "0 3\n",
+          "x y z hlx hly hlz hrx hry hrz\n0 0 0 -1 0 0 1 0 0\n3 3 0 3 2 0 3 4 0\n"};
+}
+
+std::vector<std::string> nerfstudio_seeds() {
+  return {R"({"fps": 30, "render_width": 16, "render_height": 9, "camera_path": [
+            {"camera_to_world": [1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 1, 0, 0, 0, 1], "fov": 50},
+            {"camera_to_world": [1, 0, 0, 0.1, 0, 0, -1, 0, 0, 1, 0, 1, 0, 0, 0, 1], "fov": 40}]})",
+          R"({"fl_x": 900, "w": 1600, "h": 900, "frames": [
+            {"file_path": "b", "transform_matrix": [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 2]]},
+            {"file_path": "a", "transform_matrix": [[1, 0, 0, 1], [0, 1, 0, 0], [0, 0, 1, 2]]}]})"};
 }
 
 std::vector<std::string> rail_seeds() {
@@ -172,12 +209,11 @@ void change_json(std::string& file, const std::function<void(std::string&)>& cha
 }
 
 std::vector<std::string> gltf_seeds() {
-  const std::string binary = exported(gltf_writer, GltfContainer::kBinary);
-  std::vector<std::string> seeds{exported(gltf_writer, GltfContainer::kText), binary};
+  const std::string binary = keyed(write_glb);
+  std::vector<std::string> seeds{keyed(write_gltf), binary};
   // What camrail never writes: a parent, each way of interpolating, and an animated lens. It shares the
   // buffer.
-  change_json(seeds.emplace_back(binary),
-              [](std::string& json) { json = test::read_file(CAMRAIL_SOURCE_DIR "/tests/fuzz/rig.gltf"); });
+  change_json(seeds.emplace_back(binary), [](std::string& json) { json = test_file("rig.gltf"); });
   return seeds;
 }
 
@@ -196,6 +232,10 @@ std::vector<Target> file_targets() {
       {"csv", importer("csv"), csv_seeds, mutate_text},
       {"chan", importer("chan"), chan_seeds, mutate_text},
       {"gltf", importer("gltf"), gltf_seeds, mutate_gltf},
+      {"fbx", importer("fbx"), fbx_seeds, mutate_fbx},
+      {"usda", importer("usda"), usda_seeds, mutate_text},
+      {"poses", importer("txt"), pose_seeds, mutate_text},
+      {"nerfstudio", importer("json"), nerfstudio_seeds, mutate_text},
       {"obj", importer("obj"), obj_seeds, mutate_text}};
 }
 

@@ -1,1 +1,2 @@
-camrail_python_test(import gltf_test.py recordings_test.py text_files_test.py)
+camrail_python_test(import
+  fbx_test.py gltf_test.py pose_files_test.py recordings_test.py text_files_test.py usda_test.py)

@@ -1,6 +1,8 @@
 """glTF animation, against closed forms."""
 
 import base64
+import ctypes
+import ctypes.util
 import json
 import math
 import struct
@@ -152,13 +154,48 @@ class Files(ImportTest):
         for uri in ["../my move.bin", str(self.folder / "my move.bin"), "absent.bin"]:
             self.assert_refused(self.write("inner/move.gltf", gltf.text(uri)), "beside this one")
 
+    def test_what_the_specification_allows_is_read(self):
+        gltf = slide()
+        gltf.json["accessors"][0]["count"] = 2.0
+        (self.folder / "bin").mkdir()
+        self.write("bin/c+d.bin", gltf.data)
+        self.assertEqual(len(self.rail(self.write("move.gltf", gltf.text("bin/c+d.bin")))["points"]), 2)
+
+    def test_a_cameras_parent_stands_for_it(self):
+        path = self.write("move.gltf", slide({"name": "Rig", "children": [1]},
+                                             {"camera": 0, "rotation": turn("x", -90)}).text())
+        self.assertEqual(self.rail(path, "--object=Rig"), self.rail(path))
+
+    def test_sparse_keys(self):
+        gltf = slide()
+        values = gltf.accessor([(0, 0, 7)])
+        gltf.json["bufferViews"].append({"buffer": 0, "byteOffset": len(gltf.data), "byteLength": 1})
+        gltf.data += bytes([1])
+        gltf.json["accessors"][1]["sparse"] = {"count": 1, "values": {"bufferView": values},
+                                               "indices": {"bufferView": values + 1, "componentType": 5121}}
+        self.assertEqual(self.end(gltf), [0, 0, 7])
+
+    def test_keys_that_meshopt_compressed(self):
+        gltf = slide()
+        encode = ctypes.CDLL(ctypes.util.find_library("meshoptimizer")).meshopt_encodeVertexBuffer
+        packed, size = ctypes.create_string_buffer(1000), ctypes.c_size_t
+        length = encode(packed, size(1000), struct.pack("<6f", 0, 0, 0, 4, 5, 6), size(2), size(12))
+        how = {"buffer": 0, "byteOffset": len(gltf.data), "byteLength": length, "byteStride": 12, "count": 2,
+               "mode": "ATTRIBUTES"}
+        gltf.data += packed[:length]
+        gltf.json["bufferViews"][1] = {"buffer": 1, "byteLength": 24,
+                                       "extensions": {"EXT_meshopt_compression": how}}
+        whole = json.loads(gltf.text())
+        whole["buffers"].append({"byteLength": 24, "extensions": {"EXT_meshopt_compression": {"fallback": True}}})
+        self.assertEqual(self.rail(self.write("move.gltf", json.dumps(whole)))["points"][-1]["position"], [4, 5, 6])
+
     def test_bad_data_is_refused_by_its_place(self):
         for kind, index, change, message in [
-            ("accessors", 1, {"count": 3}, "/nodes/0/translation: accessor 1 reaches past"),
-            ("accessors", 1, {"byteOffset": 2**64 - 4}, "accessor 1 reaches past"),
+            ("accessors", 1, {"count": 3}, "/nodes/0/translation: accessor 1: reaches past"),
+            ("accessors", 1, {"byteOffset": 2**64 - 4}, "accessor 1: reaches past"),
             ("accessors", 1, {"count": 1}, "1 values do not fit 2 LINEAR keys"),
-            ("accessors", 0, {"count": 2**40}, "accessor 0 must have 1 to"),
-            ("accessors", 1, {"type": "VEC2"}, "accessor 1 must have 3"),
+            ("accessors", 0, {"count": 2**40}, "accessor 0: the camera's keys have over"),
+            ("accessors", 1, {"type": "VEC2"}, "accessor 1: must have 3"),
             ("accessors", 0, {"bufferView": 1}, "is not later"),
             ("accessors", 0, {"bufferView": 9}, "no buffer view 9"),
             ("bufferViews", 1, {"byteLength": 999}, "reaches past"),

@@ -44,7 +44,7 @@ class Csv(ImportTest):
             ("x;y;z\n0,5;0;0\n1.234;2;0\n", "a decimal or a thousands mark"),
             ("t,x,y\n0,0,0\n1,1,0\n1,2,0\n", "not later than on line 3"),
             ("t,x,y\n0,0,0\n,1,0\n", "line 3"),
-            ("x,y,px\n0,0,0\n", "mean the same"),
+            ("px,y,pos_x\n0,0,0\n", "mean the same"),
             ("x,y,qx,qy,qz\n", "needs one for w"),
             ("x,y,qx,qy,qz,qw\n0,0,0,0,0,2\n", "line 2: the quaternion's length is 2"),
             ("x (furlongs),y\n0,0\n", "unknown unit"),
@@ -97,7 +97,7 @@ class Csv(ImportTest):
         for space in ["blender", "gltf", "unity", "unreal"]:
             printed = self.write("printed.csv", self.camrail("sample", source, "--fps=25", "--space", space))
             again = self.frames(printed, "--fps=25", "--file-space", space)
-            self.assertEqual(self.notes, "")
+            self.assertRegex(self.notes, r"\A[^\n]*assumed the camera [^\n]*\n\Z")
             for a, b in zip(self.frames(source, "--fps=25", "--space", space), again, strict=True):
                 self.assert_pose(b, position(a), orientation(a), 1e-6, 1e-6)
                 self.assertAlmostEqual(float(a["vertical_fov_deg"]), float(b["vertical_fov_deg"]))

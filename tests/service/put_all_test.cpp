@@ -43,7 +43,7 @@ TEST_F(PutAll, StoresNoneIfAnyIsRefusedAndNamesTheEntry) {
   EXPECT_EQ(put(good + "," + good).error().field(), "rails[1].name");
   const v1::Error lacking = put(good, cut).error();
   EXPECT_EQ(lacking.reason(), "RAIL_NOT_FOUND");
-  EXPECT_EQ(lacking.field(), "sequences[0]");
+  EXPECT_EQ(lacking.field(), "sequences[0].shots[1].rail");
   store->full = true;
   EXPECT_EQ(put(good + "," + straight("b", 4), cut).error().reason(), "STORAGE_FAILED");
   EXPECT_EQ(revision("a"), 0U);

@@ -177,8 +177,9 @@ TEST_F(Restart, NoDamagedRowOfAnyTableStopsIt) {
   call(request("'add_output': {'output': {'playback': 'a', 'destination': 'freed://127.0.0.1:9'}}"));
   restart_after(
       "UPDATE playbacks SET checksum = 1; UPDATE outputs SET checksum = 1; UPDATE assets SET checksum = 1");
-  EXPECT_THAT(set_aside(), testing::UnorderedElementsAre("asset clock", "asset identity", "asset set",
-                                                         "playback a", "output a"));
+  EXPECT_THAT(set_aside(),
+              testing::UnorderedElementsAre("asset clock", "asset entries of a", "asset identity",
+                                            "asset set", "playback a", "output a"));
   EXPECT_EQ(state().mode(), v1::PLAYBACK_MODE_PAUSED);
 }
 

@@ -62,6 +62,12 @@ class ImportTest(unittest.TestCase):
     def rail(self, path, *options):
         return json.loads(self.camrail("import", path, *options))
 
+    def labels(self, path, *options):
+        """The frame rate, as "25" or "30000/1001", and the start timecode."""
+        rail = self.rail(path, *options)
+        rate = "{numerator}/{denominator}".format(**rail["frame_rate"]).removesuffix("/1")
+        return rate, rail.get("start_timecode")
+
     def frames(self, path, *options):
         return list(csv.DictReader(self.camrail("sample", path, *options).splitlines()))
 

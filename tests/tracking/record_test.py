@@ -51,6 +51,13 @@ class RecordTest(unittest.TestCase):
         self.assertEqual(rail["lens"], {"f_stop": 4, "sensor_width_mm": 24, "sensor_height_mm": 18})
         self.assertIn("lost samples, which the rail passes over smoothly: 2", self.errors)
 
+    def test_the_streams_timecode_and_its_rate_are_kept(self):
+        rate = {"num": 25, "denom": 1}
+        label = {"hours": 14, "minutes": 2, "seconds": 0, "frames": 0, "frameRate": rate}
+        labelled = opentrack(3, (2, 0, 0), timing={"sampleRate": rate, "timecode": label})
+        rail = self.record([opentrack(1), opentrack(2, (1, 0, 0)), labelled])
+        self.assertEqual((rail["frame_rate"]["numerator"], rail["start_timecode"]), (25, "14:01:59:23"))
+
     def test_a_tripod_pans_evenly_through_180(self):
         self.record([opentrack(n, (1, 2, 3), (-math.remainder(160 + 2 * n, 360), 0, 0)) for n in range(21)])
         frames = self.frames(50)

@@ -56,7 +56,7 @@ export interface EditRailResponse { info?: RailInfo; sequence?: SequenceInfo; re
 export interface Error { code: Code; reason: string; field: string; message: string; }
 export interface ExportBezierRequest { rail: string; space: Space; revision: Int64; page_token: string; }
 export interface ExportBezierResponse { control_points: Vec3[]; revision: Int64; space: Space; next_page_token: string; }
-export interface ExportFileRequest { rail: string; revision: Int64; format: string; frame_rate?: FrameRate; start_timecode: string; space: Space; }
+export interface ExportFileRequest { rail: string; revision: Int64; format: string; frame_rate?: FrameRate; start_timecode: string; space: Space; played?: PlaybackSettings; }
 export interface ExportFileResponse { data: string; notes: string[]; }
 export interface FlattenRailRequest { rail: string; tolerance_m: number; space: Space; revision: Int64; page_token: string; }
 export interface FlattenRailResponse { vertices: PolylineVertex[]; revision: Int64; space: Space; next_page_token: string; }
@@ -64,7 +64,7 @@ export interface FocusPoint { focus_distance_m: number; count: number; }
 export interface FollowerReport { playback: string; round_trip_ns: Int64; clock_uncertainty_ns: Int64; }
 export interface Frame { rail: string; revision: Int64; distance_m: number; fraction: number; time_s: number; parameter: number; position?: Vec3; tangent?: Vec3; up?: Vec3; right?: Vec3; orientation?: Quaternion; bank_deg: number; roll_deg: number; curvature_per_m: number; speed_mps: number; derivative_length_m: number; space: Space; frame_number?: Int64; timecode: string; shot?: ShotPlace; tick?: Int64; server_time_ns?: Int64; cut?: Int64; pan_deg: number; tilt_deg: number; camera_roll_deg: number; focal_length_mm: number; focus_distance_m: number; f_stop: number; sensor_width_mm: number; sensor_height_mm: number; horizontal_fov_deg: number; vertical_fov_deg: number; }
 export interface FrameEvent { frame?: Frame; missed_frames: Int64; }
-export interface FrameRate { numerator: number; denominator: number; }
+export interface FrameRate { numerator?: number; denominator?: number; }
 export interface GetPlaybackRequest { playback: string; }
 export interface GetRailRequest { name: string; revision: Int64; page_token: string; info_only: boolean; whole: boolean; outline: boolean; }
 export interface GetRailResponse { rail?: Rail; info?: RailInfo; next_page_token: string; outline: OutlineEntry[]; }
@@ -76,7 +76,7 @@ export interface GetStatusRequest {  }
 export interface GetStatusResponse { server_time_ns: Int64; started_ns: Int64; clients: ClientStatus[]; closures: Closure[]; outputs: OutputStatus[]; save_error: string; set_aside: SetAside[]; refused_files: RefusedFile[]; }
 export interface HelloRequest { client_name: string; token: string; }
 export interface HelloResponse { version: string; limits?: Limits; clock_id: Int64; client?: ClientId; role: Role; }
-export interface ImportFileRequest { file_name: string; data: string; space: Space; frame_rate?: FrameRate; columns: string[]; object: string; simplify_m?: number; }
+export interface ImportFileRequest { file_name: string; data: string; space: string; frame_rate?: FrameRate; columns: string[]; object: string; simplify_m?: number; camera: string; animation: string; format: string; }
 export interface ImportFileResponse { rail?: Rail; sequence?: Sequence; notes: string[]; }
 export interface LabelRevisionRequest { name: string; revision: Int64; label: string; }
 export interface Leg { start_ns: Int64; mode: PlaybackMode; time_s: number; rate: number; brake_ns: Int64; in_s: number; out_s: number; loop: Loop; cut: Int64; lap: Int64; frame_rate?: FrameRate; start_timecode: string; version: number; }
@@ -129,9 +129,9 @@ export interface PutSequenceResponse { info?: SequenceInfo; }
 export interface PutSetRequest { glb: string; }
 export type Quaternion = [x: number, y: number, z: number, w: number];
 export interface QueuedCommand { id: Int64; effective_ns: Int64; description: string; client?: ClientId; }
-export interface Rail { name?: string; title?: string; space?: Space; curve?: Curve; alpha?: number; tension?: number; closed?: boolean; points?: (Point | Vec3)[]; frame?: FrameKind; bank?: Bank; timing?: Timing; aim?: Aim; lens?: Lens; limits?: MotionLimits; placement?: Placement; keys?: KeyStyle; shake?: Shake; }
+export interface Rail { name?: string; title?: string; space?: Space; curve?: Curve; alpha?: number; tension?: number; closed?: boolean; points?: (Point | Vec3)[]; frame?: FrameKind; bank?: Bank; timing?: Timing; aim?: Aim; lens?: Lens; limits?: MotionLimits; placement?: Placement; keys?: KeyStyle; shake?: Shake; frame_rate?: FrameRate; start_timecode?: string; }
 export interface RailEvent { change?: Change; }
-export interface RailInfo { name: string; revision: Int64; title: string; space: Space; curve: Curve; closed: boolean; point_count: number; segment_count: number; length_m: number; duration_s: number; peak_bank_deg: number; warnings: Warning[]; markers: Marker[]; }
+export interface RailInfo { name: string; revision: Int64; title: string; space: Space; curve: Curve; closed: boolean; point_count: number; segment_count: number; length_m: number; duration_s: number; peak_bank_deg: number; warnings: Warning[]; markers: Marker[]; frame_rate?: FrameRate; start_timecode: string; }
 export interface RailRevision { name: string; revision: Int64; held: boolean; }
 export interface RefusedFile { path: string; cause?: Error; }
 export interface ReleaseControlRequest { playback: string; }

@@ -60,7 +60,7 @@ EditRailResponse = typing.TypedDict('EditRailResponse', {'info': 'RailInfo', 'se
 Error = typing.TypedDict('Error', {'code': 'Code', 'reason': 'str', 'field': 'str', 'message': 'str'}, total=False)
 ExportBezierRequest = typing.TypedDict('ExportBezierRequest', {'rail': 'str', 'space': 'Space', 'revision': 'int', 'page_token': 'str'}, total=False)
 ExportBezierResponse = typing.TypedDict('ExportBezierResponse', {'control_points': 'typing.Sequence[Vec3]', 'revision': 'int', 'space': 'Space', 'next_page_token': 'str'}, total=False)
-ExportFileRequest = typing.TypedDict('ExportFileRequest', {'rail': 'str', 'revision': 'int', 'format': 'str', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str', 'space': 'Space'}, total=False)
+ExportFileRequest = typing.TypedDict('ExportFileRequest', {'rail': 'str', 'revision': 'int', 'format': 'str', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str', 'space': 'Space', 'played': 'PlaybackSettings'}, total=False)
 ExportFileResponse = typing.TypedDict('ExportFileResponse', {'data': 'str', 'notes': 'typing.Sequence[str]'}, total=False)
 FlattenRailRequest = typing.TypedDict('FlattenRailRequest', {'rail': 'str', 'tolerance_m': 'float', 'space': 'Space', 'revision': 'int', 'page_token': 'str'}, total=False)
 FlattenRailResponse = typing.TypedDict('FlattenRailResponse', {'vertices': 'typing.Sequence[PolylineVertex]', 'revision': 'int', 'space': 'Space', 'next_page_token': 'str'}, total=False)
@@ -80,7 +80,7 @@ GetStatusRequest = typing.TypedDict('GetStatusRequest', {}, total=False)
 GetStatusResponse = typing.TypedDict('GetStatusResponse', {'server_time_ns': 'int', 'started_ns': 'int', 'clients': 'typing.Sequence[ClientStatus]', 'closures': 'typing.Sequence[Closure]', 'outputs': 'typing.Sequence[OutputStatus]', 'save_error': 'str', 'set_aside': 'typing.Sequence[SetAside]', 'refused_files': 'typing.Sequence[RefusedFile]'}, total=False)
 HelloRequest = typing.TypedDict('HelloRequest', {'client_name': 'str', 'token': 'str'}, total=False)
 HelloResponse = typing.TypedDict('HelloResponse', {'version': 'str', 'limits': 'Limits', 'clock_id': 'int', 'client': 'ClientId', 'role': 'Role'}, total=False)
-ImportFileRequest = typing.TypedDict('ImportFileRequest', {'file_name': 'str', 'data': 'str', 'space': 'Space', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'columns': 'typing.Sequence[str]', 'object': 'str', 'simplify_m': 'float'}, total=False)
+ImportFileRequest = typing.TypedDict('ImportFileRequest', {'file_name': 'str', 'data': 'str', 'space': 'str', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'columns': 'typing.Sequence[str]', 'object': 'str', 'simplify_m': 'float', 'camera': 'str', 'animation': 'str', 'format': 'str'}, total=False)
 ImportFileResponse = typing.TypedDict('ImportFileResponse', {'rail': 'Rail', 'sequence': 'Sequence', 'notes': 'typing.Sequence[str]'}, total=False)
 LabelRevisionRequest = typing.TypedDict('LabelRevisionRequest', {'name': 'str', 'revision': 'int', 'label': 'str'}, total=False)
 Leg = typing.TypedDict('Leg', {'start_ns': 'int', 'mode': 'PlaybackMode', 'time_s': 'float', 'rate': 'float', 'brake_ns': 'int', 'in_s': 'float', 'out_s': 'float', 'loop': 'Loop', 'cut': 'int', 'lap': 'int', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str', 'version': 'int'}, total=False)
@@ -133,9 +133,9 @@ PutSequenceResponse = typing.TypedDict('PutSequenceResponse', {'info': 'Sequence
 PutSetRequest = typing.TypedDict('PutSetRequest', {'glb': 'str'}, total=False)
 Quaternion = typing.Sequence[float]
 QueuedCommand = typing.TypedDict('QueuedCommand', {'id': 'int', 'effective_ns': 'int', 'description': 'str', 'client': 'ClientId'}, total=False)
-Rail = typing.TypedDict('Rail', {'name': 'str', 'title': 'str', 'space': 'Space', 'curve': 'Curve', 'alpha': 'float', 'tension': 'float', 'closed': 'bool', 'points': 'typing.Sequence[typing.Union[Point, Vec3]]', 'frame': 'FrameKind', 'bank': 'Bank', 'timing': 'Timing', 'aim': 'Aim', 'lens': 'Lens', 'limits': 'MotionLimits', 'placement': 'Placement', 'keys': 'KeyStyle', 'shake': 'Shake'}, total=False)
+Rail = typing.TypedDict('Rail', {'name': 'str', 'title': 'str', 'space': 'Space', 'curve': 'Curve', 'alpha': 'float', 'tension': 'float', 'closed': 'bool', 'points': 'typing.Sequence[typing.Union[Point, Vec3]]', 'frame': 'FrameKind', 'bank': 'Bank', 'timing': 'Timing', 'aim': 'Aim', 'lens': 'Lens', 'limits': 'MotionLimits', 'placement': 'Placement', 'keys': 'KeyStyle', 'shake': 'Shake', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str'}, total=False)
 RailEvent = typing.TypedDict('RailEvent', {'change': 'Change'}, total=False)
-RailInfo = typing.TypedDict('RailInfo', {'name': 'str', 'revision': 'int', 'title': 'str', 'space': 'Space', 'curve': 'Curve', 'closed': 'bool', 'point_count': 'int', 'segment_count': 'int', 'length_m': 'float', 'duration_s': 'float', 'peak_bank_deg': 'float', 'warnings': 'typing.Sequence[Warning]', 'markers': 'typing.Sequence[Marker]'}, total=False)
+RailInfo = typing.TypedDict('RailInfo', {'name': 'str', 'revision': 'int', 'title': 'str', 'space': 'Space', 'curve': 'Curve', 'closed': 'bool', 'point_count': 'int', 'segment_count': 'int', 'length_m': 'float', 'duration_s': 'float', 'peak_bank_deg': 'float', 'warnings': 'typing.Sequence[Warning]', 'markers': 'typing.Sequence[Marker]', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str'}, total=False)
 RailRevision = typing.TypedDict('RailRevision', {'name': 'str', 'revision': 'int', 'held': 'bool'}, total=False)
 RefusedFile = typing.TypedDict('RefusedFile', {'path': 'str', 'cause': 'Error'}, total=False)
 ReleaseControlRequest = typing.TypedDict('ReleaseControlRequest', {'playback': 'str'}, total=False)
@@ -324,8 +324,8 @@ class Calls(abc.ABC):
     def remove_note(self, *, name: typing.Optional[str] = None, id: typing.Optional[int] = None) -> RemoveNoteResponse:
         return self._ask("remove_note", {"name": name, "id": id})["remove_note"]
 
-    def import_file(self, *, file_name: typing.Optional[str] = None, data: typing.Optional[str] = None, space: typing.Optional[Space] = None, frame_rate: typing.Optional[typing.Union[FrameRate, float, str]] = None, columns: typing.Optional[typing.Sequence[str]] = None, object: typing.Optional[str] = None, simplify_m: typing.Optional[float] = None) -> ImportFileResponse:
-        return self._ask("import_file", {"file_name": file_name, "data": data, "space": space, "frame_rate": frame_rate, "columns": columns, "object": object, "simplify_m": simplify_m})["import_file"]
+    def import_file(self, *, file_name: typing.Optional[str] = None, data: typing.Optional[str] = None, space: typing.Optional[str] = None, frame_rate: typing.Optional[typing.Union[FrameRate, float, str]] = None, columns: typing.Optional[typing.Sequence[str]] = None, object: typing.Optional[str] = None, simplify_m: typing.Optional[float] = None, camera: typing.Optional[str] = None, animation: typing.Optional[str] = None, format: typing.Optional[str] = None) -> ImportFileResponse:
+        return self._ask("import_file", {"file_name": file_name, "data": data, "space": space, "frame_rate": frame_rate, "columns": columns, "object": object, "simplify_m": simplify_m, "camera": camera, "animation": animation, "format": format})["import_file"]
 
-    def export_file(self, *, rail: typing.Optional[str] = None, revision: typing.Optional[int] = None, format: typing.Optional[str] = None, frame_rate: typing.Optional[typing.Union[FrameRate, float, str]] = None, start_timecode: typing.Optional[str] = None, space: typing.Optional[Space] = None) -> ExportFileResponse:
-        return self._ask("export_file", {"rail": rail, "revision": revision, "format": format, "frame_rate": frame_rate, "start_timecode": start_timecode, "space": space})["export_file"]
+    def export_file(self, *, rail: typing.Optional[str] = None, revision: typing.Optional[int] = None, format: typing.Optional[str] = None, frame_rate: typing.Optional[typing.Union[FrameRate, float, str]] = None, start_timecode: typing.Optional[str] = None, space: typing.Optional[Space] = None, played: typing.Optional[PlaybackSettings] = None) -> ExportFileResponse:
+        return self._ask("export_file", {"rail": rail, "revision": revision, "format": format, "frame_rate": frame_rate, "start_timecode": start_timecode, "space": space, "played": played})["export_file"]

@@ -99,12 +99,13 @@ std::string suggest_key(const schema::Type& type, std::string_view key) {
   const std::string typed = lower_case(key.substr(0, kLongestCompared));
   std::vector<std::string_view> names;
   std::string_view nearest;
-  // Near is up to one slip in three letters.
-  std::size_t least = (typed.size() + 1) / 3 + 1;
+  // Near is one slip, or up to one in four letters.
+  std::size_t least = std::max<std::size_t>(typed.size() / 4, 1) + 1;
   for (const schema::Field& field : type.fields) {
     const std::string_view name = names.emplace_back(field.name);
     const bool lacks_unit = name.starts_with(typed + "_");
-    const std::size_t distance = lacks_unit ? 1 : edit_distance(typed, name);
+    const bool jumbled = std::ranges::is_permutation(typed, name);
+    const std::size_t distance = lacks_unit || jumbled ? 1 : edit_distance(typed, name);
     if (distance < least) {
       least = distance;
       nearest = name;

@@ -68,8 +68,9 @@ std::optional<double> stricter(std::optional<double> a, std::optional<double> b)
 /// Goes through a move in cells, within each of which the motion is smooth and has no narrow feature.
 class Sweep {
  public:
-  explicit Sweep(const Source& source)
+  Sweep(const Source& source, const PlayedStretch& stretch)
       : source_(source),
+        stretch_(stretch),
         instant_s_(kInstantShare * source.duration_s()),
         speed_(Quantity::kSpeedMps, source),
         accel_(Quantity::kAccelMps2, source),
@@ -83,16 +84,20 @@ class Sweep {
     if (cells.empty()) return;
     const MotionLimits& own = passage.shot.rail->limits;
     const MotionLimits& other = leaving.empty() ? own : passage.outgoing.rail->limits;
-    speed_.set_limit(stricter(own.speed_mps, other.speed_mps));
-    accel_.set_limit(stricter(own.accel_mps2, other.accel_mps2));
-    turn_rate_.set_limit(stricter(own.turn_rate_dps, other.turn_rate_dps));
+    const auto limit = [&](std::optional<double> MotionLimits::*member, Quantity quantity) {
+      return stricter(own.*member, other.*member).value_or(kInfinity) / gain(quantity);
+    };
+    speed_.set_limit(limit(&MotionLimits::speed_mps, Quantity::kSpeedMps));
+    accel_.set_limit(limit(&MotionLimits::accel_mps2, Quantity::kAccelMps2));
+    turn_rate_.set_limit(limit(&MotionLimits::turn_rate_dps, Quantity::kTurnRateDps));
     aimed_ = passage.aimed;
     halvings_left_ += kHalvingsPerCell * (cells.size() + leaving.size() + passage.breaks_s.size());
-    if (!last_) covered_s_ = cells.front().from_s;
+    if (!last_) covered_s_ = std::max(cells.front().from_s, stretch_.in_s);
     auto next = passage.breaks_s.begin();
     auto left = leaving.begin();
     for (const Cell& cell : cells) {
-      if (cell.after_stop) add_stop();
+      if (cell.to_s <= stretch_.in_s || cell.from_s >= stretch_.out_s) continue;
+      if (cell.after_stop && cell.from_s >= stretch_.in_s) add_stop();
       played_ = {passage.shot.rail, cell.span, cell.origin_s, passage.shot.rate};
       for (double from_s = cell.from_s; from_s < cell.to_s;) {
         while (next != passage.breaks_s.end() && *next <= from_s) ++next;
@@ -101,7 +106,8 @@ class Sweep {
         blend_.reset();
         if (!leaving.empty()) {
           while (left->to_s <= from_s && left + 1 != leaving.end()) {
-            if ((++left)->after_stop) add_stop();
+            if ((++left)->after_stop && left->from_s >= stretch_.in_s && left->from_s < stretch_.out_s)
+              add_stop();
           }
           if (left->to_s > from_s) to_s = std::min(to_s, left->to_s);
           bounded_ = bounded_ && left->bounded;
@@ -109,7 +115,7 @@ class Sweep {
                     cells.front().from_s,
                     cells.back().to_s - cells.front().from_s};
         }
-        cover(std::exchange(from_s, to_s), to_s);
+        cover(std::max(std::exchange(from_s, to_s), stretch_.in_s), std::min(to_s, stretch_.out_s));
       }
     }
   }
@@ -117,7 +123,7 @@ class Sweep {
   void cut() { last_.reset(); }
 
   void close_lap() {
-    if (!first_) return;
+    if (!first_ || stretch_.in_s > 0 || stretch_.out_s < source_.duration_s()) return;
     first_->time_s += source_.duration_s();
     add_steps(*last_, *first_);
   }
@@ -128,10 +134,22 @@ class Sweep {
     std::stable_sort(report.breaches.begin(), report.breaches.end(),
                      [](const Breach& a, const Breach& b) { return a.from.time_s < b.from.time_s; });
     report.breaches.resize(std::min(report.breaches.size(), kMaxBreaches));
+    for (std::size_t i = 0; i < kQuantities; ++i) report.peaks[i].value *= gain(static_cast<Quantity>(i));
+    for (Breach& breach : report.breaches) {
+      breach.limit *= gain(breach.quantity);
+      breach.value *= gain(breach.quantity);
+    }
     return report;
   }
 
  private:
+  /// How many times the source's own a quantity is, as it is played.
+  double gain(Quantity quantity) const {
+    const double speed = stretch_.speed;
+    if (quantity == Quantity::kJerkMps3) return speed * speed * speed;
+    return quantity == Quantity::kAccelMps2 ? speed * speed : speed;
+  }
+
   /// The motion at one end of a cell.
   struct Edge {
     double time_s = 0;
@@ -215,6 +233,7 @@ class Sweep {
   }
 
   const Source& source_;
+  PlayedStretch stretch_;
   double instant_s_;
   MotionTally speed_;
   MotionTally accel_;
@@ -286,8 +305,8 @@ class Passages {
   std::size_t spare_ = kMaxTableRows;
 };
 
-MotionReport check_sequence_motion(const Source& source) {
-  Sweep whole(source);
+MotionReport check_sequence_motion(const Source& source, const PlayedStretch& played) {
+  Sweep whole(source, played);
   Passages passages(source);
   std::vector<BlendReport> blends;
   const std::span<const double> starts_s = source.shot_starts_s();
@@ -299,9 +318,10 @@ MotionReport check_sequence_motion(const Source& source) {
     if (alone_s > starts_s[shot]) {
       const Passage blend = passages.of(shot, starts_s[shot], alone_s, true);
       whole.add(blend);
-      Sweep own(source);
+      Sweep own(source, played);
       own.add(blend);
-      blends.push_back({shot, starts_s[shot], alone_s, std::move(own).report().peaks});
+      if (alone_s > played.in_s && starts_s[shot] < played.out_s)
+        blends.push_back({shot, starts_s[shot], alone_s, std::move(own).report().peaks});
     } else {
       whole.cut();
     }
@@ -317,11 +337,13 @@ MotionReport check_sequence_motion(const Source& source) {
 
 }  // namespace
 
-MotionReport check_motion(const Source& source) {
-  if (source.rail() == nullptr) return check_sequence_motion(source);
+MotionReport check_motion(const Source& source) { return check_motion(source, {}); }
+
+MotionReport check_motion(const Source& source, const PlayedStretch& played) {
+  if (source.rail() == nullptr) return check_sequence_motion(source, played);
   const Rail::Baked& rail = source.rail()->baked();
   const Scratch scratch;
-  Sweep sweep(source);
+  Sweep sweep(source, played);
   sweep.add({.shot = {&rail, 1, cells_of(rail, kParts)}, .aimed = rail.aim.has_value()});
   if (rail.closed) sweep.close_lap();
   return std::move(sweep).report();

@@ -67,6 +67,16 @@ MotionReport check_motion(const Rail& rail);
 /// cut is no step.
 MotionReport check_motion(const Source& source);
 
+/// The stretch of a source that a playback plays, and how fast, either way.
+struct PlayedStretch {
+  double in_s = 0;
+  double out_s = kInfinity;
+  double speed = 1;
+};
+
+/// The same over that stretch, at that speed, which is positive. Places keep the source's own times.
+MotionReport check_motion(const Source& source, const PlayedStretch& played);
+
 /// By how much a move's time must stretch for the worst of `breach` to come down to its limit.
 double stretch_for(const Breach& breach) noexcept;
 

@@ -18,6 +18,10 @@ class Timecode {
 
   FrameRate rate() const noexcept { return rate_; }
 
+  /// How many frames after midnight frame 0 is.
+  std::int64_t first_frame() const noexcept { return start_; }
+  bool drops_frames() const noexcept { return drop_frame_; }
+
   /// Wraps at 24 hours.
   std::string label(std::int64_t frame) const;
 

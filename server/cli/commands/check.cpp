@@ -4,12 +4,13 @@
 #include <utility>
 
 #include "camrail/document/json_words.hpp"
+#include "camrail/wire/check.hpp"
 #include "camrail/wire/json.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/file_options.hpp"
-#include "server/cli/open_rail.hpp"
 #include "server/cli/options.hpp"
 #include "server/cli/output.hpp"
+#include "server/cli/played.hpp"
 #include "server/cli/tables.hpp"
 
 namespace camrail::cli {
@@ -68,13 +69,15 @@ void print_text(const v1::CheckRailResponse& checked) {
 
 void check(const Arguments& arguments) {
   const bool json = wants_json(arguments);
-  const OpenSource source = open_source(arguments);
+  const auto [source, settings] = open_played(arguments);
   const auto [name, revision] =
       std::visit([](const auto& info) { return std::pair(info.name(), info.revision()); }, source.info);
   v1::ClientMessage request;
   request.mutable_check_rail()->set_rail(name);
   request.mutable_check_rail()->set_revision(revision);
-  const v1::CheckRailResponse checked = source.reader->call(std::move(request)).check_rail();
+  const v1::CheckRailResponse checked = arguments.has(kAsPlayed)
+                                            ? check_rail(*source.packed, settings)
+                                            : source.reader->call(std::move(request)).check_rail();
   json ? print_line(write_json(checked)) : print_text(checked);
   if (checked.breach_count() == 0) return;
   flush_output();
@@ -88,13 +91,14 @@ Command check_command() {
   return {
       "check",
       "Report peak speed, acceleration, jerk and turn rate, and each breach of a rail's limits",
-      {kSource, kTextOrJson, kRevision, kRails, kServer},
+      {kSourceOrPlayed, kTextOrJson, kRevision, kAsPlayed, kRails, kServer},
       R"(The exit status is 1 if there is a breach. A sequence's shots keep to their rails' limits, and each blend's peaks are
 listed. This is no safety controller for a physical rig.
 
 Examples:
   camrail check canyon.json
-  camrail check canyon --format json)",
+  camrail check canyon --format json
+  camrail check --playback canyon)",
       check};
 }
 

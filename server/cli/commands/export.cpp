@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,27 +8,31 @@
 #include <filesystem>
 
 #include "camrail/rail/invalid_input.hpp"
+#include "camrail/wire/cue_convert.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/file_options.hpp"
 #include "server/cli/frames.hpp"
 #include "server/cli/options.hpp"
 #include "server/cli/output.hpp"
+#include "server/cli/played.hpp"
 #include "server/cli/staged_file.hpp"
 #include "server/formats/export/export.hpp"
 
 namespace camrail::cli {
 namespace {
 
-constexpr Option kFps{"--fps", "RATE", "Frames a second, such as 24, 29.97 or 30000/1001",
-                      Option::Kind::kRequired};
+constexpr Option kFps{
+    "--fps", "RATE",
+    "Frames a second, such as 24, 29.97 or 30000/1001; default: the playback's or the rail's own"};
 constexpr Option kOutput{"-o,--output", "FILE", "The file to write", Option::Kind::kRequired};
-constexpr Option kFormat{"--format", "FORMAT", "csv, chan, gltf or glb; default: as FILE ends"};
+constexpr Option kFormat{"--format", "FORMAT", "fbx, usda, gltf, glb, chan or csv; default: as FILE ends"};
 constexpr Option kExportSpace{
     "--space", "SPACE",
-    "CSV: any; default: the rail's own. chan: gltf (Y up, the default) or blender (Z up)"};
+    "CSV: any; default: the rail's own. Others: gltf (Y up) or blender (Z up, the default for FBX)"};
 constexpr Option kOrder{"--rotation-order", "ORDER",
                         "chan: zxy for Nuke, xyz for Blender, or another; default: zxy, or xyz with Z up"};
-constexpr Option kFirstFrame{"--first-frame", "N", "chan: the number of the first row; default 1"};
+constexpr Option kFirstFrame{"--first-frame", "N",
+                             "chan: the number of the first row; default: that of the start timecode, or 1"};
 
 /// A line on a terminal, once the work has gone on long enough to wonder. It is wiped at the end.
 class Progress {
@@ -65,49 +69,64 @@ std::string lower_case(std::string text) {
 }
 
 std::string chosen_format(const Arguments& arguments) {
-  const std::initializer_list<std::string_view> formats{"csv", "chan", "gltf", "glb"};
-  if (arguments.has(kFormat)) return std::string(arguments.choice(kFormat, formats));
+  if (arguments.has(kFormat)) return lower_case(*arguments.text(kFormat));
   std::string ending = lower_case(std::filesystem::path(*arguments.text(kOutput)).extension()).erase(0, 1);
-  if (std::find(formats.begin(), formats.end(), ending) != formats.end()) return ending;
-  throw UsageError("the output's name must end in .csv, .chan, .gltf or .glb, unless --format says which");
+  if (ending == "usd") return "usda";
+  if (std::ranges::count(export_formats(), ending) != 0) return ending;
+  throw UsageError(fmt::format("the output's name must end in one of .{}, unless --format says which",
+                               fmt::join(export_formats(), ", .")));
+}
+
+ExportOptions chosen_options(const Arguments& arguments) {
+  constexpr std::int64_t kFurthestFrame = 1'000'000'000;
+  ExportOptions options{chosen_format(arguments),
+                        std::nullopt,
+                        space(arguments),
+                        arguments.has(kStartTimecode) ? timecode_text(arguments, kStartTimecode) : "",
+                        lower_case(arguments.text(kOrder).value_or("")),
+                        arguments.signed_integer(kFirstFrame, -kFurthestFrame, kFurthestFrame)};
+  if (const auto rate = grid_rate(arguments, kFps)) options.rate = to_frame_rate(*rate, "frame_rate");
+  return options;
 }
 
 /// A refusal names the flag.
-ExportPlan chosen_plan(const Arguments& arguments, const std::string& format, FrameRate rate) try {
-  constexpr std::int64_t kFurthestFrame = 1'000'000'000;
-  return plan_export({format, rate, space(arguments), arguments.text(kStartTimecode).value_or(""),
-                      lower_case(arguments.text(kOrder).value_or("")),
-                      arguments.signed_integer(kFirstFrame, -kFurthestFrame, kFurthestFrame)});
+ExportPlan chosen_plan(const ExportOptions& options, const OpenSource& source) try {
+  const auto* rail = std::get_if<v1::RailInfo>(&source.info);
+  return plan_export(options, std::visit([](const auto& info) { return info.duration_s(); }, source.info),
+                     rail != nullptr ? *rail : v1::RailInfo());
 } catch (const InvalidInput& failure) {
-  std::string flag = "--" + failure.field();
+  if (failure.field().starts_with("played.") || failure.field() == "start_timecode") throw;
+  std::string flag = failure.field() == "frame_rate" ? "--fps" : "--" + failure.field();
   std::ranges::replace(flag, '_', '-');
   throw UsageError(flag + (failure.what() + failure.field().size()));
 }
 
 void export_frames(const Arguments& arguments) {
-  const std::string format = chosen_format(arguments);
-  const FrameRate rate = *frame_rate(arguments, kFps);
-  const ExportPlan target = chosen_plan(arguments, format, rate);
-  v1::Playhead shared;
-  *shared.mutable_frame_rate() = *grid_rate(arguments, kFps);
-  if (arguments.has(kStartTimecode)) shared.set_start_timecode(timecode_text(arguments, kStartTimecode));
+  ExportOptions options = chosen_options(arguments);
   const std::string path = *arguments.text(kOutput);
-  if (std::error_code absent; std::filesystem::equivalent(path, *arguments.text(kSource), absent))
+  if (std::error_code absent; std::filesystem::equivalent(path, arguments.text(kSource).value_or(""), absent))
     throw UsageError("the output is the file to export; give it another name");
 
-  const OpenSource source = open_source(arguments);
-  const double count =
-      frame_count(rate, std::visit([](const auto& info) { return info.duration_s(); }, source.info));
+  const auto [source, settings] = open_played(arguments);
+  options.played = settings;
+  const ExportPlan target = chosen_plan(options, source);
+  const double count = target.count;
   if (count > static_cast<double>(target.max_frames)) {
-    throw std::runtime_error(
-        fmt::format("that is {:.0f} frames; the limit for {} is {}", count, format, target.max_frames));
+    throw std::runtime_error(fmt::format("that is {:.0f} frames; the limit for {} is {}", count,
+                                         options.format, target.max_frames));
   }
 
   StagedFile file(path);
   const std::unique_ptr<FrameWriter> writer = target.writer(file.stream());
   {
     Progress progress(count);
-    for_each_frame(source, every_frame(rate), shared, target.space, [&](const v1::Frame& frame) {
+    const auto playheads = [&](std::uint64_t index, double, v1::Playhead& out) {
+      out.set_time_s(target.source_time_s(static_cast<std::int64_t>(index)));
+      return static_cast<double>(index) < count;
+    };
+    std::int64_t index = 0;
+    for_each_frame(source, playheads, {}, target.space, [&](v1::Frame frame) {
+      target.relabel(index++, frame);
       writer->add(frame);
       file.check();
       progress.advance();
@@ -124,13 +143,14 @@ void export_frames(const Arguments& arguments) {
 
 Command export_command() {
   return {"export",
-          "Write every frame of a rail or a sequence as CSV, .chan, glTF or GLB",
-          {kSource, kFps, kOutput, kFormat, kExportSpace, kOrder, kFirstFrame, kStartTimecode, kRevision,
-           kRails, kServer},
-          R"(An export that fails or is interrupted leaves FILE as it was. glTF holds no zoom.
+          "Write every frame of a rail or a sequence as FBX, USDA, glTF, .chan or CSV",
+          {kSourceOrPlayed, kFps, kOutput, kFormat, kExportSpace, kOrder, kFirstFrame, kStartTimecode,
+           kRevision, kAsPlayed, kRails, kServer},
+          R"(An export that fails or is interrupted leaves FILE as it was.
 
 Examples:
-  camrail export canyon.json --fps 24 -o canyon.glb
+  camrail export canyon.json --fps 24 -o canyon.fbx
+  camrail export --playback canyon -o as-played.usda
   camrail export canyon --fps 23.976 -o canyon.chan --rotation-order xyz
   camrail export showreel --fps 60 -o showreel.csv --space unreal)",
           export_frames};

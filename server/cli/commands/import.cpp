@@ -13,7 +13,8 @@
 namespace camrail::cli {
 namespace {
 
-constexpr Option kFile{"FILE", "", "A .csv, .tsv, .chan, .gltf, .glb or .obj file", Option::Kind::kRequired};
+constexpr Option kFile{"FILE", "", "A camera file: FBX, USDA, glTF, .chan, CSV, OBJ or poses",
+                       Option::Kind::kRequired};
 constexpr Option kOutput{"-o,--output", "FILE", "The rail file to write; default: standard output"};
 constexpr Option kName{"--name", "NAME", "The rail's name; default: the file's stem"};
 
@@ -42,14 +43,15 @@ void import_file(const Arguments& arguments) {
 Command import_command() {
   return {
       "import",
-      "Turn CSV, .chan, glTF or OBJ into a rail file",
+      "Turn FBX, USDA, glTF, .chan, CSV, OBJ or a pose file into a rail file",
       {kFile, kOutput, kName},
       R"(What it assumed goes to standard error. Every command that takes a rail file takes these files too.
 
 Examples:
   camrail import waypoints.csv -o waypoints.json
   camrail import take.chan --file-fps 25 --file-rotation-order xyz --simplify 0.005
-  camrail import set.glb --object Crane --animation Opening)",
+  camrail import set.fbx --object Crane --animation Opening
+  camrail import 00.txt --file-format kitti --file-fps 10)",
       import_file};
 }
 

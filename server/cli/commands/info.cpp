@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "camrail/document/json_words.hpp"
+#include "camrail/wire/cue_convert.hpp"
 #include "camrail/wire/json.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/file_options.hpp"
@@ -66,6 +67,11 @@ void print_text(const v1::RailInfo& rail) {
   print_space(rail.space());
   print_fact("length", fmt::format("{:.3f} m", rail.length_m()));
   print_fact("duration", fmt::format("{:.3f} s", rail.duration_s()));
+  if (rail.has_frame_rate()) {
+    print_fact("frame rate",
+               fmt::format("{:.5g}", 1 / to_frame_rate(rail.frame_rate(), "frame_rate").time_s(1)));
+    if (!rail.start_timecode().empty()) print_fact("starts at", rail.start_timecode());
+  }
   print_fact("peak bank", fmt::format("{:.1f} deg", rail.peak_bank_deg()));
   print_markers(rail.markers());
   if (rail.warnings().empty()) print_fact("warnings", "none");

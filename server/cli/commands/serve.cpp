@@ -131,9 +131,10 @@ WatchOptions watch_options(const Arguments& arguments) {
   if (std::error_code absent; !folder.empty() && !std::filesystem::is_directory(folder, absent))
     arguments.refuse(kWatch, "a folder");
   // Such a folder's .txt files are likelier to be notes than tables.
-  return {folder,
-          [](const std::filesystem::path& file) { return format_of(file) && file.extension() != ".txt"; },
-          [&](const std::filesystem::path& file) { return read_file(file, arguments); }};
+  return {
+      folder,
+      [](const std::filesystem::path& file) { return has_known_ending(file) && file.extension() != ".txt"; },
+      [&](const std::filesystem::path& file) { return read_file(file, arguments); }};
 }
 
 void serve(const Arguments& arguments) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "camrail/time/timecode.hpp"
 #include "camrail/v1/frame.pb.h"
 
 namespace camrail {
@@ -25,8 +26,8 @@ class FrameWriter {
 
 /// The most frames in one export: 46 hours at 60 a second, and 4 GB of CSV.
 inline constexpr std::uint64_t kMaxExportFrames = 10'000'000;
-/// glTF is built in memory, and its single-precision times are still good to an eighth of a frame here.
-inline constexpr std::uint64_t kMaxGltfFrames = 1'000'000;
+/// Keys are held in memory, and glTF's single-precision times are still good to an eighth of a frame here.
+inline constexpr std::uint64_t kMaxKeyedFrames = 1'000'000;
 
 /// The rows of csv_row.hpp under their header. Constant memory.
 std::unique_ptr<FrameWriter> csv_writer(std::ostream& out);
@@ -41,10 +42,18 @@ struct ChanLayout {
 /// right-handed space. Constant memory.
 std::unique_ptr<FrameWriter> chan_writer(std::ostream& out, const ChanLayout& layout);
 
-enum class GltfContainer { kText, kBinary };
+struct KeyedCamera;
 
-/// One animated camera, with the lens of the first frame, in a file that needs no other. Takes up to
-/// `kMaxGltfFrames`, in glTF's space.
-std::unique_ptr<FrameWriter> gltf_writer(std::ostream& out, GltfContainer container);
+/// Writes one animated camera, in a file that needs no other. It may add to the camera's losses.
+using KeyedFormat = void (*)(KeyedCamera&, std::ostream&);
+
+/// Keeps up to `kMaxKeyedFrames`, in a right-handed space, and writes them at the end.
+std::unique_ptr<FrameWriter> keyed_writer(std::ostream& out, KeyedFormat format, const Timecode& timecode);
+
+// These two take glTF's space only.
+void write_gltf(KeyedCamera& camera, std::ostream& out);
+void write_glb(KeyedCamera& camera, std::ostream& out);
+void write_fbx(KeyedCamera& camera, std::ostream& out);
+void write_usda(KeyedCamera& camera, std::ostream& out);
 
 }  // namespace camrail

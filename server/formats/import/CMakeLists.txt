@@ -3,14 +3,31 @@ camrail_library(import
     angle_rows.cpp
     columns.cpp
     csv.cpp
+    fbx.cpp
+    fbx_curve.cpp
+    fbx_document.cpp
+    fbx_record.cpp
+    flair.cpp
     follow.cpp
+    formats.cpp
+    frame_grid.cpp
     gltf.cpp
+    gltf_accessor.cpp
     gltf_model.cpp
-    gltf_track.cpp
     import.cpp
+    misreading.cpp
+    nerfstudio.cpp
     obj.cpp
+    reading.cpp
+    rig.cpp
     rotation.cpp
+    row_clock.cpp
+    scene.cpp
     table.cpp
     text.cpp
+    track.cpp
+    usda.cpp
+    usda_layer.cpp
   PUBLIC camrail::wire
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF ${CSV_LIBRARY})
+  PRIVATE fmt::fmt meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF ZLIB::ZLIB
+    ${CSV_LIBRARY})

@@ -69,11 +69,11 @@ Vec3 head_near(const Quat& orientation, const Vec3& near) {
 }
 
 /// Follows Euler angles from row to row in small steps, and leaves a head's angles in their place.
-void convert_to_head(std::vector<AngleRow>& rows, std::string_view order, Space space) {
+void convert_to_head(std::vector<AngleRow>& rows, std::string_view order, const Reading& reading) {
   constexpr double kStepDeg = 20;
   constexpr double kMostSteps = 2000;
   const auto orientation = [&](const Vec3& angles_deg) {
-    return orientation_from(space, from_euler(angles_deg, order));
+    return orientation_from(reading.spec.space, reading.aimed(from_euler(angles_deg, order)));
   };
   Vec3 from = rows.front().angles_deg;
   const HeadAngles first = head_angles(orientation(from));
@@ -103,11 +103,11 @@ void aim_by_angles(std::vector<AngleRow> rows, std::string_view order, Reading& 
     for (const auto& [point, angles] : rows) {
       spec.points[point].orientation = order.empty()
                                            ? from_head_angles(spec.space, angles.x, angles.y, angles.z)
-                                           : from_euler(angles, order);
+                                           : reading.aimed(from_euler(angles, order));
     }
     return;
   }
-  if (!order.empty()) convert_to_head(rows, order, spec.space);
+  if (!order.empty()) convert_to_head(rows, order, reading);
   const bool rolls = std::ranges::any_of(rows, [](const AngleRow& row) { return row.angles_deg.z != 0; });
   for (const auto& [point, angles] : rows) {
     spec.points[point].pan_deg = angles.x + 0.0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numbers>
+#include <utility>
 
 #include "camrail/wire/api_error.hpp"
 #include "server/formats/import/reading.hpp"
@@ -23,50 +24,30 @@ std::string squeezed(std::string_view text) {
   return kept;
 }
 
-std::map<std::string, Field> make_names() {
-  std::map<std::string, Field> names;
-  const auto scalar = [&](Field field, std::string_view words) {
-    for (const std::string_view word : words_of(words)) names.emplace(word, field);
-  };
-  const auto vector = [&](Field first, std::string_view axes, std::string_view stems) {
-    for (const std::string_view stem : words_of(stems)) {
+struct Heading {
+  Field field;
+  bool is_plain = false;
+  std::string_view unit{};
+};
+
+std::map<std::string, Heading> make_names() {
+  std::map<std::string, Heading> names;
+  for (const auto& [first, axes, words] : column_names()) {
+    for (const std::string_view word : words_of(words)) {
+      const bool is_plain = word.data() == words.data();
+      const std::string stem(word == "-" ? "" : word);
+      if (axes.empty()) names.emplace(stem, Heading{Field{first}, is_plain});
       for (std::size_t i = 0; i < axes.size(); ++i) {
-        names.emplace(std::string(stem) + axes[i], Field{first + i});
-        names.emplace(axes[i] + std::string(stem), Field{first + i});
+        for (const std::string& name : {stem + axes[i], axes[i] + stem})
+          names.emplace(name, Heading{Field{first + i}, is_plain});
       }
     }
-  };
-  scalar(kX, "x");
-  scalar(kY, "y");
-  scalar(kZ, "z");
-  vector(kX, "xyz", "p pos position loc location translate translation");
-  vector(kTx, "xyz", "t");
-  vector(kQx, "xyzw", "q quat quaternion orient orientation");
-  vector(kRx, "xyz", "r rot rotate rotation euler rotationeuler");
-  vector(kLookX, "xyz", "lookat target");
-  // Four members make "rotation" a quaternion: see `keep_the_better`.
-  scalar(kQw, "rw rotw rotationw");
-  scalar(kPan, "pan yaw heading");
-  scalar(kTilt, "tilt pitch");
-  scalar(kCameraRoll, "cameraroll");
-  scalar(kRoll, "roll");
-  scalar(kTime, "time t timestamp seconds sec secs");
-  scalar(kFrame, "frame frames framenumber frameno");
-  scalar(kTimecode, "timecode tc");
-  scalar(kHold, "hold");
-  scalar(kMarker, "marker");
-  scalar(kFocalLength, "focallength focal lens");
-  scalar(kVerticalFov, "verticalfov vfov yfov fovy");
-  scalar(kHorizontalFov, "horizontalfov hfov xfov fovx");
-  scalar(kFocus, "focusdistance focus");
-  scalar(kFStop, "fstop fnumber aperture");
-  scalar(kSensorWidth, "sensorwidth");
-  scalar(kSensorHeight, "sensorheight");
+  }
   return names;
 }
 
-std::optional<Field> field_named(std::string_view name) {
-  static const std::map<std::string, Field> names = make_names();
+std::optional<Heading> field_named(std::string_view name) {
+  static const std::map<std::string, Heading> names = make_names();
   const auto found = names.find(squeezed(name));
   return found != names.end() ? std::optional(found->second) : std::nullopt;
 }
@@ -81,30 +62,24 @@ std::optional<double> unit_of(std::size_t field, std::string_view word) {
     if (among("us microseconds")) return 1e-6;
     return among("ns nanoseconds") ? std::optional(1e-9) : std::nullopt;
   }
-  if ((field >= kRx && field <= kRz) || (field >= kPan && field <= kRoll) || field == kVerticalFov ||
-      field == kHorizontalFov) {
+  if ((field >= kRx && field <= kRoll) || field == kVerticalFov || field == kHorizontalFov ||
+      field == kLatitude || field == kLongitude) {
     if (among("deg degree degrees")) return 1;
     return among("rad radian radians") ? std::optional(180 / std::numbers::pi) : std::nullopt;
   }
-  const bool is_length =
-      field <= kTz || (field >= kLookX && field <= kLookZ) || (field >= kFocalLength && field != kFStop);
+  const bool is_length = field <= kLookZ || (field >= kFocalLength && field != kFStop);
   return is_length ? length_unit_m(unit) : std::nullopt;
 }
 
-struct Heading {
-  Field field;
-  std::string_view unit;
-};
-
 /// Reads "x", "x (cm)", "x [cm]" or "x_cm".
 std::optional<Heading> parse_heading(std::string_view name) {
-  if (const auto field = field_named(name)) return Heading{*field, {}};
+  if (const auto field = field_named(name)) return field;
   for (const std::size_t cut : {name.find_last_of("(["), name.find_last_of("_ /-.")}) {
     if (cut == std::string_view::npos) continue;
     const auto field = field_named(name.substr(0, cut));
     const std::string_view unit = name.substr(cut + 1);
-    if (field && (name[cut] == '(' || name[cut] == '[' || unit_of(*field, unit)))
-      return Heading{*field, unit};
+    if (field && (name[cut] == '(' || name[cut] == '[' || unit_of(field->field, unit)))
+      return Heading{field->field, field->is_plain, unit};
   }
   return std::nullopt;
 }
@@ -121,10 +96,19 @@ bool is_our_own(const std::string& name) {
 Columns::Columns(std::span<const std::string> names, std::size_t line) : width_(names.size()) {
   for (std::size_t i = 0; i < names.size(); ++i) add(i, names[i], line);
   keep_the_better();
+  if (!columns_[kX] && columns_[kLatitude] && columns_[kLongitude]) {
+    refuse(
+        "line {}: latitude and longitude are not read; turn them into metres east, north and up, as PROJ's "
+        "`cct` does with +proj=topocentric, and name those x, y and z",
+        line);
+  }
+  for (const Field field : {kLatitude, kLongitude}) {
+    if (columns_[field]) unknown_.push_back(std::exchange(columns_[field], {})->name);
+  }
   if (!columns_[kX] || !columns_[kY]) refuse("line {}: the columns must include x and y", line);
   check_whole(kQx, 4, line);
   check_whole(kRx, 3, line);
-  check_whole(kLookX, 3, line);
+  for (const Field first : {kLookX, kLeftX, kRightX}) check_whole(first, 3, line);
 }
 
 void Columns::add(std::size_t index, const std::string& name, std::size_t line) {
@@ -134,11 +118,14 @@ void Columns::add(std::size_t index, const std::string& name, std::size_t line) 
     return;
   }
   std::optional<Column>& column = columns_[heading->field];
-  if (column) {
+  if (column && column->is_plain != heading->is_plain) {
+    unknown_.push_back(column->is_plain ? name : column->name);
+    if (column->is_plain) return;
+  } else if (column) {
     refuse("line {}: the columns {} and {} mean the same; rename one, or give --columns", line,
            in_quotes(column->name), in_quotes(name));
   }
-  column = {index, name, unit_of(heading->field, heading->unit)};
+  column = {index, name, unit_of(heading->field, heading->unit), heading->is_plain};
   if (!column->unit && !squeezed(heading->unit).empty()) {
     refuse("line {}: the column {} has an unknown unit; rename it, or give --columns", line, in_quotes(name));
   }
@@ -155,14 +142,21 @@ void Columns::keep_the_better() {
   if (!columns_[kX] && !columns_[kY]) move(kTx, kX, 3);
   drop({kTx, kTy, kTz});
   if (columns_[kQw] && !columns_[kQx]) move(kRx, kQx, 3);
-  if (columns_[kQx]) drop({kPan, kTilt, kCameraRoll});
+  const auto matrix = std::span(columns_).subspan(kMatrix, kQx - kMatrix);
+  if (columns_[kQx] || !std::ranges::all_of(matrix, &std::optional<Column>::has_value)) {
+    for (std::optional<Column>& column : matrix) {
+      if (column && !columns_[kQx]) unknown_.push_back(column->name);
+      column.reset();
+    }
+  }
+  const bool oriented = columns_[kQx] || columns_[kMatrix];
+  if (oriented) drop({kPan, kTilt, kCameraRoll});
   const bool head = columns_[kPan] || columns_[kTilt];
-  if (columns_[kQx] || head) drop({kRx, kRy, kRz});
+  if (oriented || head) drop({kRx, kRy, kRz});
   if (head && !columns_[kCameraRoll]) move(kRoll, kCameraRoll, 1);
-  if (columns_[kQx] || head || columns_[kRx]) drop({kRoll, kLookX, kLookY, kLookZ});
-  if (!head && !columns_[kQx] && !columns_[kRx] && !columns_[kRoll]) move(kCameraRoll, kRoll, 1);
+  if (oriented || head || columns_[kRx]) drop({kRoll, kLookX, kLookY, kLookZ});
+  if (!head && !oriented && !columns_[kRx] && !columns_[kRoll]) move(kCameraRoll, kRoll, 1);
   if (columns_[kTime]) drop({kFrame});
-  if (columns_[kTime] || columns_[kFrame]) drop({kTimecode});
   if (columns_[kFocalLength]) drop({kVerticalFov});
   if (columns_[kFocalLength] || columns_[kVerticalFov]) drop({kHorizontalFov});
 }
@@ -198,7 +192,7 @@ bool is_header(std::span<const std::string> cells) {
   for (const std::string& cell : cells) {
     if (const auto heading = parse_heading(cell)) has[heading->field] = true;
   }
-  return (has[kX] && has[kY]) || (has[kTx] && has[kTy]);
+  return (has[kX] && has[kY]) || (has[kTx] && has[kTy]) || (has[kLatitude] && has[kLongitude]);
 }
 
 }  // namespace camrail::importing

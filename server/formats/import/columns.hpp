@@ -18,16 +18,20 @@ enum Field : std::size_t {
   kTx,
   kTy,
   kTz,
-  kQx,
+  kLeftX,
+  kRightX = kLeftX + 3,
+  kLookX = kRightX + 3,
+  kLookY,
+  kLookZ,
+  /// A rotation, row by row.
+  kMatrix,
+  kQx = kMatrix + 9,
   kQy,
   kQz,
   kQw,
   kRx,
   kRy,
   kRz,
-  kLookX,
-  kLookY,
-  kLookZ,
   kPan,
   kTilt,
   kCameraRoll,
@@ -37,6 +41,8 @@ enum Field : std::size_t {
   kTimecode,
   kHold,
   kMarker,
+  kLatitude,
+  kLongitude,
   kFocalLength,
   kVerticalFov,
   kHorizontalFov,
@@ -53,6 +59,7 @@ struct Column {
   std::string name;
   /// The column's own unit, if it names one, in metres, seconds or degrees.
   std::optional<double> unit;
+  bool is_plain = false;
 };
 
 /// Which column holds what. Where two say the same, such as a quaternion and angles, it has only the better.

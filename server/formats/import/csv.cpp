@@ -1,8 +1,10 @@
 // Tables: finds the delimiter, the header and the rows of a CSV or a .chan file.
 
 #include <csv.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <utility>
 
@@ -153,13 +155,21 @@ Layout find_layout(std::string_view text, bool named) {
   refuse("found no header with x and y, and no row of numbers; --columns can name the columns");
 }
 
-std::vector<std::string> column_names(const Layout& layout, Reading& reading) {
+std::vector<std::string> names_of_columns(const Layout& layout, Reading& reading) {
   if (!reading.options.columns.empty()) return reading.options.columns;
   if (layout.has_header) return layout.first.cells;
   const std::size_t width = layout.first.cells.size();
+  if (const auto words = words_of(reading.format->columns); !words.empty()) {
+    if (width == words.size()) return {words.begin(), words.end()};
+    refuse("line {}: a row of {} has {} values, not {}", layout.first.line, reading.format->name,
+           words.size(), width);
+  }
   if (width > 4) {
-    refuse("line {}: {} columns need a header, or --columns such as time_s,x,y,z,qx,qy,qz,qw",
-           layout.first.line, width);
+    const auto like = std::ranges::find(
+        file_formats(), width, [](const FileFormat& format) { return words_of(format.columns).size(); });
+    refuse("line {}: {} columns need a header, or --columns such as time_s,x,y,z,qx,qy,qz,qw{}",
+           layout.first.line, width,
+           like == file_formats().end() ? "" : fmt::format(", or perhaps --file-format {}", like->name));
   }
   std::vector<std::string> names{"x", "y"};
   if (width > 2) names.emplace_back("z");
@@ -193,8 +203,8 @@ void read_rows(std::string_view text, const Layout& layout, const Columns& colum
 
 void read_csv(std::string_view text, Reading& reading) {
   const Layout layout = find_layout(text, !reading.options.columns.empty());
-  reading.choose_space(Space::kBlender);
-  Columns columns(column_names(layout, reading), layout.first.line);
+  reading.choose_space();
+  Columns columns(names_of_columns(layout, reading), layout.first.line);
   RowReader rows(text, layout.delimiter);
   const Row* row = rows.next();
   while (row != nullptr && row->line <= layout.first.line) row = rows.next();
@@ -203,7 +213,7 @@ void read_csv(std::string_view text, Reading& reading) {
 }
 
 void read_chan(std::string_view text, Reading& reading) {
-  reading.choose_space(Space::kGltf);
+  reading.choose_space();
   RowReader rows(text, kBlanks);
   const Row* row = rows.next();
   while (row != nullptr && (is_comment(*row) || is_header(row->cells))) row = rows.next();
@@ -220,10 +230,24 @@ void read_chan(std::string_view text, Reading& reading) {
   }
   const Columns columns(names, row->line);
   const std::size_t first_line = row->line;
-  // Every row is whole, so a short one was cut off.
+  // Seven values may also be all but the frame.
+  const bool in_doubt = reading.options.columns.empty() && names.size() == 7;
+  std::vector<std::string> fractions;
   for (; row != nullptr; row = rows.next()) {
-    if (is_comment(*row) || row->cells.size() == names.size()) continue;
-    refuse("line {}: there are {} values for {} columns", row->line, row->cells.size(), names.size());
+    if (is_comment(*row)) continue;
+    // Every row is whole, so a short one was cut off.
+    if (row->cells.size() != names.size())
+      refuse("line {}: there are {} values for {} columns", row->line, row->cells.size(), names.size());
+    const double frame = NumberReader::read(row->cells.front()).value_or(0);
+    if (in_doubt && frame != std::trunc(frame) && fractions.size() < 3)
+      fractions.push_back(row->cells.front());
+  }
+  if (!fractions.empty()) {
+    refuse(
+        "{} in the first column are no frame numbers; name the columns, as in --columns "
+        "tx,ty,tz,rx,ry,rz,vfov "
+        "--file-fps 24",
+        fmt::join(fractions, ", "));
   }
   read_rows(text, {kBlanks, {}}, columns, first_line, reading);
   if (reading.options.rotation_order.empty())

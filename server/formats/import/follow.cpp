@@ -44,9 +44,13 @@ struct Knot {
 bool jumps_at(const Move& move, double time_s) {
   const PointSpec before = move.at(std::nextafter(time_s, -HUGE_VAL));
   const PointSpec now = move.at(time_s);
+  const auto differs = [&](std::optional<double> PointSpec::*key) {
+    return std::abs((before.*key).value_or(0) - (now.*key).value_or(0)) > 1e-6;
+  };
   return glm::distance(before.position, now.position) > kTolerance.position_m ||
          angle_between_deg(*before.orientation, *now.orientation) > kTolerance.angle_deg ||
-         std::abs(before.focal_length_mm.value_or(0) - now.focal_length_mm.value_or(0)) > 1e-6;
+         differs(&PointSpec::focal_length_mm) || differs(&PointSpec::focus_distance_m) ||
+         differs(&PointSpec::f_stop);
 }
 
 std::vector<Knot> first_knots(const Move& move) {
@@ -108,8 +112,22 @@ void set_points(const Move& move, const std::vector<Knot>& knots, Reading& readi
   set_tangents(move, knots, reading.spec.points);
 }
 
+/// A small move, such as one in a model set, is followed as closely for its size.
+Tolerance tolerance_for(const Move& move) {
+  constexpr double kShareOfSize = 1e-5;
+  constexpr double kFinestM = 1e-7;
+  const Vec3 start = move.at(move.keys_s.front()).position;
+  double size_m = 0;
+  for (std::size_t i = 1; i < move.keys_s.size(); ++i) {
+    for (const double time_s : {(move.keys_s[i - 1] + move.keys_s[i]) / 2, move.keys_s[i]})
+      size_m = std::max(size_m, glm::distance(move.at(time_s).position, start));
+  }
+  return {std::clamp(kShareOfSize * size_m, kFinestM, kTolerance.position_m), kTolerance.angle_deg};
+}
+
 /// `knots`, with more wherever `rail` strays.
-std::vector<Knot> refined(const Move& move, const std::vector<Knot>& knots, const Rail& rail) {
+std::vector<Knot> refined(const Move& move, const std::vector<Knot>& knots, const Rail& rail,
+                          const Tolerance& tolerance) {
   std::vector<Knot> finer;
   for (std::size_t i = 0; i < knots.size(); ++i) {
     finer.push_back(knots[i]);
@@ -119,7 +137,7 @@ std::vector<Knot> refined(const Move& move, const std::vector<Knot>& knots, cons
     for (const double share : {0.15, 0.33, 0.5, 0.67, 0.85}) {
       const double time_s = knots[i].time_s + share * gap_s;
       const Pose pose = rail.sample(Playhead::time(time_s - move.keys_s.front()));
-      worst = std::max(worst, deviation(move.at(time_s), rail.space(), pose, kTolerance));
+      worst = std::max(worst, deviation(move.at(time_s), rail.space(), pose, tolerance));
     }
     if (worst <= 1 || gap_s < 2 * kFinestS) continue;
     // The error falls with the cube of the gap.
@@ -137,8 +155,9 @@ void follow(const Move& move, Reading& reading) {
   std::vector<Knot> knots = first_knots(move);
   set_points(move, knots, reading);
   if (std::ranges::none_of(knots, &Knot::checked)) return;
+  const Tolerance tolerance = tolerance_for(move);
   for (int round = 0; round < kMostRounds; ++round) {
-    std::vector<Knot> finer = refined(move, knots, Rail(reading.spec));
+    std::vector<Knot> finer = refined(move, knots, Rail(reading.spec), tolerance);
     if (finer.size() == knots.size()) return;
     knots = std::move(finer);
     set_points(move, knots, reading);

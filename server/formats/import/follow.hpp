@@ -11,7 +11,7 @@ namespace camrail::importing {
 struct Move {
   /// Two or more increasing times, between which it is smooth.
   std::vector<double> keys_s;
-  /// Position, orientation and perhaps the focal length. At a jump, what follows it.
+  /// Position, orientation and perhaps the lens. At a jump, what follows it.
   std::function<PointSpec(double time_s)> at;
   /// Whether the keys around this time are samples of a smooth move, and all that is known of it.
   std::function<bool(double time_s)> is_recording_at;

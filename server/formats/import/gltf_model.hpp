@@ -10,8 +10,9 @@
 namespace camrail::importing {
 
 /// Loads the nodes, cameras, animations and buffers of a glTF or GLB file, and nothing else. A channel of
-/// KHR_animation_pointer has the node -1, and its pointer for a path.
-tinygltf::Model load_gltf(const InputFile& input);
+/// KHR_animation_pointer has the node -1, and its pointer for a path. The frame rate and start
+/// timecode that camrail writes go to `reading`.
+tinygltf::Model load_gltf(std::string_view bytes, Reading& reading);
 
 /// `items[index]`, or a refusal that calls it `kind`.
 template <typename Item>
@@ -20,7 +21,8 @@ const Item& item_at(const std::vector<Item>& items, int index, std::string_view 
   return items[index];
 }
 
-/// The finite numbers of an accessor of 1 to `most` elements, each of which has `width` of them.
-std::vector<double> read_accessor(const tinygltf::Model& model, int index, int width, std::size_t most);
+/// The finite numbers of an accessor, which may be sparse or compressed, with `width` to an element.
+std::vector<double> read_accessor(const tinygltf::Model& model, int index, std::size_t width,
+                                  const Reading& reading);
 
 }  // namespace camrail::importing

@@ -7,55 +7,21 @@
 #include <utility>
 
 #include "camrail/curve/checkpoint.hpp"
-#include "camrail/document/json_words.hpp"
 #include "camrail/document/names.hpp"
 #include "camrail/motion/simplify.hpp"
 #include "camrail/motion/take.hpp"
 #include "camrail/rail/point_keys.hpp"
 #include "camrail/rail/validate.hpp"
 #include "camrail/wire/convert.hpp"
+#include "camrail/wire/cue_convert.hpp"
 #include "camrail/wire/rail_message.hpp"
-#include "server/formats/import/reading.hpp"
+#include "server/formats/import/frame_grid.hpp"
+#include "server/formats/import/misreading.hpp"
+#include "server/formats/import/scene.hpp"
 #include "server/formats/import/text.hpp"
 
 namespace camrail {
 namespace importing {
-
-void Reading::choose_space(Space usual) {
-  spec.space = options.space.value_or(usual);
-  if (options.space) return;
-  note("assumed the space {}: {} up, right-handed{} (--file-space)",
-       enum_word(schema::Space::kWords, to_message(usual)), usual == Space::kBlender ? 'Z' : 'Y',
-       options.unit_m ? "" : ", metres");
-}
-
-double Reading::length_scale() const {
-  return options.unit_m ? *options.unit_m * units_per_metre(spec.space) : 1;
-}
-
-FrameRate Reading::frame_rate() const { return options.frame_rate.value_or(*FrameRate::from_ratio(24, 1)); }
-
-void Reading::check_count(std::size_t points) const {
-  constexpr std::size_t kBytesPerPointRead = 4 * sizeof(PointSpec);
-  const std::size_t most = std::max(points_declared, std::min(points, most_points));
-  checkpoint((most - std::exchange(points_declared, most)) * kBytesPerPointRead);
-  if (points <= most_points) return;
-  refuse("the move takes over {} points; {}", most_points,
-         options.simplify_m ? "split it" : "thin it with --simplify, or split it");
-}
-
-double Reading::focal_length_mm(double field_rad, double size_mm) {
-  return size_mm / 2 / std::tan(field_rad / 2);
-}
-
-std::string list_names(const std::vector<std::string>& names) {
-  constexpr std::size_t kMost = 12;
-  std::string list;
-  for (std::size_t i = 0; i < std::min(names.size(), kMost); ++i)
-    list += (i > 0 ? ", " : "") + in_quotes(names[i]);
-  if (names.size() > kMost) list += fmt::format(" and {} more", names.size() - kMost);
-  return names.empty() ? "none" : list;
-}
 
 namespace {
 
@@ -64,17 +30,15 @@ constexpr std::size_t kThinnable = 5;
 /// The most that a reader holds for a byte of text, apart from its points.
 constexpr std::size_t kBytesPerByte = 40;
 
-void read_text_file(const InputFile& input, FileFormat format, const Limits& limits, Reading& reading) {
-  const std::string bytes = input.read(limits.json_bytes);
-  checkpoint(bytes.size() * kBytesPerByte);
-  if (bytes.size() > limits.json_bytes) refuse("the file has over {} bytes", limits.json_bytes);
-  if (bytes.find('\0') != std::string::npos) refuse("this is not UTF-8 text; save it as UTF-8");
-  constexpr std::string_view kByteOrderMark = "\ufeff";
-  const auto text =
-      std::string_view(bytes).substr(bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-  if (format == FileFormat::kCsv) return read_csv(text, reading);
-  if (format == FileFormat::kChan) return read_chan(text, reading);
-  read_obj(text, reading);
+bool is_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff") ||
+         (bytes.size() >= 4 && bytes[0] != 0 && bytes[1] == 0 && bytes[2] != 0 && bytes[3] == 0);
+}
+
+void check_text(std::string_view bytes) {
+  if (is_utf16(bytes)) refuse("this is not UTF-8 text; save it as UTF-8");
+  if (bytes.find('\0') == std::string_view::npos) return;
+  refuse("this is a binary file of a kind that is not read; export the camera as FBX, USDA, glTF or CSV");
 }
 
 /// `message`, with "line 7's " for each "points[5].".
@@ -128,58 +92,79 @@ void finish(Reading& reading, const Limits& limits) {
   hoist(spec, &PointSpec::f_stop, spec.lens.f_stop);
   // A recorded orientation has its lean in it.
   if (has_aim_key(spec, AimKind::kOrientation) || has_aim_key(spec, AimKind::kHead)) spec.bank.gain = 0;
-  if (is_take(spec.points) && std::ranges::none_of(spec.points, holds)) spec.curve = CurveKind::kTimed;
+  if (spec.curve != CurveKind::kHermite && is_take(spec.points) && std::ranges::none_of(spec.points, holds))
+    spec.curve = CurveKind::kTimed;
   if (has_aim_keys(spec) || std::ranges::any_of(spec.points, has_lens_key))
     spec.keys = spec.points.back().time_s ? KeyStyle::kSteady : KeyStyle::kTravel;
   if (reading.options.simplify_m) thin(reading, limits.points_per_rail);
 }
 
-OpenedFile import_file(const InputFile& input, FileFormat format, const ImportOptions& options,
-                       const Limits& limits) {
-  Reading reading{options, limits.points_per_rail * (options.simplify_m ? kThinnable : 1)};
+OpenedFile opened(Reading& reading) {
+  // Further from midnight, a double no longer counts whole frames.
+  constexpr double kMostFrames = 1e15;
+  v1::Rail rail = to_message(reading.spec);
+  if (reading.rate && rate_near(1 / reading.rate->time_s(1))) {
+    *rail.mutable_frame_rate() = to_message(*reading.rate);
+    const double first = std::round(reading.first_frame.value_or(0));
+    if ((first > 0 || (first == 0 && reading.drop_frame)) && first < kMostFrames) {
+      const Timecode midnight(*reading.rate, reading.drop_frame ? "00:00:00;00" : "");
+      rail.set_start_timecode(midnight.label(static_cast<std::int64_t>(first)));
+    }
+  }
+  return {std::move(rail), std::move(reading.notes), reading.format};
+}
+
+OpenedFile import_file(const InputFile& input, std::string_view bytes, const FileFormat& format,
+                       const ImportOptions& options, const Limits& limits) {
+  Reading reading{options, limits.points_per_rail * (options.simplify_m ? kThinnable : 1), {}, &format};
+  if (!input.bytes) reading.folder = std::filesystem::absolute(input.path).parent_path();
   Lens& lens = reading.spec.lens;
   lens.sensor_height_mm = options.sensor_height_mm.value_or(lens.sensor_height_mm);
-  if (format == FileFormat::kGltf) {
-    read_gltf(input, reading);
-  } else {
-    read_text_file(input, format, limits, reading);
-  }
+  const std::size_t most_bytes = format.is_scene ? kMostSceneBytes : limits.json_bytes;
+  if (bytes.size() > most_bytes) refuse("the file has over {} bytes", most_bytes);
+  checkpoint(bytes.size() * (format.is_scene ? 2 : kBytesPerByte));
+  format.read(without_byte_order_mark(bytes), reading);
+  warn_of_misreading(reading);
   finish(reading, limits);
-  v1::Rail rail = to_message(reading.spec);
-  rail.set_name(name_from_stem(input.path.stem().string()));
-  return {std::move(rail), std::move(reading.notes)};
+  OpenedFile file = opened(reading);
+  std::get<v1::Rail>(file.source).set_name(name_from_stem(input.path.stem().string()));
+  return file;
 }
+
+std::string ending_of(const std::filesystem::path& path) { return path.extension().string().erase(0, 1); }
 
 }  // namespace
 }  // namespace importing
 
-std::optional<FileFormat> format_named(std::string_view word) {
-  const std::string lower = importing::lower_case(word);
-  if (lower == "json") return FileFormat::kJson;
-  if (lower == "csv" || lower == "tsv" || lower == "txt") return FileFormat::kCsv;
-  if (lower == "chan") return FileFormat::kChan;
-  if (lower == "gltf" || lower == "glb") return FileFormat::kGltf;
-  return lower == "obj" ? std::optional(FileFormat::kObj) : std::nullopt;
+bool has_known_ending(const std::filesystem::path& path) {
+  return format_ending(importing::ending_of(path)) != nullptr;
 }
 
-std::optional<FileFormat> format_of(const std::filesystem::path& path) {
-  return path.has_extension() ? format_named(path.extension().string().substr(1)) : std::nullopt;
-}
-
-FileFormat format_to_read(const std::filesystem::path& path, const ImportOptions& options) {
-  return options.format.value_or(format_of(path).value_or(FileFormat::kJson));
-}
-
-OpenedFile import_points(RailSpec spec, const ImportOptions& options, const Limits& limits) {
+OpenedFile import_points(RailSpec spec, const ImportOptions& options, const Limits& limits,
+                         std::string_view start_timecode) {
   importing::Reading reading{options, spec.points.size(), std::move(spec)};
+  if (!start_timecode.empty()) reading.start_at(start_timecode);
   importing::finish(reading, limits);
-  return {to_message(reading.spec), std::move(reading.notes)};
+  return importing::opened(reading);
 }
 
 OpenedFile open_file(const InputFile& input, const ImportOptions& options, const Limits& limits) {
-  const FileFormat format = format_to_read(input.path, options);
-  if (format == FileFormat::kJson) return {read_source(input, limits), {}};
-  return blaming_file(input.path, [&] { return importing::import_file(input, format, options, limits); });
+  const std::string ending = importing::ending_of(input.path);
+  const FileFormat* format = options.format != nullptr ? options.format : format_ending(ending);
+  std::string bytes = blaming_file(input.path, [&] {
+    std::string read =
+        input.read(format != nullptr && format->is_scene ? importing::kMostSceneBytes : limits.json_bytes);
+    const bool whole = read.size() <= limits.json_bytes || format != nullptr;
+    if (options.format == nullptr) format = &format_of(ending, read);
+    if (!format->advice.empty()) importing::refuse("this is {}", format->advice);
+    if (format->is_scene && !whole) importing::refuse("so large a file needs --file-format {}", format->name);
+    if (!format->is_scene && (format->read != nullptr || !importing::is_utf16(read)))
+      importing::check_text(read);
+    return read;
+  });
+  if (format->read == nullptr) return {read_source({input.path, std::move(bytes)}, limits), {}, format};
+  return blaming_file(input.path,
+                      [&] { return importing::import_file(input, bytes, *format, options, limits); });
 }
 
 }  // namespace camrail

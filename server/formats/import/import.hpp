@@ -17,23 +17,19 @@ struct OpenedFile {
   SourceFile source;
   /// What was assumed or left out, a sentence each, for the user to see.
   std::vector<std::string> notes;
+  /// Null if it came from no file.
+  const FileFormat* format = nullptr;
 };
 
-/// The format for an extension with no dot, in any letter case.
-std::optional<FileFormat> format_named(std::string_view word);
-
-/// The same for a path's extension.
-std::optional<FileFormat> format_of(const std::filesystem::path& path);
-
-/// That of the options, or else of the extension, or else JSON.
-FileFormat format_to_read(const std::filesystem::path& path, const ImportOptions& options);
+bool has_known_ending(const std::filesystem::path& path);
 
 /// Reads a file of any format. The result is left to be baked.
 /// Throws `ApiError`, whose message starts with the path.
 OpenedFile open_file(const InputFile& input, const ImportOptions& options = {}, const Limits& limits = {});
 
 /// Treats points from elsewhere as it does a file's: checks them, and simplifies them if the options say so.
-/// Throws `InvalidInput`.
-OpenedFile import_points(RailSpec spec, const ImportOptions& options, const Limits& limits = {});
+/// The timecode counts at their frame rate. Throws `InvalidInput`.
+OpenedFile import_points(RailSpec spec, const ImportOptions& options, const Limits& limits = {},
+                         std::string_view start_timecode = {});
 
 }  // namespace camrail

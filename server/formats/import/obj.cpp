@@ -179,9 +179,9 @@ std::vector<std::size_t> ordered_path(const Object& object, const ObjScene& scen
 
 void read_obj(std::string_view text, Reading& reading) {
   const ObjScene scene = read_scene(text);
-  reading.choose_space(Space::kGltf);
+  reading.choose_space();
   const auto add = [&](const Vertex& vertex) {
-    reading.spec.points.push_back({vertex.position * reading.length_scale()});
+    reading.spec.points.push_back({reading.placed(vertex.position) * reading.length_scale()});
     reading.lines.push_back(vertex.line);
   };
   if (!scene.objects.empty()) {

@@ -4,21 +4,20 @@
 #include <string>
 #include <vector>
 
-#include "camrail/rail/space.hpp"
 #include "camrail/time/frame_rate.hpp"
+#include "server/formats/import/formats.hpp"
 
 namespace camrail {
-
-enum class FileFormat { kJson, kCsv, kChan, kGltf, kObj };
 
 /// A rail is no more exact than this.
 inline constexpr double kFinestSimplifyM = 1e-5;
 
 /// What a file does not say for itself. docs/importing.md gives the defaults.
 struct ImportOptions {
-  /// In place of what the extension says.
-  std::optional<FileFormat> format{};
-  std::optional<Space> space{};
+  /// In place of what the file's ending and header say.
+  const FileFormat* format = nullptr;
+  const FileSpace* space = nullptr;
+  const FileCamera* camera = nullptr;
   /// The length of the file's unit; positive.
   std::optional<double> unit_m{};
   std::optional<FrameRate> frame_rate{};
@@ -27,7 +26,7 @@ struct ImportOptions {
   std::optional<double> sensor_height_mm{};
   /// The names of a table's columns, in place of its header.
   std::vector<std::string> columns{};
-  /// A glTF node or an OBJ object, and a glTF animation: a name, a number, or empty.
+  /// A scene's node or an OBJ object, and a scene's animation: a name, a number, or empty.
   std::string object{};
   std::string animation{};
   /// Keep only enough points to stay within these; both are positive.

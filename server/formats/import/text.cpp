@@ -35,6 +35,17 @@ std::optional<std::string_view> Lines::next() {
   return line;
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view kMark = "\ufeff";
+  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
+}
+
+std::size_t line_of(std::string_view text, const char* place) {
+  Lines lines(std::string_view(text.begin(), std::min(place + 1, text.end())));
+  while (lines.next()) continue;
+  return lines.number();
+}
+
 std::string_view trimmed(std::string_view text) {
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();

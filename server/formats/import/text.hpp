@@ -24,6 +24,11 @@ class Lines {
   std::size_t number_ = 0;
 };
 
+/// The line, from 1, of a place in `text`.
+std::size_t line_of(std::string_view text, const char* place);
+
+std::string_view without_byte_order_mark(std::string_view text);
+
 /// Without the spaces at either end, no-break spaces among them.
 std::string_view trimmed(std::string_view text);
 

@@ -8,6 +8,7 @@
 
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/rail/validate.hpp"
+#include "camrail/time/timecode.hpp"
 #include "server/formats/import/rotation.hpp"
 
 namespace camrail {
@@ -72,10 +73,22 @@ bool Take::add(const TrackedFrame& frame, std::int64_t arrival_ns) {
   samples_.push_back({*pose, lens_key(sample->focal_length_mm), lens_key(sample->focus_distance_m),
                       lens_key(sample->f_stop)});
   arrivals_.push_back({arrival_ns, static_cast<std::uint16_t>(sample->sequence), sample->time_ns});
+  if (!label_ && sample->timecode) {
+    label_ = sample->timecode;
+    labelled_ = samples_.size() - 1;
+  }
   // No tracker is outside these, and times on such a grid might not fit a rail.
   const double period_s = sample->sample_rate ? sample->sample_rate->time_s(1) : 0;
   if (!stated_rate_ && period_s >= 1e-5 && period_s <= 1) stated_rate_ = sample->sample_rate;
   return true;
+}
+
+std::string Take::start_timecode(const TakeTimes& times) const try {
+  const auto entry = std::ranges::find(times.entries, labelled_, &TakeTimes::Entry::sample);
+  if (!label_ || entry == times.entries.end()) return {};
+  return Timecode(label_->rate, label_->text).label(-std::llround(entry->time_s / label_->rate.time_s(1)));
+} catch (const std::invalid_argument&) {
+  return {};
 }
 
 RailSpec Take::spec(const TakeTimes& times, std::size_t stride) const {
@@ -118,15 +131,18 @@ OpenedFile Take::rail(ImportOptions options, const Limits& limits) const {
     options.simplify_m = kThinnedM;
     options.simplify_deg = kThinnedDeg;
   }
+  // A tracker may send several samples for each frame of its timecode, and the camera runs at the latter.
+  const std::string start = start_timecode(times);
+  options.frame_rate = start.empty() ? times.rate : label_->rate;
   OpenedFile file;
   try {
-    file = import_points(spec(times, 1), options, limits);
+    file = import_points(spec(times, 1), options, limits, start);
   } catch (const InvalidInput&) {
     if (!too_long) throw;
     const std::size_t stride = (count - 2) / (limits.points_per_rail - 1) + 1;
     notes.push_back(fmt::format("too noisy to simplify within {} m and {}°, so kept one sample in {}",
                                 *options.simplify_m, options.simplify_deg, stride));
-    file = import_points(spec(times, stride), {}, limits);
+    file = import_points(spec(times, stride), {.frame_rate = options.frame_rate}, limits, start);
   }
   file.notes.insert(file.notes.begin(), notes.begin(), notes.end());
   return file;

@@ -47,6 +47,9 @@ class Take {
     std::optional<double> f_stop{};
   };
 
+  /// Of time 0, at the rate of `label_`; empty if the stream had none that exists.
+  std::string start_timecode(const TakeTimes& times) const;
+
   /// With every `stride`th sample, and the last.
   RailSpec spec(const TakeTimes& times, std::size_t stride) const;
 
@@ -55,6 +58,9 @@ class Take {
   std::vector<Sample> samples_;
   std::vector<SampleArrival> arrivals_;
   std::optional<FrameRate> stated_rate_;
+  /// The first timecode, and the sample that had it.
+  std::optional<OpenTrackSample::Label> label_;
+  std::size_t labelled_ = 0;
   std::optional<OpenTrackSample::Sensor> sensor_;
   std::size_t out_of_reach_ = 0;
 };

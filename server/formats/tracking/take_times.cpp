@@ -160,6 +160,7 @@ std::int64_t arrange(const Places& places, FrameRate rate, TakeTimes& times) {
 }
 
 void arrange_frames(const Places& frames, FrameRate rate, TakeTimes& times) {
+  times.rate = rate;
   const std::int64_t lost = arrange(frames, rate, times);
   if (lost > 0)
     times.notes.push_back(fmt::format("lost samples, which the rail passes over smoothly: {}", lost));

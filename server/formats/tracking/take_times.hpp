@@ -29,6 +29,8 @@ struct TakeTimes {
 
   /// Times increase from 0. A sample that came twice is here once.
   std::vector<Entry> entries;
+  /// The rate whose frames they are on, if any.
+  std::optional<FrameRate> rate{};
   /// What was assumed or noticed, a sentence each.
   std::vector<std::string> notes;
 };

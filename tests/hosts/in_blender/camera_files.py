@@ -26,6 +26,7 @@ def frames_of(camera, first, count):
         at, turn, _ = camera.matrix_world.decompose()
         frames.append({"x": at.x, "y": at.y, "z": at.z,
                        "qx": turn.x, "qy": turn.y, "qz": turn.z, "qw": turn.w,
+                       "focal_length_mm": camera.data.lens,
                        "vertical_fov_deg": math.degrees(camera.data.angle_y)})
     return frames
 
@@ -50,6 +51,7 @@ def write(stem, fps):
     camera.parent = crane
     # GLB takes its field from the shape of the picture, and .chan from that of the sensor.
     camera.data.sensor_height = camera.data.sensor_width * 9 / 16
+    camera.data.dof.focus_distance = 4
     key(camera, 1, (1, 0, 1.5), (80, 5, 0))
     key(camera, 40, (2, 0, 2), (90, 0, 20))
     key(camera, 80, (2, 0, 2), (95, 0, 230))
@@ -64,6 +66,9 @@ def write(stem, fps):
     for order in "XYZ", "ZXY":
         bpy.ops.export.export_chan(filepath=f"{stem}.{order}.chan", rotation_order=order)
     bpy.ops.export_scene.gltf(filepath=f"{stem}.glb", export_cameras=True)
+    for name, options in ("Y", {}), ("Z", {"axis_up": "Z", "axis_forward": "X", "apply_unit_scale": False}):
+        bpy.ops.export_scene.fbx(filepath=f"{stem}.{name}.fbx", bake_anim_use_all_actions=False,
+                                 bake_anim_use_nla_strips=False, bake_anim_simplify_factor=0, **options)
     return frames
 
 
@@ -73,7 +78,10 @@ def read(path, fps, count, order=None):
         camera = new_camera()
         bpy.ops.import_scene.import_chan(filepath=path, rotation_order=order)
         return frames_of(camera, 1, count)
-    bpy.ops.import_scene.gltf(filepath=path)
+    if path.endswith(".fbx"):
+        bpy.ops.import_scene.fbx(filepath=path, anim_offset=0)
+    else:
+        bpy.ops.import_scene.gltf(filepath=path)
     (camera,) = (thing for thing in bpy.data.objects if thing.type == "CAMERA")
     return frames_of(camera, 0, count)
 

@@ -8,10 +8,12 @@
 
 #include "camrail/curve/checkpoint.hpp"
 #include "camrail/document/names.hpp"
+#include "camrail/rail/invalid_input.hpp"
 #include "camrail/rail/placement.hpp"
 #include "camrail/rail/validate.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/convert.hpp"
+#include "camrail/wire/cue_convert.hpp"
 
 namespace camrail {
 namespace {
@@ -28,9 +30,24 @@ v1::RailInfo describe(const v1::Rail& source, const Rail& rail) {
   info.set_length_m(rail.length_m());
   info.set_duration_s(rail.duration_s());
   info.set_peak_bank_deg(rail.peak_bank_deg());
+  if (source.has_frame_rate()) *info.mutable_frame_rate() = source.frame_rate();
+  info.set_start_timecode(source.start_timecode());
   for (const Warning& warning : rail.warnings()) write_message(warning, *info.add_warnings());
   for (const Marker& marker : rail.markers()) write_message(marker, *info.add_markers());
   return info;
+}
+
+void check_labels(const v1::Rail& source) {
+  if (!source.has_frame_rate()) {
+    if (!source.start_timecode().empty()) throw InvalidInput("start_timecode", "needs frame_rate");
+    return;
+  }
+  const FrameRate rate = to_frame_rate(source.frame_rate(), "frame_rate");
+  try {
+    static_cast<void>(Timecode(rate, source.start_timecode()));
+  } catch (const std::invalid_argument& failure) {
+    throw InvalidInput("start_timecode", failure.what());
+  }
 }
 
 /// A daemon may be stricter than the rail itself, which refuses whatever is past its own bound.
@@ -61,6 +78,7 @@ BakedRail bake(v1::Rail source, const Limits& limits) {
                                limits.points_per_rail, limits.flag("--max-points")),
                    "points");
   }
+  check_labels(source);
   const RailSpec spec = to_spec(source);
   check_reach(spec, limits);
   Rail rail(spec);

@@ -4,6 +4,7 @@
 
 #include "camrail/curve/checkpoint.hpp"
 #include "camrail/motion/motion_check.hpp"
+#include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/convert.hpp"
 
 namespace camrail {
@@ -61,6 +62,13 @@ v1::CheckRailResponse to_response(const MotionReport& report, std::uint64_t revi
 
 v1::CheckRailResponse check_rail(const Source& sequence) {
   return to_response(check_motion(sequence), sequence.revision());
+}
+
+v1::CheckRailResponse check_rail(const Source& source, const v1::PlaybackSettings& played) {
+  const PlayedStretch stretch{played.in_s(), played.has_out_s() ? played.out_s() : kInfinity,
+                              played.has_rate() ? std::abs(played.rate()) : 1};
+  if (stretch.speed == 0) throw InvalidInput("played.rate", "is 0, so nothing plays");
+  return to_response(check_motion(source, stretch), source.revision());
 }
 
 v1::CheckRailResponse check_rail(const BakedRail& baked) {

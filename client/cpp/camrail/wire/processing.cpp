@@ -5,6 +5,7 @@
 #include "camrail/motion/process.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/convert.hpp"
+#include "camrail/wire/cue_convert.hpp"
 #include "camrail/wire/rail_message.hpp"
 
 namespace camrail {
@@ -41,6 +42,13 @@ v1::Rail process_rail(const v1::Rail& rail, const v1::ProcessSteps& steps, const
   }
   v1::Rail made = to_message(done.spec);
   made.set_title(rail.title());
+  if (!rail.has_frame_rate()) return made;
+  *made.mutable_frame_rate() = rail.frame_rate();
+  // A trimmed take starts at the label that its first frame had.
+  const FrameRate rate = to_frame_rate(rail.frame_rate(), "frame_rate");
+  const std::int64_t trimmed = std::llround(steps.in_s() / rate.time_s(1));
+  if (trimmed != 0 || !rail.start_timecode().empty())
+    made.set_start_timecode(Timecode(rate, rail.start_timecode()).label(trimmed));
   return made;
 }
 

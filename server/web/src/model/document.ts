@@ -1,6 +1,7 @@
 // A rail or a sequence as the page edits it, and the changes that it makes to one.
 import { randomId } from "../api/connection";
-import type { Int64, Point, Rail, Request, Shot } from "../api/types";
+import type { FrameRate, Int64, Point, Rail, Request, Shot } from "../api/types";
+import { exactRate } from "./format";
 
 /** Of a point or a shot. */
 export type Values = Point & Shot;
@@ -42,6 +43,12 @@ export function valueAt(root: unknown, path: string): unknown {
   return path
     .split(".")
     .reduce((at, key) => (at as Record<string, unknown> | undefined)?.[keyIn(at, key)], root);
+}
+
+/** The same as a field holds it, where a frame rate is text. */
+export function fieldValueAt(root: unknown, path: string): unknown {
+  const value = valueAt(root, path);
+  return path === "frame_rate" && typeof value === "object" ? exactRate(value as FrameRate) : value;
 }
 
 /** A copy with a new value at a path such as "bank.gain" or "position.z". JSON leaves out an undefined. */

@@ -61,6 +61,18 @@ export function axes<F extends Field>(field: F, letters = "xyz"): F[] {
   }));
 }
 
+export const FRAME_RATES: Choice[] = [
+  ["24000/1001", "23.976 fps"],
+  ["24", "24 fps"],
+  ["25", "25 fps"],
+  ["30000/1001", "29.97 fps"],
+  ["30", "30 fps"],
+  ["48", "48 fps"],
+  ["50", "50 fps"],
+  ["60000/1001", "59.94 fps"],
+  ["60", "60 fps"],
+];
+
 export const SPACES: Choice[] = [
   ["blender", "Blender: Z up, metres"],
   ["gltf", "glTF: Y up, metres"],

@@ -1,17 +1,5 @@
 // The fields of playbacks, outputs and files.
-import { axes, SPACES, type Choice, type Field } from "./fields";
-
-const FRAME_RATES: Choice[] = [
-  ["24000/1001", "23.976 fps"],
-  ["24", "24 fps"],
-  ["25", "25 fps"],
-  ["30000/1001", "29.97 fps"],
-  ["30", "30 fps"],
-  ["48", "48 fps"],
-  ["50", "50 fps"],
-  ["60000/1001", "59.94 fps"],
-  ["60", "60 fps"],
-];
+import { axes, FRAME_RATES, SPACES, type Field } from "./fields";
 
 export const NAME: Field = { label: "Name", path: "name", kind: "text", required: true, longest: 128 };
 export const YOUR_NAME: Field = {
@@ -108,10 +96,41 @@ export const MORE_OUTPUT_FIELDS: OutputField[] = [
 ];
 
 export const IMPORT_FIELDS: Field[] = [
-  { label: "The file’s axes", path: "space", kind: [["", "As it says"], ...SPACES], columns: 3 },
+  {
+    label: "The file’s axes",
+    path: "space",
+    kind: [["", "As it says"], ...SPACES, ["opencv", "OpenCV"], ["ned", "North, east, down"]],
+    columns: 3,
+  },
+  {
+    label: "Its camera’s axes",
+    path: "camera",
+    kind: [
+      ["", "The usual"],
+      ["opengl", "−Z, Y up"],
+      ["optical", "+Z, Y down"],
+      ["frd", "+X, Z down"],
+      ["flu", "+X, Z up"],
+      ["unity", "+Z, Y up"],
+    ],
+    columns: 3,
+  },
+  {
+    label: "Its format",
+    path: "format",
+    kind: [
+      ["", "As it says"],
+      ["csv", "CSV"],
+      ["chan", ".chan"],
+      ["tum", "TUM"],
+      ["kitti", "KITTI"],
+      ["flair", "Flair"],
+    ],
+  },
   { label: "Its frame rate", path: "frame_rate", kind: [["", "As it says"], ...FRAME_RATES] },
   { label: "Simplify to", path: "simplify_m", unit: "m", hint: "Off", range: [1e-5, 1000] },
   { label: "Camera or object", path: "object", kind: "text", hint: "The only one" },
+  { label: "Animation or take", path: "animation", kind: "text", hint: "All at once" },
   { label: "Columns", path: "columns", kind: "text", hint: "As its header, or as time,x,y,z" },
 ];
 
@@ -122,14 +141,17 @@ export const EXPORT_FIELDS: Field[] = [
     kind: [
       ["csv", "CSV"],
       ["chan", ".chan"],
+      ["fbx", "FBX"],
+      ["usda", "USDA"],
       ["glb", "GLB"],
       ["gltf", "glTF"],
       ["json", "camrail’s own file"],
     ],
     columns: 3,
   },
-  { label: "Export rate", path: "frame_rate", kind: [["", "The playback’s"], ...FRAME_RATES], columns: 3 },
+  { label: "Export rate", path: "frame_rate", kind: [["", "Its own"], ...FRAME_RATES], columns: 3 },
   { label: "Export axes", path: "space", kind: [["", "The usual"], ...SPACES], columns: 3 },
+  { label: "Only the playback’s range, at its rate", path: "played", kind: "switch" },
 ];
 
 export const VIDEO_FIELDS: Field[] = [

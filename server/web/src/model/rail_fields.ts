@@ -1,7 +1,7 @@
 // Every key of the rail file and the sequence file. An empty field leaves its key out.
 import type { Int64 } from "../api/types";
 import { OWN, type Doc, type Draft, type Values } from "./document";
-import { axes, SPACES, type Field, type Value } from "./fields";
+import { axes, FRAME_RATES, SPACES, type Field, type Value } from "./fields";
 import { clearKey } from "./point_edits";
 import { AIM_KEYS, isTimed, setArrival, setHold, stretchTimes, timeByArrivals } from "./timing_edits";
 
@@ -115,6 +115,8 @@ export const RAIL_FIELDS: Record<string, DocField[]> = {
       replaces: ["timing.ease"],
       overridden: byArrivals,
     },
+    { label: "Shot at", path: "frame_rate", kind: [["", "No rate"], ...FRAME_RATES] },
+    { label: "Starts at", path: "start_timecode", kind: "text", hint: "00:00:00:00" },
     {
       label: "Aim and lens keys",
       path: "keys",

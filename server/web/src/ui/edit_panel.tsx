@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Int64 } from "../api/types";
 import { describeBreach } from "../model/breaches";
 import { nameOf } from "../model/control";
-import { OWN, stride, valueAt, type Doc } from "../model/document";
+import { fieldValueAt, OWN, stride, type Doc } from "../model/document";
 import type { Value } from "../model/fields";
 import { brief } from "../model/format";
 import { clearKey } from "../model/point_edits";
@@ -52,7 +52,7 @@ function Fields({
       return editor.commit(label, (draft) => setField(draft, id, field, value, durationS), doc);
     };
     const value =
-      field.path === "timing.duration_s" && used.has("time_s") ? durationS : valueAt(values, field.path);
+      field.path === "timing.duration_s" && used.has("time_s") ? durationS : fieldValueAt(values, field.path);
     const note = field.overridden?.(doc, used);
     return (
       <LiveField

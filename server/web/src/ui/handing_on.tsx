@@ -13,19 +13,23 @@ import { Form, type FormValues } from "./field";
 import { download } from "./parts";
 
 export function ExportForm({ doc }: { doc: Doc }) {
-  const { filing, counting } = useApp();
-  const submit = async ({ format = "csv", frame_rate, space }: FormValues) => {
+  const { filing, counting, follower } = useApp();
+  const submit = async ({ format = "csv", frame_rate, space, played }: FormValues) => {
     const name = `${doc.name}.${String(format)}`;
     if (format === "json")
       return download(name, new Blob([`${JSON.stringify(fileOf(doc), undefined, 2)}\n`]));
-    const own = counting.peek();
+    const settings = follower.state.peek()?.settings;
+    const usual = settings?.frame_rate ?? doc.settings.frame_rate ?? counting.peek().frame_rate;
     const { file, notes } = await filing.write({
       rail: doc.name,
       revision: doc.revision,
       format: String(format),
       space: space as Space | undefined,
-      frame_rate: frame_rate === undefined ? own.frame_rate : String(frame_rate),
-      start_timecode: format === "csv" && frame_rate === undefined ? own.start_timecode : undefined,
+      frame_rate: frame_rate === undefined ? usual : String(frame_rate),
+      played:
+        played === true
+          ? settings
+          : { frame_rate: settings?.frame_rate, start_timecode: settings?.start_timecode },
     });
     download(name, file);
     if (notes.length > 0)

@@ -11,6 +11,9 @@ import { Dialog } from "./parts";
 /** The importer names the command line's flags, which here are fields. */
 const FLAGS: Partial<Record<string, string>> = {
   "--file-space": "space",
+  "--file-camera": "camera",
+  "--file-format": "format",
+  "--animation": "animation",
   "--file-fps": "frame_rate",
   "--simplify": "simplify_m",
   "--object": "object",

@@ -1,8 +1,7 @@
 import { useEffect } from "preact/hooks";
-import { valueAt } from "../model/document";
+import { fieldValueAt } from "../model/document";
 import type { Field, Value } from "../model/fields";
 import { PLAYBACK_FIELDS, YOUR_NAME } from "../model/form_fields";
-import { exactRate } from "../model/format";
 import { reportAs, reportRead, tell } from "../model/notices";
 import { linkTo } from "../model/route";
 import { useApp } from "./context";
@@ -51,8 +50,7 @@ export function PlaybackPanel() {
       actions: { "Erase it": free, Keep: undefined },
     });
   };
-  const valueOf = ({ path }: Field) =>
-    path === "frame_rate" ? settings?.frame_rate && exactRate(settings.frame_rate) : valueAt(settings, path);
+  const valueOf = ({ path }: Field) => fieldValueAt(settings, path);
   const here = () => transport.timeS.peek();
   return (
     <>
