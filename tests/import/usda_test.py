@@ -62,7 +62,8 @@ class Usda(ImportTest):
 
     def test_the_rate_the_start_and_the_up_axis(self):
         text = '(\n timeCodesPerSecond = 23.976\n upAxis = "Z"\n)\n' + prim("Camera", "c", SLIDE)
-        path = self.layer(text.replace("{0:", "{1001:").replace("24:", "1025:"))
+        text = text.replace("{0:", "{1001:").replace("24:", "1025:")
+        path = self.layer(text.replace("uniform", "float focalLength.timeSamples = {0: 40}\nuniform"))
         self.assertEqual(self.labels(path), ("24000/1001", "00:00:41:17"))
         rail = self.rail(path)
         self.assertEqual((rail["space"], rail["points"][-1]["time_s"]), ("blender", 1.001))

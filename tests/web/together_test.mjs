@@ -23,7 +23,7 @@ const { Connection, Library, Source, Editor, signal, MathUtils } = await pageMod
   "./model/source",
   "./model/editor",
   "@preact/signals",
-  "three",
+  "three/src/math/MathUtils.js",
 );
 const ROUNDS = 60;
 const START = Array.from({ length: 6 }, (_, i) => ({ position: [100 * i, 0, 0], marker: `start ${i}` }));

@@ -218,7 +218,9 @@ test("every key of a rail and of a shot has a field", () => {
   const keys = (name) =>
     [...new RegExp(`interface ${name} {(.*)}`).exec(schema)[1].matchAll(/(\w+)\?: ([^;]+);/g)].flatMap(
       ([, key, type]) =>
-        schema.includes(`interface ${type} {`) ? keys(type).map((inner) => `${key}.${inner}`) : [key],
+        type !== "FrameRate" && schema.includes(`interface ${type} {`)
+          ? keys(type).map((inner) => `${key}.${inner}`)
+          : [key],
     );
   const paths = (fields) => [
     ...new Set(

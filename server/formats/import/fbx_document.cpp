@@ -185,7 +185,7 @@ Property FbxDocument::property(const FbxObject& object, std::string_view name, c
     Track track = read_fbx_curve(link.object->record, ticks_per_second_, reading_);
     // A single number's channel has the property's name.
     track.first = (std::ranges::find(kChannels, link.property) - kChannels.begin()) % kChannels.size();
-    if (!track.times_s.empty()) property.tracks.push_back(std::move(track));
+    property.add(std::move(track));
   }
   return property;
 }

@@ -107,6 +107,11 @@ Numbers Property::at(double time_s) const {
   return numbers;
 }
 
+void Property::add(Track track) {
+  if (track.times_s.size() == 1) track.write(0, still);
+  if (track.times_s.size() > 1) tracks.push_back(std::move(track));
+}
+
 void snap_to_frames(std::span<Track* const> tracks) {
   // Frames and seconds. Rates such as 50, 60 and 59.94 divide the last three.
   for (const auto& rate : {std::pair(24.0, 1.0),

@@ -53,6 +53,9 @@ struct Property {
   std::vector<Track> tracks{};
 
   Numbers at(double time_s) const;
+
+  /// Programs write a lone key at any time for what never changes, so one of those only sets `still`.
+  void add(Track track);
 };
 
 /// Single precision misses a frame's time by a little, which could lose the last frame or delay a step by

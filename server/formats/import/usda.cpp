@@ -62,7 +62,8 @@ class UsdaReader {
     // Paths would otherwise take memory as the square of the file's size.
     constexpr std::size_t kLongestPath = 1024;
     const bool has_samples = std::ranges::any_of(prim.attributes, [](const auto& entry) {
-      return entry.first.ends_with(".timeSamples") || entry.first.ends_with(".spline");
+      return (entry.first.ends_with(".timeSamples") && std::ranges::count(entry.second, ':') > 1) ||
+             entry.first.ends_with(".spline");
     });
     SceneNode node{.name = prim.parent < 0 ? "" : scene_.nodes[prim.parent].name,
                    .parent = prim.parent,
@@ -101,7 +102,7 @@ class UsdaReader {
     } catch (const InvalidInput& failure) {
       layer_.refuse_at(samples, failure.what());
     }
-    if (!track.times_s.empty()) property.tracks.push_back(std::move(track));
+    property.add(std::move(track));
     return property;
   }
 

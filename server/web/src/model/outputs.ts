@@ -30,9 +30,7 @@ export class Outputs {
 
   /** Gives the new one's name. Rejects with a `Refusal`. */
   async add(output: Request<"add_output">["output"]): Promise<string | undefined> {
-    const before = new Set(
-      (await this.connection.request("list_outputs", {})).outputs.map((each) => each.output.name),
-    );
+    const before = new Set((this.list.peek() ?? (await this.listed())).map((each) => each.output.name));
     const added = async () =>
       (await this.listed()).find(
         (each) => !before.has(each.output.name) && each.output.playback === output?.playback,

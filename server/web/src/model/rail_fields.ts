@@ -115,8 +115,6 @@ export const RAIL_FIELDS: Record<string, DocField[]> = {
       replaces: ["timing.ease"],
       overridden: byArrivals,
     },
-    { label: "Shot at", path: "frame_rate", kind: [["", "No rate"], ...FRAME_RATES] },
-    { label: "Starts at", path: "start_timecode", kind: "text", hint: "00:00:00:00" },
     {
       label: "Aim and lens keys",
       path: "keys",
@@ -228,6 +226,10 @@ export const RAIL_FIELDS: Record<string, DocField[]> = {
     { label: "Top speed", path: "limits.speed_mps", unit: "m/s", range: POSITIVE },
     { label: "Acceleration", path: "limits.accel_mps2", unit: "m/s²", range: POSITIVE },
     { label: "Turn rate", path: "limits.turn_rate_dps", unit: "°/s", range: POSITIVE },
+  ],
+  Timecode: [
+    { label: "Shot at", path: "frame_rate", kind: [["", "No rate"], ...FRAME_RATES] },
+    { label: "Starts at", path: "start_timecode", kind: "text", hint: "00:00:00:00" },
   ],
   Placement: [
     ...axes({ label: "Offset", path: "placement.offset", hint: "0" }),

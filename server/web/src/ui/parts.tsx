@@ -74,6 +74,7 @@ export function Ask({ text, label, question, answer, disabled, onAnswer }: AskPr
     asking.value = false;
     opener.current?.focus();
   };
+  const onKeyDown = (event: KeyboardEvent) => event.key === "Escape" && close();
   const agree = () => {
     close();
     onAnswer();
@@ -88,11 +89,12 @@ export function Ask({ text, label, question, answer, disabled, onAnswer }: AskPr
         aria-expanded={asking.value}
         disabled={disabled}
         onClick={() => (asking.value = true)}
+        onKeyDown={onKeyDown}
       >
         {text}
       </button>
       {asking.value && (
-        <div class="question" onKeyDown={(event) => event.key === "Escape" && close()}>
+        <div class="question" onKeyDown={onKeyDown}>
           <span class="spring">{question}</span>
           <button ref={keep} type="button" onClick={close}>
             Keep
