@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Builds libcamrail for each platform, and the packages around it. Source common.sh first.
 
-platforms=$root/build-platforms
+platforms=${root:?}/build-platforms
 dist=$root/build/dist
 version=$(sed -En 's/^project\(camrail VERSION ([0-9.]+).*/\1/p' "$root/CMakeLists.txt")
 

@@ -21,9 +21,11 @@ export default typescript.config(
   },
   // Some of their functions run in the browser.
   {
-    files: ["tests/web/**", "tests/platforms/**", "client_examples/three/**"],
+    files: ["tests/web/**", "tests/bench/**", "tests/platforms/**", "client_examples/three/**"],
     languageOptions: { globals: globals.browser },
   },
+  // Its types come from the packed package, which only scripts/test-platforms has.
+  { files: ["**/*.mts"], extends: [typescript.configs.strict] },
   {
     files: ["**/*.ts", "**/*.tsx"],
     extends: [typescript.configs.strictTypeChecked],

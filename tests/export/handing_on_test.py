@@ -57,7 +57,8 @@ class HandingOn(ImportTest):
         self.save("far", line(50))
         reel = self.save("reel", {"shots": [{"rail": "near", "out_s": 1}, {"rail": "far", "out_s": 1}]})
         for ending in KEYED:
-            self.camrail("export", reel, "--rails", self.folder, "--fps=24", "-o", self.folder / f"a.{ending}")
+            self.camrail("export", reel, "--rails", self.folder, "--fps=24", "-o",
+                         self.folder / f"a.{ending}")
             frames = self.frames(self.folder / f"a.{ending}", "--fps=500", "--space=blender")
             self.assertEqual({round(float(frame["y"]), 3) for frame in frames}, {0, 50}, ending)
 
@@ -82,7 +83,8 @@ class HandingOn(ImportTest):
                 self.assertRegex(camrail("export", name, "--fps=25", "-o", path).stderr,
                                  f"warning: .* is pinned to .* --playback {name}")
                 self.assertEqual(camrail("check", name).returncode, 0)
-                (breach,) = json.loads(camrail("check", "--playback", name, "--format=json").stdout)["breaches"]
+                (breach,) = json.loads(camrail("check", "--playback", name,
+                                               "--format=json").stdout)["breaches"]
                 got = breach["value"], breach["limit"], breach["from"]["time_s"], breach["to"]["time_s"]
                 self.assertLess(math.dist(got, (2, 1.5, 2, 6)), 1e-6)
             self.assertIn("camrail: --rate ", camrail("set", "track", "--rate=5000").stderr)

@@ -280,7 +280,8 @@ class BadFiles(FbxTest):
         packed = zlib.compress(bytes(50_000_000))
         for count, message in (2, "does not inflate to the 2 numbers"), (2**31, "has fewer numbers"):
             scene = sliding()
-            scene.objects[-1][2][1] = "KeyTime", [b"l" + struct.pack("<III", count, 1, len(packed)) + packed], []
+            scene.objects[-1][2][1] = "KeyTime", [b"l" + struct.pack("<III", count, 1,
+                                                                     len(packed)) + packed], []
             self.assert_refused(self.write("a.fbx", scene.binary()), '"KeyTime" ' + message)
 
     def test_meshes_are_not_read(self):

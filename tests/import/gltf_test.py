@@ -186,8 +186,10 @@ class Files(ImportTest):
         gltf.json["bufferViews"][1] = {"buffer": 1, "byteLength": 24,
                                        "extensions": {"EXT_meshopt_compression": how}}
         whole = json.loads(gltf.text())
-        whole["buffers"].append({"byteLength": 24, "extensions": {"EXT_meshopt_compression": {"fallback": True}}})
-        self.assertEqual(self.rail(self.write("move.gltf", json.dumps(whole)))["points"][-1]["position"], [4, 5, 6])
+        whole["buffers"].append({"byteLength": 24,
+                                 "extensions": {"EXT_meshopt_compression": {"fallback": True}}})
+        self.assertEqual(self.rail(self.write("move.gltf", json.dumps(whole)))["points"][-1]["position"],
+                         [4, 5, 6])
 
     def test_bad_data_is_refused_by_its_place(self):
         for kind, index, change, message in [

@@ -14,7 +14,8 @@ HALF = math.sqrt(0.5)
 class PoseFiles(ImportTest):
     def assert_last(self, name, text, options, time_s, place, angles):
         path = self.write(name, text)
-        self.assertAlmostEqual(json.loads(self.camrail("info", path, "--format=json", *options))["duration_s"],
+        self.assertAlmostEqual(json.loads(self.camrail("info", path, "--format=json",
+                                                       *options))["duration_s"],
                                time_s)
         frame = self.frames(path, "--count=2", "--space=blender", *options)[-1]
         got = [*position(frame), *(float(frame[key + "_deg"]) for key in ("pan", "tilt", "camera_roll"))]
@@ -31,7 +32,8 @@ class PoseFiles(ImportTest):
     def test_kitti(self):
         rows = "1 0 0 0 0 1 0 0 0 0 1 0\n0 0 1 1 0 1 0 -2 -1 0 0 3\n"
         self.assert_last("a.txt", rows, ["--file-format=kitti", "--file-fps=10"], 0.1, (1, 3, 2), (90, 0, 0))
-        self.assert_refused(self.write("a.kitti", rows.replace("-1", "1")), "line 2: the matrix is no rotation")
+        self.assert_refused(self.write("a.kitti", rows.replace("-1", "1")),
+                            "line 2: the matrix is no rotation")
 
     def test_north_east_down_with_unix_times_of_any_unit(self):
         for zeros in "", "000", "000000", "000000000":
@@ -62,13 +64,15 @@ class PoseFiles(ImportTest):
         self.assert_last("transforms.json", json.dumps({"frames": frames}), ["--file-fps=2"], 1, (10, 0, 2),
                          (0, 0, 0))
         frames[1]["transform_matrix"] = [1, 2]
-        self.assert_refused(self.write("a.json", json.dumps({"frames": frames})), "frames[1]: its matrix has 2")
+        self.assert_refused(self.write("a.json", json.dumps({"frames": frames})),
+                            "frames[1]: its matrix has 2")
 
     def test_what_is_not_read_is_named_with_the_way_to_convert_it(self):
         for name, contents, message in [
             ("a.usd", b"PXR-USDC\0\0", "usdcat"), ("a.usdz", b"PK\3\4\0", "usdcat"),
             ("a.abc", b"Ogawa\xff\0", "Alembic"),
-            ("images.txt", "# Image list with two lines of data per image:\n1 1 0 0 0 0 0 0 1 a.jpg\n", "COLMAP"),
+            ("images.txt", "# Image list with two lines of data per image:\n1 1 0 0 0 0 0 0 1 a.jpg\n",
+             "COLMAP"),
             ("a.csv", "time,Latitude,Longitude,alt\n0,51,0,9\n", "latitude and longitude are not read"),
             ("a.blend", b"BLENDER-v304\0\0", "a binary file of a kind that is not read"),
             ("a.csv", "x,y\n0,0\n".encode("utf-16"), "save it as UTF-8"),
@@ -79,7 +83,8 @@ class PoseFiles(ImportTest):
 class Tables(ImportTest):
     def test_rounded_times_are_frames(self):
         for digits, rate, name in (6, 30, "30"), (3, 30, "30"), (4, 24000 / 1001, "24000/1001"):
-            path = self.write("a.csv", "time,x,y\n" + "".join(f"{i / rate:.{digits}f},{i},0\n" for i in range(101)))
+            path = self.write("a.csv",
+                              "time,x,y\n" + "".join(f"{i / rate:.{digits}f},{i},0\n" for i in range(101)))
             self.assertEqual(self.labels(path), (name, None))
             frames = self.frames(path, "--fps", name)
             self.assertEqual([round(float(frame["x"]), 6) for frame in frames], list(range(101)))
@@ -87,7 +92,8 @@ class Tables(ImportTest):
     def test_times_that_are_no_frames_stay(self):
         times = [0, 0.033, 0.069, 0.1, 0.131, 0.167, 0.2]
         rail = self.rail(self.write("a.csv", "time,x,y\n" + "".join(f"{t},{t},0\n" for t in times)))
-        self.assertEqual(([point["time_s"] for point in rail["points"]], "frame_rate" in rail), (times, False))
+        self.assertEqual(([point["time_s"] for point in rail["points"]], "frame_rate" in rail),
+                         (times, False))
 
     def test_with_a_rate_and_no_times_a_row_is_a_frame(self):
         path = self.write("a.txt", "0 1 0 0 0 0\n0 1 0 0 1 0\n0.01 1 0 0 2 0\n")
@@ -99,7 +105,8 @@ class Tables(ImportTest):
             self.assertEqual(self.labels(self.write("a.csv", text), "--file-fps=25"), ("25", "23:00:00:05"))
 
     def test_an_exact_repeat_is_dropped(self):
-        self.assertEqual(len(self.rail(self.write("a.csv", "t,x,y\n0,0,0\n1,1,0\n1,1,0\n2,2,0\n"))["points"]), 3)
+        self.assertEqual(len(self.rail(self.write("a.csv", "t,x,y\n0,0,0\n1,1,0\n1,1,0\n2,2,0\n"))["points"]),
+                         3)
         self.assertIn("left out line 4, which repeats", self.notes)
 
     def test_a_chan_with_no_frame_column_is_refused(self):

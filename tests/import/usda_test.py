@@ -33,11 +33,13 @@ class Usda(ImportTest):
     def test_every_operation_in_nested_transforms(self):
         crane = operations(
             ("xformOp:transform", " = ((0, 0, -1, 0), (0, 1, 0, 0), (1, 0, 0, 0), (5, 0, 0, 1))"),
-            ("xformOp:translate:pivot", " = (0, 1, 0)"), ("xformOp:rotateZ", ".timeSamples = {0: 0, 24: 270,}"),
+            ("xformOp:translate:pivot", " = (0, 1, 0)"),
+            ("xformOp:rotateZ", ".timeSamples = {0: 0, 24: 270,}"),
             ("xformOp:scale", " = (2, 2, 2)"), ("!invert!xformOp:translate:pivot", ""))
         head = operations(("xformOp:translateX", " = 1"), ("xformOp:orient", " = (0.6, 0.8, 0, 0)"),
                           ("xformOp:rotateZXY", " = (10, 20, 30)"))
-        path = self.layer(METRES + prim("Xform", "crane", crane + prim("Scope", "s", prim("Camera", "c", head))))
+        path = self.layer(METRES + prim("Xform", "crane",
+                                        crane + prim("Scope", "s", prim("Camera", "c", head))))
         own = multiply((0.8, 0, 0, 0.6), multiply(turn("y", 20), multiply(turn("x", 10), turn("z", 30))))
         for options in [], ["--object=crane"], ["--object=/crane/s/c"]:
             for frame in self.frames(path, "--fps=7", *options):

@@ -55,7 +55,8 @@ class Shots(CutsceneTest):
 
     def test_shots_follow_one_character_by_the_sequence_s_time(self):
         aim = {"target": "hero", "target_offset": [0, 0, 1.5]}
-        self.cut({"rail": "near", "in_s": 5, "out_s": 9, **aim}, {"rail": "far", "out_s": 2, "rate": 0.5, **aim})
+        self.cut({"rail": "near", "in_s": 5, "out_s": 9, **aim},
+                 {"rail": "far", "out_s": 2, "rate": 0.5, **aim})
         for hero_y in 4, 7:
             self.put("hero", line(hero_y, 8))
             frames = self.shown()
@@ -98,7 +99,8 @@ class Labels(CutsceneTest):
         self.bury("near")
         self.bury("hero")
         for _ in range(2):
-            self.assertEqual(self.daemon.camrail("sample", "cut", times_option(TIMES), "--revision=1"), self.approved)
+            self.assertEqual(self.daemon.camrail("sample", "cut", times_option(TIMES), "--revision=1"),
+                             self.approved)
             self.near(self.shown()["y"], 12, 0)
             self.daemon.restart()
 

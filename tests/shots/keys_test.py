@@ -75,7 +75,8 @@ class KeyStyles(ShotTest):
 
     def test_travel_eases_in_time_where_the_camera_stands(self):
         points = [{"position": [0, 0], "time_s": 0}, {"position": [4, 0], "time_s": 4, "focal_length_mm": 20},
-                  {"position": [4, 0], "time_s": 8, "focal_length_mm": 60}, {"position": [8, 0], "time_s": 12}]
+                  {"position": [4, 0], "time_s": 8, "focal_length_mm": 60},
+                  {"position": [8, 0], "time_s": 12}]
         x = np.linspace(0, 1, 9)
         frames = self.at({"keys": "travel", "points": points}, 4 + 4 * x)
         self.near(frames["focal_length_mm"], 20 + 40 * (3 * x**2 - 2 * x**3), 1e-9)
@@ -129,7 +130,8 @@ class Aim(ShotTest):
         turn = Rotation.from_euler("ZXY", [-30, 10, -5], degrees=True)
         before, after = self.at(rail, TIMES), self.at(rail | {"placement": placement}, TIMES)
         self.near(after["position"], turn.apply(2 * before["position"]) + [1, 2, 3], 1e-6)
-        self.near(turns_deg(after["orientation"], (turn * Rotation.from_quat(before["orientation"])).as_quat()),
+        self.near(turns_deg(after["orientation"],
+                            (turn * Rotation.from_quat(before["orientation"])).as_quat()),
                   0, 1e-6)
 
     def test_contradictions_are_refused_naming_both(self):
@@ -146,7 +148,8 @@ class Aim(ShotTest):
                 (keyed({}, lens=keep), "keep_size", "look_at"),
                 (keyed({}, {"focal_length_mm": 50}, lens=keep, aim=target), "keep_size", "focal_length_mm"),
                 (keyed({}, curve="timed"), "timed", "time_s"),
-                (keyed({"time_s": 0, "pan_deg": 0}, {"position": [0, 0], "time_s": 0, "pan_deg": 9}), "time_s"),
+                (keyed({"time_s": 0, "pan_deg": 0}, {"position": [0, 0], "time_s": 0, "pan_deg": 9}),
+                 "time_s"),
                 ({"points": [[0, 0]], "timing": {"speed_mps": 2}}, "speed_mps", "one point"),
                 (keyed({}, shake={"position_m": -1}), "shake.position_m")):
             with self.subTest(names):

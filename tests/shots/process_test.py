@@ -34,7 +34,8 @@ class Cleaning(ProcessTest):
         for seed in range(4):
             x = np.sin(TIMES) + np.random.default_rng(seed).normal(0, 1e-3, len(TIMES))
             x[100 + 50 * seed] += 0.25
-            clean = self.processed(self.table("take.csv", time=TIMES, x=x, y=0, z=0), "--despike", "--smooth=0.5")
+            clean = self.processed(self.table("take.csv", time=TIMES, x=x, y=0, z=0), "--despike",
+                                   "--smooth=0.5")
             self.assertRegex(self.said, r"despike: moved the camera by up to 0\.2[45]\d+ m")
             error_m = self.at(clean, inner)["x"] - np.sin(inner)
             self.near(error_m, 0, 2e-3)
@@ -67,7 +68,8 @@ class Cleaning(ProcessTest):
     def test_a_hold_stays_still(self):
         take = self.table("take.csv", time=TIMES, x=np.minimum(TIMES, 5) + np.maximum(TIMES - 8, 0), y=0, z=0)
         self.near(self.at(self.processed(take, "--smooth=2"), np.linspace(5, 8, 50))["x"], 5, 1e-9)
-        self.near(self.at(self.processed(SAMPLES[0], "--smooth=2"), [10.1, 11, 12])["position"], [0, -1.5, 1.6], 1e-9)
+        self.near(self.at(self.processed(SAMPLES[0], "--smooth=2"), [10.1, 11, 12])["position"],
+                  [0, -1.5, 1.6], 1e-9)
 
 
 class Retiming(ProcessTest):
@@ -105,7 +107,8 @@ class Retiming(ProcessTest):
 
     def test_fitting_slows_only_where_it_must(self):
         rail = {"keys": "steady", "limits": {"turn_rate_dps": 10}, "points": [
-            {"position": [x, 0], "time_s": x, "pan_deg": pan} for x, pan in ((0, 0), (4, 0), (6, 90), (10, 90))]}
+            {"position": [x, 0], "time_s": x, "pan_deg": pan} for x,
+            pan in ((0, 0), (4, 0), (6, 90), (10, 90))]}
         fitted = self.processed(rail, "--fit-limits")
         self.camrail("check", self.file(fitted))
         duration_s = self.info(fitted)["duration_s"]
@@ -118,7 +121,8 @@ class Retiming(ProcessTest):
 class Refusals(ProcessTest):
     def test_a_bad_step_names_its_flag(self):
         path = self.file(LINE | {"limits": {}})
-        for status, cause, *steps in ((2, "give a step"), (2, "--smooth", "--smooth=0"), (2, "--trim", "--trim=1,5"),
+        for status, cause, *steps in ((2, "give a step"), (2, "--smooth", "--smooth=0"),
+                                      (2, "--trim", "--trim=1,5"),
                                       (2, "--trim", "--trim=1"), (2, "--speed", "--speed=-1"),
                                       (2, "--speed and --duration", "--speed=1", "--duration=2"),
                                       (1, "limits is missing", "--fit-limits"),

@@ -48,7 +48,8 @@ class ShotTest(ImportTest):
         return json.loads(self.camrail("info", self.path(source), "--format=json"))
 
     def check(self, source, *options):
-        return json.loads(run(BUILD / "camrail", "check", self.path(source), "--format=json", *options).stdout)
+        return json.loads(run(BUILD / "camrail", "check", self.path(source), "--format=json",
+                              *options).stdout)
 
     def peak(self, source, quantity, *options):
         peaks = self.check(source, *options)["peaks"]

@@ -37,7 +37,8 @@ class TimedCurve(ShotTest):
     def test_a_closed_one_is_periodic(self):
         times, positions = random_keys(1)
         positions[-1] = positions[0]
-        self.assert_follows(timed(times, positions, closed=True), CubicSpline(times, positions, bc_type="periodic"))
+        self.assert_follows(timed(times, positions, closed=True),
+                            CubicSpline(times, positions, bc_type="periodic"))
 
     def test_a_tangent_is_a_velocity(self):
         (times, positions), (_, velocities) = random_keys(2), random_keys(3)
@@ -50,7 +51,8 @@ class TimedCurve(ShotTest):
         times, positions = random_keys(4)
         spline = CubicSpline(times, positions)
         looks = np.union1d(times, np.linspace(0, times[-1], 30))
-        distances_m = np.cumsum([0, *(quad(lambda time: np.linalg.norm(spline(time, 1)), *gap, epsabs=1e-12)[0]
+        distances_m = np.cumsum([0,
+                                 *(quad(lambda time: np.linalg.norm(spline(time, 1)), *gap, epsabs=1e-12)[0]
                                       for gap in zip(looks, looks[1:]))])
         rail = self.file(timed(times, positions))
         self.near(self.at(rail, looks)["distance_m"], distances_m, 1e-9 * distances_m[-1])
@@ -59,7 +61,8 @@ class TimedCurve(ShotTest):
         self.near(frames["time_s"], looks, 1e-6)
 
     def test_it_comes_to_rest_for_a_wait(self):
-        frames = self.at(timed([0, 1, 2, 4, 5], [[0, 0], [1, 0], [3, 1], [3, 1], [4, 4]]), [2 - 1e-6, 3, 4 + 1e-6])
+        frames = self.at(timed([0, 1, 2, 4, 5], [[0, 0], [1, 0], [3, 1], [3, 1], [4, 4]]),
+                         [2 - 1e-6, 3, 4 + 1e-6])
         self.near(frames["position"], [3, 1, 0], 1e-9)
         self.near(frames["speed_mps"], 0, 1e-4)
 
@@ -69,7 +72,8 @@ class Recordings(ShotTest):
 
     def test_a_take_that_turns_back_has_its_true_acceleration(self):
         for drift in 0, 1e-3:
-            path = self.table("swing.csv", time=self.TIMES, x=np.sin(self.TIMES), y=drift * self.TIMES, z=0, pan=0)
+            path = self.table("swing.csv", time=self.TIMES, x=np.sin(self.TIMES), y=drift * self.TIMES, z=0,
+                              pan=0)
             self.near(self.peak(path, "accel_mps2"), 1, 0.002)
 
     def test_simplifying_never_makes_a_take_harsher(self):
@@ -80,7 +84,8 @@ class Recordings(ShotTest):
             whole_mps2 = self.peak(path, "accel_mps2")
             for tolerance in "0.003", "0.05":
                 with self.subTest(size_m=size_m, tolerance=tolerance):
-                    self.assertLessEqual(self.peak(path, "accel_mps2", "--simplify", tolerance), 1.01 * whole_mps2)
+                    self.assertLessEqual(self.peak(path, "accel_mps2", "--simplify", tolerance),
+                                         1.01 * whole_mps2)
             self.assertLess(len(self.rail(path, "--simplify", "0.01")["points"]), 60)
 
     def test_a_channel_of_two_keys_leaves_a_gltf_recording_smooth(self):

@@ -144,10 +144,10 @@ export class Client {
       piece = piece.subarray(taken.length);
       if ((this.#part.filled += taken.length) < bytes.length) return;
       const size = isLength ? new DataView(bytes.buffer).getUint32(0) : 4;
-      if (size > LONGEST_ANSWER_BYTES)
-        return this.#end(
-          new CamrailError("what answers there is not a camrail TCP door", "CONNECTION_FAILED"),
-        );
+      if (size > LONGEST_ANSWER_BYTES) {
+        this.#end(new CamrailError("what answers there is not a camrail TCP door", "CONNECTION_FAILED"));
+        return;
+      }
       this.#part = { bytes: new Uint8Array(size), filled: 0, isLength: !isLength };
       if (!isLength) this.#take(bytes);
     }
@@ -158,7 +158,8 @@ export class Client {
     try {
       message = this.#native.parse("answer_to_json", bytes) as api.ServerMessage;
     } catch (error) {
-      return this.#end(error as CamrailError);
+      this.#end(error as CamrailError);
+      return;
     }
     const refusal =
       message.error && new CamrailError(message.error.message, message.error.reason, message.error.field);

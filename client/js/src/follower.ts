@@ -157,9 +157,15 @@ export class Follower {
     const at = native.scratch;
     for (;;) {
       const waitNs = native.c.camrail_follower_poll(this.#handle, inNs(), at, at + 4);
-      if (waitNs < 0) return this.#lost();
+      if (waitNs < 0) {
+        this.#lost();
+        return;
+      }
       const size = native.view.getUint32(at + 4, true);
-      if (size === 0) return this.#after(Number(waitNs) / 1e6, () => this.#poll());
+      if (size === 0) {
+        this.#after(Number(waitNs) / 1e6, () => this.#poll());
+        return;
+      }
       this.#channel?.send(native.bytes(native.view.getUint32(at, true), size).slice());
     }
   }

@@ -124,8 +124,8 @@ def load(path: FilePath, *, limit_bytes: int = LIMIT_BYTES) -> Move:
     targets = [shot["target"] for shot in shots if shot.get("target")]
     names = dict.fromkeys([shot.get("rail", "") for shot in shots] + targets)
     try:
-        rails = [{"rail": _rail_beside(path, name)} for name in names]
-        return loads({"sequence": sequence, "rails": rails}, limit_bytes=limit_bytes)
+        return loads({"sequence": sequence, "rails": [{"rail": _rail_beside(path, name)} for name in names]},
+                     limit_bytes=limit_bytes)
     except Error as error:
         raise _blaming(path, error) from None
 

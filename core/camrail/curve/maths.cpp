@@ -199,7 +199,7 @@ double pow(double x, double y) noexcept {
   if (y == 0) return 1;
   if (y == 1) return x;
   if (y == 0.5) return std::sqrt(x);
-  if (!(x > 0 && x < kInfinity)) return long_exp({y * log(x), 0});
+  if (const bool ordinary = x > 0 && x < kInfinity; !ordinary) return long_exp({y * log(x), 0});
   const Pair logarithm = long_log(x);
   const Pair product = exact_product(y, logarithm.high);
   return long_exp({product.high, product.low + y * logarithm.low});

@@ -20,7 +20,7 @@ constexpr std::size_t kMaxDecimals = 18;
 std::int64_t to_term(std::string_view text) {
   std::int64_t term = 0;
   const char* const end = text.data() + text.size();
-  return std::from_chars(text.data(), end, term).ptr == end ? term : 0;
+  return std::from_chars(end - text.size(), end, term).ptr == end ? term : 0;
 }
 
 /// The rate over 1001 that rounds to `digits` / `scale`, if there is one.

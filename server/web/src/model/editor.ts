@@ -148,7 +148,8 @@ export class Editor {
     const title = `${edit.label}: someone else got there first`;
     if (conflict.field.endsWith(".id")) {
       const reason = `That ${edit.isRail ? "point" : "shot"} has been deleted.`;
-      return tell({ title, reason, actions: { Close: undefined } });
+      tell({ title, reason, actions: { Close: undefined } });
+      return;
     }
     const held = id === OWN || latest.indexOf(id) >= 0 ? latest.valuesOf(id) : {};
     const reason = path

@@ -11,7 +11,7 @@ export function brief(value: number): string {
 }
 
 /** As it is spoken: 30000/1001 is 29.97. */
-export function spokenRate({ numerator, denominator }: FrameRate): string {
+export function spokenRate({ numerator = 0, denominator = 1 }: FrameRate): string {
   return String(Number((numerator / (denominator || 1)).toFixed(3)));
 }
 
@@ -20,6 +20,6 @@ export function count(number: number, noun: string): string {
 }
 
 /** As a request takes it. */
-export function exactRate({ numerator, denominator }: FrameRate): string {
+export function exactRate({ numerator = 0, denominator = 1 }: FrameRate): string {
   return denominator > 1 ? `${numerator}/${denominator}` : String(numerator);
 }

@@ -269,10 +269,18 @@ function clear(draft: Draft, id: Int64, path: string): void {
 export function setField(draft: Draft, id: Int64, field: DocField, value: Value, durationS: number): void {
   const { path } = field;
   const number = typeof value === "number" ? value : undefined;
-  if (path === "time_s" && number !== undefined) return setArrival(draft, id, number, durationS);
-  if (path === "hold_s") return setHold(draft, id, number);
-  if (path === "timing.duration_s" && number && isTimed(draft.doc))
-    return stretchTimes(draft, number / durationS);
+  if (path === "time_s" && number !== undefined) {
+    setArrival(draft, id, number, durationS);
+    return;
+  }
+  if (path === "hold_s") {
+    setHold(draft, id, number);
+    return;
+  }
+  if (path === "timing.duration_s" && number && isTimed(draft.doc)) {
+    stretchTimes(draft, number / durationS);
+    return;
+  }
   if (value !== undefined) for (const other of field.replaces ?? []) clear(draft, id, other);
   if (path === "target" && value === undefined) clear(draft, id, "target_offset");
   if (path === "curve" && value === "timed") timeByArrivals(draft, durationS);

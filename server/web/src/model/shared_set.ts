@@ -31,7 +31,8 @@ export class SharedSet {
       if (file.size > LARGEST_MIB * 2 ** 20) throw new Error(`A set may be at most ${LARGEST_MIB} MiB`);
       await parseGlb(file);
     } catch (error) {
-      return reportAs(`“${file.name}” was not stored`)(error);
+      reportAs(`“${file.name}” was not stored`)(error);
+      return;
     }
     await this.replace(file);
   }
@@ -42,7 +43,8 @@ export class SharedSet {
     try {
       await this.call(file ? { method: "PUT", body: file } : { method: "DELETE" });
     } catch (error) {
-      return reportAs(isLost(error) ? "The set may not have changed" : "The set did not change")(error);
+      reportAs(isLost(error) ? "The set may not have changed" : "The set did not change")(error);
+      return;
     }
     if (!before || !undoable) return;
     const actions = { Undo: () => this.replace(before, false), Close: undefined };

@@ -18,7 +18,7 @@ export interface Counting {
   start_timecode?: string;
 }
 
-export const perSecond = ({ numerator, denominator }: FrameRate) => numerator / (denominator || 1);
+export const perSecond = ({ numerator = 0, denominator }: FrameRate) => numerator / (denominator || 1);
 
 export function countingOf(follower: Follower): ReadonlySignal<Counting> {
   const text = computed(() => {
@@ -96,7 +96,10 @@ export class Solo {
     if (!this.on.peek() || rate === 0 || durationS === undefined) return;
     const timeS = this.timeS.peek() + (rate * (localMs - (this.lastMs ?? localMs))) / 1000;
     this.lastMs = localMs;
-    if (timeS < 0 || timeS > durationS) return this.seek(timeS);
+    if (timeS < 0 || timeS > durationS) {
+      this.seek(timeS);
+      return;
+    }
     const number = Math.floor(timeS * perSecond(this.counting.peek().frame_rate) + 1e-6);
     const stretch = Math.floor(number / STRETCH);
     const frame = this.fetched(stretch)?.[number % STRETCH];

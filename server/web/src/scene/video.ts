@@ -4,7 +4,7 @@ import {
   getFirstEncodableVideoCodec,
   Mp4OutputFormat,
   Output,
-  QUALITY_HIGH,
+  Quality,
 } from "mediabunny";
 import { PerspectiveCamera, WebGLRenderer } from "three";
 import type { Frame } from "../api/types";
@@ -70,7 +70,7 @@ export async function recordVideo(app: App, stage: Stage, options: VideoOptions)
     format: new Mp4OutputFormat({ fastStart: "in-memory" }),
     target: new BufferTarget(),
   });
-  const pictures = new CanvasSource(context.canvas, { codec, bitrate: QUALITY_HIGH });
+  const pictures = new CanvasSource(context.canvas, { codec, bitrate: new Quality("high") });
   output.addVideoTrack(pictures, { frameRate: fps });
   const renderer = new WebGLRenderer({ canvas: new OffscreenCanvas(width, height), antialias: true });
   const camera = new PerspectiveCamera(1, width / height);

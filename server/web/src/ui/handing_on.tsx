@@ -16,8 +16,10 @@ export function ExportForm({ doc }: { doc: Doc }) {
   const { filing, counting, follower } = useApp();
   const submit = async ({ format = "csv", frame_rate, space, played }: FormValues) => {
     const name = `${doc.name}.${String(format)}`;
-    if (format === "json")
-      return download(name, new Blob([`${JSON.stringify(fileOf(doc), undefined, 2)}\n`]));
+    if (format === "json") {
+      download(name, new Blob([`${JSON.stringify(fileOf(doc), undefined, 2)}\n`]));
+      return;
+    }
     const settings = follower.state.peek()?.settings;
     const usual = settings?.frame_rate ?? doc.settings.frame_rate ?? counting.peek().frame_rate;
     const { file, notes } = await filing.write({

@@ -149,7 +149,10 @@ export function Lens() {
   const keys = onKeys({ v: toggleFlight }, flying ? flightKeys : transportKeys(app), editingKeys(app));
   const onKeyDown = (event: KeyboardEvent) => {
     const motion = flying && !event.ctrlKey && !event.metaKey && FLIGHT_KEYS[event.code];
-    if (!motion) return keys(event);
+    if (!motion) {
+      keys(event);
+      return;
+    }
     event.preventDefault();
     flight.hold(motion, true);
   };
