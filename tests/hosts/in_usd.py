@@ -1,4 +1,4 @@
-"""Runs with OpenUSD's Python: `write PATH` or `read PATH` prints where that stage's camera is on each frame."""
+"""Runs with OpenUSD's Python: `write PATH` or `read PATH` prints that stage's camera on each frame."""
 
 import json
 import math

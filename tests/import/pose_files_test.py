@@ -37,7 +37,8 @@ class PoseFiles(ImportTest):
 
     def test_north_east_down_with_unix_times_of_any_unit(self):
         for zeros in "", "000", "000000", "000000000":
-            text = (f"TimeStamp\tPOS_X\tPOS_Y\tPOS_Z\tQ_W\tQ_X\tQ_Y\tQ_Z\n1800000000{zeros}\t0\t0\t-5\t1\t0\t0\t0\n"
+            text = ("TimeStamp\tPOS_X\tPOS_Y\tPOS_Z\tQ_W\tQ_X\tQ_Y\tQ_Z\n"
+                    f"1800000000{zeros}\t0\t0\t-5\t1\t0\t0\t0\n"
                     f"1800000003{zeros}\t8\t1\t-5\t{HALF}\t0\t0\t{HALF}\n")
             self.assert_last("a.txt", text, ["--file-space=ned"], 3, (1, 8, 5), (90, 0, 0))
         text = "t,x,y,z,rx,ry,rz\n0,0,0,0,0,0,0\n1,1,0,0,5,10,30\n"
@@ -101,7 +102,8 @@ class Tables(ImportTest):
         self.assertEqual([point["time_s"] for point in rail["points"]], [0, 0.04, 0.08])
 
     def test_the_start_is_kept(self):
-        for text in "timecode,x,y\n23:00:00:05,0,0\n23:00:01:00,1,0\n", "frame,x,y\n2070005,0,0\n2070025,1,0\n":
+        for text in ("timecode,x,y\n23:00:00:05,0,0\n23:00:01:00,1,0\n",
+                     "frame,x,y\n2070005,0,0\n2070025,1,0\n"):
             self.assertEqual(self.labels(self.write("a.csv", text), "--file-fps=25"), ("25", "23:00:00:05"))
 
     def test_an_exact_repeat_is_dropped(self):

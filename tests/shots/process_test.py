@@ -60,7 +60,8 @@ class Cleaning(ProcessTest):
             path = self.table("take.csv", time=TIMES, x=TIMES, y=0.1 * wave, z=0, pan=175 + 10 * wave,
                               focal_length=50 + 5 * wave)
             frames, wave = self.at(self.processed(path, "--smooth=1"), inner), wave[120:-120]
-            for got in frames["y"] / 0.1, wrapped_deg(frames["pan_deg"] - 175) / 10, frames["focal_length_mm"] / 5 - 10:
+            for got in (frames["y"] / 0.1, wrapped_deg(frames["pan_deg"] - 175) / 10,
+                        frames["focal_length_mm"] / 5 - 10):
                 left = got @ wave / (wave @ wave)
                 self.assertTrue(least <= left <= most, (period_s, left))
                 self.near(got, left * wave, 0.01)
@@ -139,7 +140,8 @@ class Stored(ProcessTest):
             body = json.dumps({"rail": "line", "steps": {"fit_limits": True}, **request}).encode()
             post = urllib.request.Request(f"{daemon.url('http')}/v1/calls/process_rail", body,
                                           {"Content-Type": "application/json"})
-            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(post, timeout=TIMEOUT_S) as answer:
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            with direct.open(post, timeout=TIMEOUT_S) as answer:
                 return json.load(answer)
 
         tried, stored = call(), call(name="line", expected_revision=1)

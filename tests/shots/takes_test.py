@@ -51,9 +51,9 @@ class TimedCurve(ShotTest):
         times, positions = random_keys(4)
         spline = CubicSpline(times, positions)
         looks = np.union1d(times, np.linspace(0, times[-1], 30))
-        distances_m = np.cumsum([0,
-                                 *(quad(lambda time: np.linalg.norm(spline(time, 1)), *gap, epsabs=1e-12)[0]
-                                      for gap in zip(looks, looks[1:]))])
+        gaps_m = [quad(lambda time: np.linalg.norm(spline(time, 1)), *gap, epsabs=1e-12)[0]
+                  for gap in zip(looks, looks[1:])]
+        distances_m = np.cumsum([0, *gaps_m])
         rail = self.file(timed(times, positions))
         self.near(self.at(rail, looks)["distance_m"], distances_m, 1e-9 * distances_m[-1])
         frames = columns(self.camrail("sample", rail, "--distance=" + ",".join(map(str, distances_m))))
