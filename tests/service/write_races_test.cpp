@@ -32,6 +32,7 @@ class WriteRaces : public ServiceTest {
     jobs().held = false;
     for (const v1::ClientMessage& other : others) EXPECT_FALSE(call(other).has_error());
     prepared.run();
+    jobs().settle();  // An edit that was overtaken is served again.
     return client.receive();
   }
 
