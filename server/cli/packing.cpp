@@ -1,13 +1,13 @@
 #include "server/cli/packing.hpp"
 
-#include <optional>
-#include <utility>
-
 #include <fmt/core.h>
 
 #include <map>
+#include <optional>
+#include <utility>
 
 #include "camrail/document/bundle.hpp"
+#include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/binary.hpp"
 #include "camrail/wire/source_convert.hpp"
 #include "server/cli/file_options.hpp"

@@ -113,12 +113,12 @@ std::vector<v1::ClientMessage> costly_requests() {
            "'sequences': [{'name': 'b', 'shots': [" +
                shots + "]}]}",
            "'get_sequence': {'name': 'cut'}",
-           "'put_sequence': {'sequence': {'name': 'chase', 'shots': [{'rail': 'big', 'revision': 1, 'out_s': "
-           "200}, "
-           "{'rail': 'big', 'out_s': 200, 'blend_s': 50, 'target': 'other', 'target_offset': [0, 9, 0]}]}}",
+           ("'put_sequence': {'sequence': {'name': 'chase', 'shots': ["
+            "{'rail': 'big', 'revision': 1, 'out_s': 200}, "
+            "{'rail': 'big', 'out_s': 200, 'blend_s': 50, 'target': 'other', 'target_offset': [0, 9, 0]}]}}"),
            "'check_rail': {'rail': 'chase'}",
-           "'process_rail': {'rail': 'big', 'name': 'clean', 'steps': {'despike': true, 'smooth_s': 5, "
-           "'out_s': 100, 'speed': 2, 'simplify_m': 0.01}}",
+           ("'process_rail': {'rail': 'big', 'name': 'clean', 'steps': {'despike': true, 'smooth_s': 5, "
+            "'out_s': 100, 'speed': 2, 'simplify_m': 0.01}}"),
            "'process_rail': {'rail': 'big', 'steps': {'out_s': 100}}",
            "'delete_sequence': {'name': 'chase'}",
            "'list_sequences': {}",

@@ -152,7 +152,8 @@ camrail_result camrail_frame_blend(const camrail_frame* from, const camrail_fram
   if (end.space == CAMRAIL_SPACE_OWN) end.space = from->space;
   if (!space_numbered(end.space) || (from->space != CAMRAIL_SPACE_OWN && from->space != end.space))
     return CAMRAIL_UNKNOWN_VALUE;
-  if (!(weight >= 0 && weight <= 1) || !can_blend(*from) || !can_blend(end)) return CAMRAIL_OUT_OF_RANGE;
+  const bool is_share = weight >= 0 && weight <= 1;
+  if (!is_share || !can_blend(*from) || !can_blend(end)) return CAMRAIL_OUT_OF_RANGE;
   *out = blend_frames(*from, end, weight);
   return CAMRAIL_OK;
 }

@@ -6,6 +6,7 @@
 
 #include "camrail/curve/checkpoint.hpp"
 #include "camrail/document/json_words.hpp"
+#include "camrail/document/limits.hpp"
 #include "camrail/document/values.hpp"
 
 namespace camrail {

@@ -163,7 +163,8 @@ std::string json_to_wire(std::string_view text, const schema::Type& type, const 
                       limits.flag("--max-points"));
   Events events(text, builder);
   try {
-    Json::sax_parse(Cursor(text.data(), events), Cursor(text.data() + text.size(), events), &events,
+    const char* const start = text.data();
+    Json::sax_parse(Cursor(start, events), Cursor(start + text.size(), events), &events,
                     Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
   } catch (const std::exception&) {
     if (so_far != nullptr) *so_far = builder.take();

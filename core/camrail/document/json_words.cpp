@@ -32,7 +32,9 @@ std::string_view without_prefix(const schema::Enum& type, const schema::EnumValu
 bool spells(std::string_view key, std::string_view name) {
   if (key == name) return true;
   for (std::size_t i = 0; i < name.size(); ++i, key.remove_prefix(1)) {
-    const bool capital = name[i] == '_' && name[++i] >= 'a';
+    const bool starts_word = name[i] == '_';
+    if (starts_word) ++i;
+    const bool capital = starts_word && name[i] >= 'a';
     if (!key.starts_with(static_cast<char>(capital ? name[i] - 'a' + 'A' : name[i]))) return false;
   }
   return key.empty();

@@ -120,7 +120,7 @@ class Writer {
   void write_packed(std::string_view doubles, Items& items) {
     for (; doubles.size() >= sizeof(double); doubles.remove_prefix(sizeof(double))) {
       next(items);
-      write_double(*protozero::const_fixed_iterator<double>(doubles.data()));
+      write_double(*protozero::const_fixed_iterator<double>(&doubles.front()));
     }
   }
 

@@ -42,7 +42,9 @@ MotionLimits spare_limits(const Rail::Baked& rail) {
   for (const auto& [name, limit] :
        {std::pair("speed_mps", &MotionLimits::speed_mps), std::pair("accel_mps2", &MotionLimits::accel_mps2),
         std::pair("turn_rate_dps", &MotionLimits::turn_rate_dps)}) {
-    if (!(spare.*limit) || (*(spare.*limit) -= *(shaken.*limit)) > 0) continue;
+    if (!(spare.*limit)) continue;
+    *(spare.*limit) -= *(shaken.*limit);
+    if (*(spare.*limit) > 0) continue;
     throw InvalidInput(
         "shake", fmt::format("alone may reach {:.3g}, which is over limits.{}", *(shaken.*limit), name));
   }

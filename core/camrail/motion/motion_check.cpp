@@ -100,15 +100,12 @@ class Sweep {
       if (cell.after_stop && cell.from_s >= stretch_.in_s) add_stop();
       played_ = {passage.shot.rail, cell.span, cell.origin_s, passage.shot.rate};
       for (double from_s = cell.from_s; from_s < cell.to_s;) {
-        while (next != passage.breaks_s.end() && *next <= from_s) ++next;
+        next = std::find_if(next, passage.breaks_s.end(), [&](double at_s) { return at_s > from_s; });
         double to_s = next != passage.breaks_s.end() ? std::min(*next, cell.to_s) : cell.to_s;
         bounded_ = cell.bounded;
         blend_.reset();
         if (!leaving.empty()) {
-          while (left->to_s <= from_s && left + 1 != leaving.end()) {
-            if ((++left)->after_stop && left->from_s >= stretch_.in_s && left->from_s < stretch_.out_s)
-              add_stop();
-          }
+          left = advanced(left, leaving.end(), from_s);
           if (left->to_s > from_s) to_s = std::min(to_s, left->to_s);
           bounded_ = bounded_ && left->bounded;
           blend_ = {{passage.outgoing.rail, left->span, left->origin_s, passage.outgoing.rate},
@@ -224,6 +221,17 @@ class Sweep {
         kStep + gap_s * both(before.turn.rate_rad_per_s, after.turn.rate_rad_per_s)) {
       turn_rate_.add_unbounded(before.time_s);
     }
+  }
+
+  using CellAt = std::vector<Cell>::const_iterator;
+
+  /// The outgoing shot's cell at a time, or its last. Adds the stops on the way there.
+  CellAt advanced(CellAt cell, CellAt end, double time_s) {
+    while (cell->to_s <= time_s && cell + 1 != end) {
+      ++cell;
+      if (cell->after_stop && cell->from_s >= stretch_.in_s && cell->from_s < stretch_.out_s) add_stop();
+    }
+    return cell;
   }
 
   void add_stop() {

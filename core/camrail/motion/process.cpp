@@ -34,7 +34,9 @@ std::pair<double, double> range_within(std::pair<double, double> range_s, double
   constexpr double kTypedS = 1e-3;
   const double in_s = range_s.first;
   const double out_s = range_s.second == HUGE_VAL ? duration_s : range_s.second;
-  if (!(in_s >= 0 && out_s <= duration_s + kTypedS && std::min(out_s, duration_s) - in_s >= 1e-3)) {
+  const bool within =
+      in_s >= 0 && out_s <= duration_s + kTypedS && std::min(out_s, duration_s) - in_s >= 1e-3;
+  if (!within) {
     throw InvalidInput("steps.trim",
                        fmt::format("is {} to {} s; it must keep at least 1 ms of the rail's 0 to {:.3f} s",
                                    in_s, out_s, duration_s));

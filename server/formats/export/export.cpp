@@ -112,10 +112,10 @@ ExportPlan plan_export(const ExportOptions& options, double duration_s, const v1
   const v1::PlaybackSettings& played = options.played;
   const double speed = played.has_rate() ? played.rate() : 1;
   const double out_s = played.has_out_s() ? std::min(played.out_s(), duration_s) : duration_s;
-  if (!(speed != 0 && std::abs(speed) <= kMaxRate))
-    throw InvalidInput("played.rate", "must be at most 1000 in size, and not 0");
-  if (!(played.in_s() >= 0 && played.in_s() <= out_s))
-    throw InvalidInput("played.in_s", "must be from 0 to the out point");
+  const bool playable = speed != 0 && std::abs(speed) <= kMaxRate;
+  if (!playable) throw InvalidInput("played.rate", "must be at most 1000 in size, and not 0");
+  const bool in_order = played.in_s() >= 0 && played.in_s() <= out_s;
+  if (!in_order) throw InvalidInput("played.in_s", "must be from 0 to the out point");
   ExportPlan plan{.timecode = file_labels(options, own, speed < 0 ? out_s : played.in_s()),
                   .in_s = played.in_s(),
                   .out_s = out_s,

@@ -131,16 +131,25 @@ void Columns::add(std::size_t index, const std::string& name, std::size_t line) 
   }
 }
 
+void Columns::drop(std::initializer_list<Field> fields) {
+  for (const Field field : fields) columns_[field].reset();
+}
+
+void Columns::move(Field from, Field to, std::size_t count) {
+  std::swap_ranges(&columns_[from], &columns_[from] + count, &columns_[to]);
+}
+
 void Columns::keep_the_better() {
-  const auto drop = [&](std::initializer_list<Field> fields) {
-    for (const Field field : fields) columns_[field].reset();
-  };
-  const auto move = [&](Field from, Field to, std::size_t count) {
-    std::swap_ranges(&columns_[from], &columns_[from] + count, &columns_[to]);
-  };
   // Beside x, y and z, these are the tangent.
   if (!columns_[kX] && !columns_[kY]) move(kTx, kX, 3);
   drop({kTx, kTy, kTz});
+  keep_one_aim();
+  if (columns_[kTime]) drop({kFrame});
+  if (columns_[kFocalLength]) drop({kVerticalFov});
+  if (columns_[kFocalLength] || columns_[kVerticalFov]) drop({kHorizontalFov});
+}
+
+void Columns::keep_one_aim() {
   if (columns_[kQw] && !columns_[kQx]) move(kRx, kQx, 3);
   const auto matrix = std::span(columns_).subspan(kMatrix, kQx - kMatrix);
   if (columns_[kQx] || !std::ranges::all_of(matrix, &std::optional<Column>::has_value)) {
@@ -156,9 +165,6 @@ void Columns::keep_the_better() {
   if (head && !columns_[kCameraRoll]) move(kRoll, kCameraRoll, 1);
   if (oriented || head || columns_[kRx]) drop({kRoll, kLookX, kLookY, kLookZ});
   if (!head && !oriented && !columns_[kRx] && !columns_[kRoll]) move(kCameraRoll, kRoll, 1);
-  if (columns_[kTime]) drop({kFrame});
-  if (columns_[kFocalLength]) drop({kVerticalFov});
-  if (columns_[kFocalLength] || columns_[kVerticalFov]) drop({kHorizontalFov});
 }
 
 void Columns::check_whole(Field first, std::size_t count, std::size_t line) const {

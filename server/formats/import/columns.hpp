@@ -81,7 +81,10 @@ class Columns {
 
  private:
   void add(std::size_t index, const std::string& name, std::size_t line);
+  void drop(std::initializer_list<Field> fields);
+  void move(Field from, Field to, std::size_t count);
   void keep_the_better();
+  void keep_one_aim();
   void check_whole(Field first, std::size_t count, std::size_t line) const;
 
   std::array<std::optional<Column>, kFieldCount> columns_;

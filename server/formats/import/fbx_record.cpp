@@ -66,7 +66,8 @@ std::size_t size_of_number(char type) {
   return type == 'L' || type == 'D' ? 8 : 0;
 }
 
-FbxValue number_at(char type, const char* bytes) {
+FbxValue number_in(char type, std::string_view value) {
+  const char* const bytes = value.data();
   if (type == 'F') return {load<float>(bytes)};
   if (type == 'D') return {load<double>(bytes)};
   std::int64_t whole = load<std::uint8_t>(bytes);
@@ -88,7 +89,7 @@ FbxRecord::FbxRecord(std::string_view file) : file_(file), name_(file.substr(0, 
 }
 
 void FbxRecord::refuse_here(std::string_view fault) const {
-  const std::size_t place = is_text() ? line_of(file_, name_.data()) : name_.data() - file_.data();
+  const std::size_t place = is_text() ? line_of(file_, name_) : name_.data() - file_.data();
   refuse("{} {}: {} {}", is_text() ? "line" : "byte", place, name_.empty() ? "the file" : in_quotes(name_),
          fault);
 }
@@ -163,7 +164,7 @@ FbxValue FbxRecord::take_binary_value(std::string_view& rest) const {
   if (type == 'S' || type == 'R')
     return {.text = take_bytes(rest, load<std::uint32_t>(take_bytes(rest, 4).data()))};
   if (size_of_number(type) == 0) refuse_here("has a value of an unexpected type");
-  return number_at(type, take_bytes(rest, size_of_number(type)).data());
+  return number_in(type, take_bytes(rest, size_of_number(type)));
 }
 
 std::array<FbxValue, 8> FbxRecord::values() const {
@@ -207,7 +208,7 @@ std::vector<double> FbxRecord::binary_numbers(const Reading& reading) const {
     bytes = inflated;
   }
   std::vector<double> all(count);
-  for (std::size_t i = 0; i < count; ++i) all[i] = number_at(type, &bytes[i * size]).number;
+  for (std::size_t i = 0; i < count; ++i) all[i] = number_in(type, bytes.substr(i * size, size)).number;
   return all;
 }
 

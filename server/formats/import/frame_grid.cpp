@@ -6,7 +6,8 @@
 namespace camrail::importing {
 
 std::optional<FrameRate> rate_near(double per_second) {
-  if (!(per_second >= 1 && per_second <= 1000)) return std::nullopt;
+  const bool in_range = per_second >= 1 && per_second <= 1000;
+  if (!in_range) return std::nullopt;
   const std::int64_t whole = std::llround(per_second);
   const bool is_broadcast =
       whole % 6 == 0 && std::abs(per_second * 1.001 / static_cast<double>(whole) - 1) < 2e-4;

@@ -40,8 +40,8 @@ std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
 }
 
-std::size_t line_of(std::string_view text, const char* place) {
-  Lines lines(std::string_view(text.begin(), std::min(place + 1, text.end())));
+std::size_t line_of(std::string_view text, std::string_view part) {
+  Lines lines(text.substr(0, part.data() - text.data() + 1));
   while (lines.next()) continue;
   return lines.number();
 }

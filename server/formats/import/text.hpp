@@ -24,8 +24,8 @@ class Lines {
   std::size_t number_ = 0;
 };
 
-/// The line, from 1, of a place in `text`.
-std::size_t line_of(std::string_view text, const char* place);
+/// The line, from 1, on which a part of `text` starts.
+std::size_t line_of(std::string_view text, std::string_view part);
 
 std::string_view without_byte_order_mark(std::string_view text);
 

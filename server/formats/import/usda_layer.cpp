@@ -78,7 +78,7 @@ UsdaLayer::UsdaLayer(std::string_view text) : text_(text) {
 }
 
 void UsdaLayer::refuse_at(std::string_view place, std::string_view fault) const {
-  refuse("line {}: {}", line_of(text_, place.data()), fault);
+  refuse("line {}: {}", line_of(text_, place), fault);
 }
 
 std::size_t UsdaLayer::after_quoted(std::string_view text, std::size_t at) const {
@@ -167,7 +167,7 @@ std::vector<std::string_view> UsdaLayer::strings(std::string_view value) const {
   std::string_view rest = value.starts_with('[') ? inside(value) : value;
   for (skip_any(rest); !rest.empty(); skip_any(rest)) {
     const std::string_view token = take_token(rest);
-    checkpoint(2 * sizeof token);
+    checkpoint(2 * sizeof(std::string_view));
     if (starts_quoted(token.front())) all.push_back(inside(token));
   }
   return all;

@@ -25,8 +25,8 @@ HostPort HostPort::parse(std::string_view text, std::uint16_t usual_port) {
   const bool has_port = colon != std::string_view::npos;
   const std::string_view port = has_port ? text.substr(colon + 1) : "";
   HostPort parsed{.host = "", .port = has_port ? std::uint16_t{0} : usual_port};
-  const char* const end = port.data() + port.size();
-  if (std::from_chars(port.data(), end, parsed.port).ptr != end || parsed.port == 0) {
+  const char* const stop = std::from_chars(port.data(), port.data() + port.size(), parsed.port).ptr;
+  if (stop != port.data() + port.size() || parsed.port == 0) {
     throw InvalidInput("", "must end in a port from 1 to 65535");
   }
 

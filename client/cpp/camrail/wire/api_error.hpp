@@ -74,7 +74,7 @@ v1::Error to_error(const std::exception& failure);
 
 /// What `action` returns. Whatever it throws becomes an `ApiError`.
 template <typename Action>
-auto as_api_error(Action action) {
+auto as_api_error(const Action& action) {
   try {
     return action();
   } catch (const std::exception& failure) {
