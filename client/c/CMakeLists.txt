@@ -45,7 +45,8 @@ else()
   set_target_properties(camrail_c PROPERTIES SOVERSION 1 LINK_DEPENDS ${exports})
   # One object, whose other names are local, so that they cannot clash with a game's own fmt, GLM or Boost.
   add_custom_command(OUTPUT camrail.o
-    COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o whole.o ${objects}
+    # By GNU ld, as LLD 16 cannot dissolve section groups.
+    COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib -fuse-ld=bfd -Wl,--force-group-allocation -o whole.o ${objects}
     COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=camrail_* whole.o camrail.o
     DEPENDS ${parts} COMMAND_EXPAND_LISTS VERBATIM)
   foreach(part IN LISTS parts)

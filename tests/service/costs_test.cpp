@@ -135,8 +135,8 @@ std::vector<v1::ClientMessage> costly_requests() {
            "'preview_rail': {'edit': " + edit + "}",
            "'edit_rail': " + edit,
            "'get_rail': {'name': 'big', 'whole': true, 'outline': true}",
-           "'edit_rail': {'name': 'big', 'key': 5, 'amendments': [{'fields': ['lens.f_stop'], 'from': "
-           "{'rail': {}}, 'to': {'rail': {'lens': {'f_stop': 4}}}}]}",
+           ("'edit_rail': {'name': 'big', 'key': 5, 'amendments': [{'fields': ['lens.f_stop'], 'from': "
+            "{'rail': {}}, 'to': {'rail': {'lens': {'f_stop': 4}}}}]}"),
            "'select': {'name': 'big', 'id': 9}",
            "'add_note': {'name': 'big', 'note': {'id': 1, 'text': '" + std::string(1000, 'x') + "'}}",
            "'list_notes': {'name': 'big'}",
