@@ -106,7 +106,7 @@ std::string suggest_key(const schema::Type& type, std::string_view key) {
   for (const schema::Field& field : type.fields) {
     const std::string_view name = names.emplace_back(field.name);
     const bool lacks_unit = name.starts_with(typed + "_");
-    const bool jumbled = std::ranges::is_permutation(typed, name);
+    const bool jumbled = std::is_permutation(typed.begin(), typed.end(), name.begin(), name.end());
     const std::size_t distance = lacks_unit || jumbled ? 1 : edit_distance(typed, name);
     if (distance < least) {
       least = distance;
