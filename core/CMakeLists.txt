@@ -2,6 +2,9 @@
 set(CAMRAIL_INCLUDE_ROOT ${CMAKE_CURRENT_SOURCE_DIR})
 if(CAMRAIL_SANITIZE)
   add_compile_options(-O1)
+elseif(EMSCRIPTEN)
+  # A page downloads it.
+  add_compile_options(${CAMRAIL_BEYOND_THE_MATHS})
 endif()
 foreach(folder time curve rail playback)
   add_subdirectory(camrail/${folder} ${folder})
