@@ -47,6 +47,12 @@ class TimedCurve(ShotTest):
             point["tangent"] = list(velocity)
         self.assert_follows(rail, CubicHermiteSpline(times, positions, velocities))
 
+    def test_a_vanishing_velocity_is_a_wait(self):
+        for speed in 1e-10, 1e-19, 1e-21, 1e-100, 1e-158, 1e-161, 1e-300:
+            rail = timed([0, 1], [(0, 0, 0)] * 2)
+            rail["points"][0]["tangent"], rail["points"][1]["tangent"] = [speed, 0, 0], [3 * speed, speed, 0]
+            self.near(self.at(rail, [0.3, 0.8])["position"], np.zeros((2, 3)), 1e-9)
+
     def test_distances_keep_the_accuracy_contract(self):
         times, positions = random_keys(4)
         spline = CubicSpline(times, positions)

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "camrail/curve/quadrature.hpp"
+#include "camrail/curve/table.hpp"
 
 namespace camrail {
 namespace {
@@ -15,6 +16,9 @@ constexpr double kTangentToleranceRad = 5e-7;
 constexpr int kMaxDepth = 48;
 
 constexpr std::size_t kUsualSpans = 8;
+
+/// Bounds the memory of one piece, which is charged only once it is fitted.
+constexpr std::size_t kMostSpans = 100'000;
 
 /// (1 − cos(iπ/14)) / 2. The even ones are the Chebyshev-Lobatto nodes of degree 7; the odd ones lie where
 /// the error of such a fit peaks.
@@ -53,6 +57,7 @@ class Fitter {
 
  private:
   void cover(double near_u, double far_u, int depth) {
+    if (spans_.size() == kMostSpans) throw TableFull();
     const bool last_chance = depth == kMaxDepth;
     if ((last_chance || is_gentle(near_u, far_u)) && try_fit(near_u, far_u, last_chance)) return;
     const double middle = (near_u + far_u) / 2;

@@ -98,10 +98,14 @@ void solve_closed(std::vector<Waypoint>& waypoints) {
 
 /// Between equal points the camera waits, unless a velocity takes it away and back.
 void find_waits(std::vector<Waypoint>& waypoints) {
-  const auto rests = [](const std::optional<Vec3>& velocity) { return velocity.value_or(Vec3{}) == Vec3{}; };
+  // A far smaller move could not be measured, as the squares of its lengths underflow.
+  constexpr double kNoMoveM = 1e-20;
   for (std::size_t i = 0; i + 1 < waypoints.size(); ++i) {
     Waypoint& from = waypoints[i];
     Waypoint& to = waypoints[i + 1];
+    const auto rests = [&](const std::optional<Vec3>& velocity) {
+      return glm::length(velocity.value_or(Vec3{}) * from.gap_s) <= kNoMoveM;
+    };
     from.waits = same_point(from.position, to.position) && rests(from.leaving) && rests(to.arriving);
     if (!from.waits) continue;
     to.position = from.position;
