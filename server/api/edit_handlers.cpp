@@ -105,7 +105,11 @@ Put edited(Service& service, const v1::EditRailRequest& request, const Document&
   Editing editing{latest.editing.ids};
   if (request.key() != 0) editing.keys = {request.key()};
   apply_edits(request, source, editing.ids);
-  return alone(prepare(service, std::move(source), latest.revision(), std::move(editing)));
+  // Another edit may have come meanwhile. Only the sequencer is to find that, as this one is then served
+  // again.
+  auto put = prepare(service, std::move(source), {}, std::move(editing));
+  put.expected = latest.revision();
+  return alone(std::move(put));
 }
 
 v1::Revision to_revision(const History::Entry& entry) {

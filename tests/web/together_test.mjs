@@ -93,14 +93,15 @@ for (const seed of [1, 2, 3]) {
         const numbers = Array.from({ length: 10 * ROUNDS }, () => MathUtils.seededRandom());
         return () => numbers.pop();
       };
-      const [one, other] = await Promise.all(
-        [
-          ["y", draws()],
-          ["z", draws()],
-        ].map(([axis, random]) =>
-          withLink(daemon.port, (link) => work(openEditor(link.port), link, axis, random)),
-        ),
+      const editors = [
+        ["y", draws()],
+        ["z", draws()],
+      ].map(([axis, random]) =>
+        withLink(daemon.port, (link) => work(openEditor(link.port), link, axis, random)),
       );
+      // If one fails, the other still needs the daemon in order to end.
+      await Promise.allSettled(editors);
+      const [one, other] = await Promise.all(editors);
       const { points } = await daemon.call("GET", "/rails/shared");
       assert.equal(
         (await daemon.call("GET", "/rails/shared/info")).revision,
