@@ -25,6 +25,9 @@ Command export_command();
 Command edit_command();
 Command monitor_command();
 Command record_command();
+Command timecode_command();
+Command nudge_command();
+Command takes_command();
 Command backup_command();
 Command bench_command();
 

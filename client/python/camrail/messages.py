@@ -15,7 +15,11 @@ PlaybackMode = typing.Literal['unspecified', 'paused', 'pre_roll', 'playing', 'd
 Loop = typing.Literal['unspecified', 'once', 'loop', 'ping_pong']
 Quantity = typing.Literal['unspecified', 'speed_mps', 'accel_mps2', 'jerk_mps3', 'turn_rate_dps']
 Code = typing.Literal['ok', 'cancelled', 'unknown', 'invalid_argument', 'deadline_exceeded', 'not_found', 'already_exists', 'permission_denied', 'resource_exhausted', 'failed_precondition', 'aborted', 'out_of_range', 'unimplemented', 'internal', 'unavailable', 'data_loss', 'unauthenticated']
+HouseSource = typing.Literal['unspecified', 'time_of_day', 'ltc', 'mtc']
+HouseLock = typing.Literal['unspecified', 'internal', 'locked', 'freewheel', 'stopped']
+OutputTimecode = typing.Literal['unspecified', 'playback', 'house']
 StepKind = typing.Literal['unspecified', 'despike', 'smooth', 'trim', 'retime', 'fit_limits', 'simplify']
+TakeState = typing.Literal['unspecified', 'rolling', 'complete', 'cut_short']
 Role = typing.Literal['unspecified', 'view', 'control', 'review']
 Acknowledge = typing.TypedDict('Acknowledge', {'subscription': 'int', 'tick': 'int'}, total=False)
 AddNoteRequest = typing.TypedDict('AddNoteRequest', {'name': 'str', 'note': 'Note'}, total=False)
@@ -34,17 +38,18 @@ Change = typing.TypedDict('Change', {'name': 'str', 'rail': 'RailInfo', 'sequenc
 ChangeDeleted = typing.TypedDict('ChangeDeleted', {}, total=False)
 CheckRailRequest = typing.TypedDict('CheckRailRequest', {'rail': 'str', 'revision': 'int'}, total=False)
 CheckRailResponse = typing.TypedDict('CheckRailResponse', {'revision': 'int', 'peaks': 'typing.Sequence[Peak]', 'breaches': 'typing.Sequence[Breach]', 'breach_count': 'int', 'shortest_duration_s': 'float', 'blends': 'typing.Sequence[BlendPeaks]'}, total=False)
+CircleTakeRequest = typing.TypedDict('CircleTakeRequest', {'playback': 'str', 'number': 'int', 'uncircle': 'bool'}, total=False)
 ClientId = typing.TypedDict('ClientId', {'number': 'int', 'name': 'str', 'address': 'str'}, total=False)
-ClientMessage = typing.TypedDict('ClientMessage', {'id': 'int', 'sample': 'SampleRequest', 'sample_batch': 'SampleBatchRequest', 'sync_clock': 'SyncClockRequest', 'drive': 'DriveRequest', 'acknowledge': 'Acknowledge', 'hello': 'HelloRequest', 'put_rail': 'PutRailRequest', 'get_rail': 'GetRailRequest', 'list_rails': 'ListRailsRequest', 'delete_rail': 'DeleteRailRequest', 'flatten_rail': 'FlattenRailRequest', 'export_bezier': 'ExportBezierRequest', 'put_sequence': 'PutSequenceRequest', 'get_sequence': 'GetSequenceRequest', 'list_sequences': 'ListSequencesRequest', 'delete_sequence': 'DeleteSequenceRequest', 'create_playback': 'CreatePlaybackRequest', 'get_playback': 'GetPlaybackRequest', 'list_playbacks': 'ListPlaybacksRequest', 'delete_playback': 'DeletePlaybackRequest', 'command': 'CommandRequest', 'cancel': 'CancelRequest', 'take_control': 'TakeControlRequest', 'release_control': 'ReleaseControlRequest', 'watch_playback': 'WatchPlaybackRequest', 'watch_frames': 'WatchFramesRequest', 'unsubscribe': 'UnsubscribeRequest', 'get_status': 'GetStatusRequest', 'edit_rail': 'EditRailRequest', 'check_rail': 'CheckRailRequest', 'list_revisions': 'ListRevisionsRequest', 'label_revision': 'LabelRevisionRequest', 'revert': 'RevertRequest', 'watch_rails': 'WatchRailsRequest', 'preview_rail': 'PreviewRailRequest', 'put_set': 'PutSetRequest', 'get_set': 'GetSetRequest', 'add_output': 'AddOutputRequest', 'list_outputs': 'ListOutputsRequest', 'remove_output': 'RemoveOutputRequest', 'backup': 'BackupRequest', 'put_all': 'PutAllRequest', 'process_rail': 'ProcessRailRequest', 'select': 'SelectRequest', 'add_note': 'AddNoteRequest', 'list_notes': 'ListNotesRequest', 'remove_note': 'RemoveNoteRequest', 'import_file': 'ImportFileRequest', 'export_file': 'ExportFileRequest'}, total=False)
+ClientMessage = typing.TypedDict('ClientMessage', {'id': 'int', 'sample': 'SampleRequest', 'sample_batch': 'SampleBatchRequest', 'sync_clock': 'SyncClockRequest', 'drive': 'DriveRequest', 'acknowledge': 'Acknowledge', 'hello': 'HelloRequest', 'put_rail': 'PutRailRequest', 'get_rail': 'GetRailRequest', 'list_rails': 'ListRailsRequest', 'delete_rail': 'DeleteRailRequest', 'flatten_rail': 'FlattenRailRequest', 'export_bezier': 'ExportBezierRequest', 'put_sequence': 'PutSequenceRequest', 'get_sequence': 'GetSequenceRequest', 'list_sequences': 'ListSequencesRequest', 'delete_sequence': 'DeleteSequenceRequest', 'create_playback': 'CreatePlaybackRequest', 'get_playback': 'GetPlaybackRequest', 'list_playbacks': 'ListPlaybacksRequest', 'delete_playback': 'DeletePlaybackRequest', 'command': 'CommandRequest', 'cancel': 'CancelRequest', 'take_control': 'TakeControlRequest', 'release_control': 'ReleaseControlRequest', 'watch_playback': 'WatchPlaybackRequest', 'watch_frames': 'WatchFramesRequest', 'unsubscribe': 'UnsubscribeRequest', 'get_status': 'GetStatusRequest', 'edit_rail': 'EditRailRequest', 'check_rail': 'CheckRailRequest', 'list_revisions': 'ListRevisionsRequest', 'label_revision': 'LabelRevisionRequest', 'revert': 'RevertRequest', 'watch_rails': 'WatchRailsRequest', 'preview_rail': 'PreviewRailRequest', 'put_set': 'PutSetRequest', 'get_set': 'GetSetRequest', 'add_output': 'AddOutputRequest', 'list_outputs': 'ListOutputsRequest', 'remove_output': 'RemoveOutputRequest', 'backup': 'BackupRequest', 'put_all': 'PutAllRequest', 'process_rail': 'ProcessRailRequest', 'select': 'SelectRequest', 'add_note': 'AddNoteRequest', 'list_notes': 'ListNotesRequest', 'remove_note': 'RemoveNoteRequest', 'import_file': 'ImportFileRequest', 'export_file': 'ExportFileRequest', 'nudge': 'NudgeRequest', 'get_house_time': 'GetHouseTimeRequest', 'report_timecode': 'ReportTimecodeRequest', 'list_takes': 'ListTakesRequest', 'circle_take': 'CircleTakeRequest', 'remove_take': 'RemoveTakeRequest', 'read_take': 'ReadTakeRequest', 'set_output': 'SetOutputRequest'}, total=False)
 ClientStatus = typing.TypedDict('ClientStatus', {'client': 'ClientId', 'connected_ns': 'int', 'subscriptions': 'int', 'missed_frames': 'int', 'follower': 'FollowerReport'}, total=False)
 Closure = typing.TypedDict('Closure', {'client': 'ClientId', 'server_time_ns': 'int', 'cause': 'Error'}, total=False)
 Command = typing.TypedDict('Command', {'play': 'CommandPlay', 'pause': 'CommandPause', 'stop': 'CommandStop', 'seek': 'Playhead', 'step': 'CommandStep', 'configure': 'CommandConfigure'}, total=False)
 CommandConfigure = typing.TypedDict('CommandConfigure', {'set': 'PlaybackSettings', 'reset': 'typing.Sequence[str]'}, total=False)
 CommandPause = typing.TypedDict('CommandPause', {}, total=False)
-CommandPlay = typing.TypedDict('CommandPlay', {'from_start': 'bool', 'pre_roll_s': 'float', 'rate': 'float'}, total=False)
+CommandPlay = typing.TypedDict('CommandPlay', {'from_start': 'bool', 'pre_roll_s': 'float', 'rate': 'float', 'run_up_s': 'float'}, total=False)
 CommandStep = typing.TypedDict('CommandStep', {'frames': 'int', 'frame_rate': 'typing.Union[FrameRate, float, str]'}, total=False)
 CommandStop = typing.TypedDict('CommandStop', {}, total=False)
-CommandRequest = typing.TypedDict('CommandRequest', {'playback': 'str', 'commands': 'typing.Sequence[Command]', 'at_ns': 'int'}, total=False)
+CommandRequest = typing.TypedDict('CommandRequest', {'playback': 'str', 'commands': 'typing.Sequence[Command]', 'at_ns': 'int', 'at_timecode': 'str'}, total=False)
 CommandResponse = typing.TypedDict('CommandResponse', {'id': 'int', 'effective_ns': 'int', 'state': 'PlaybackState'}, total=False)
 CreatePlaybackRequest = typing.TypedDict('CreatePlaybackRequest', {'name': 'str', 'source': 'str'}, total=False)
 DeletePlaybackRequest = typing.TypedDict('DeletePlaybackRequest', {'playback': 'str'}, total=False)
@@ -60,7 +65,7 @@ EditRailResponse = typing.TypedDict('EditRailResponse', {'info': 'RailInfo', 'se
 Error = typing.TypedDict('Error', {'code': 'Code', 'reason': 'str', 'field': 'str', 'message': 'str'}, total=False)
 ExportBezierRequest = typing.TypedDict('ExportBezierRequest', {'rail': 'str', 'space': 'Space', 'revision': 'int', 'page_token': 'str'}, total=False)
 ExportBezierResponse = typing.TypedDict('ExportBezierResponse', {'control_points': 'typing.Sequence[Vec3]', 'revision': 'int', 'space': 'Space', 'next_page_token': 'str'}, total=False)
-ExportFileRequest = typing.TypedDict('ExportFileRequest', {'rail': 'str', 'revision': 'int', 'format': 'str', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str', 'space': 'Space', 'played': 'PlaybackSettings'}, total=False)
+ExportFileRequest = typing.TypedDict('ExportFileRequest', {'rail': 'str', 'revision': 'int', 'format': 'str', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str', 'space': 'Space', 'played': 'PlaybackSettings', 'take': 'int'}, total=False)
 ExportFileResponse = typing.TypedDict('ExportFileResponse', {'data': 'str', 'notes': 'typing.Sequence[str]'}, total=False)
 FlattenRailRequest = typing.TypedDict('FlattenRailRequest', {'rail': 'str', 'tolerance_m': 'float', 'space': 'Space', 'revision': 'int', 'page_token': 'str'}, total=False)
 FlattenRailResponse = typing.TypedDict('FlattenRailResponse', {'vertices': 'typing.Sequence[PolylineVertex]', 'revision': 'int', 'space': 'Space', 'next_page_token': 'str'}, total=False)
@@ -69,6 +74,7 @@ FollowerReport = typing.TypedDict('FollowerReport', {'playback': 'str', 'round_t
 Frame = typing.TypedDict('Frame', {'rail': 'str', 'revision': 'int', 'distance_m': 'float', 'fraction': 'float', 'time_s': 'float', 'parameter': 'float', 'position': 'Vec3', 'tangent': 'Vec3', 'up': 'Vec3', 'right': 'Vec3', 'orientation': 'Quaternion', 'bank_deg': 'float', 'roll_deg': 'float', 'curvature_per_m': 'float', 'speed_mps': 'float', 'derivative_length_m': 'float', 'space': 'Space', 'frame_number': 'int', 'timecode': 'str', 'shot': 'ShotPlace', 'tick': 'int', 'server_time_ns': 'int', 'cut': 'int', 'pan_deg': 'float', 'tilt_deg': 'float', 'camera_roll_deg': 'float', 'focal_length_mm': 'float', 'focus_distance_m': 'float', 'f_stop': 'float', 'sensor_width_mm': 'float', 'sensor_height_mm': 'float', 'horizontal_fov_deg': 'float', 'vertical_fov_deg': 'float'}, total=False)
 FrameEvent = typing.TypedDict('FrameEvent', {'frame': 'Frame', 'missed_frames': 'int'}, total=False)
 FrameRate = typing.TypedDict('FrameRate', {'numerator': 'int', 'denominator': 'int'}, total=False)
+GetHouseTimeRequest = typing.TypedDict('GetHouseTimeRequest', {}, total=False)
 GetPlaybackRequest = typing.TypedDict('GetPlaybackRequest', {'playback': 'str'}, total=False)
 GetRailRequest = typing.TypedDict('GetRailRequest', {'name': 'str', 'revision': 'int', 'page_token': 'str', 'info_only': 'bool', 'whole': 'bool', 'outline': 'bool'}, total=False)
 GetRailResponse = typing.TypedDict('GetRailResponse', {'rail': 'Rail', 'info': 'RailInfo', 'next_page_token': 'str', 'outline': 'typing.Sequence[OutlineEntry]'}, total=False)
@@ -77,13 +83,15 @@ GetSequenceResponse = typing.TypedDict('GetSequenceResponse', {'sequence': 'Sequ
 GetSetRequest = typing.TypedDict('GetSetRequest', {'offset': 'int', 'whole': 'bool', 'info_only': 'bool'}, total=False)
 GetSetResponse = typing.TypedDict('GetSetResponse', {'info': 'SetInfo', 'glb': 'str'}, total=False)
 GetStatusRequest = typing.TypedDict('GetStatusRequest', {}, total=False)
-GetStatusResponse = typing.TypedDict('GetStatusResponse', {'server_time_ns': 'int', 'started_ns': 'int', 'clients': 'typing.Sequence[ClientStatus]', 'closures': 'typing.Sequence[Closure]', 'outputs': 'typing.Sequence[OutputStatus]', 'save_error': 'str', 'set_aside': 'typing.Sequence[SetAside]', 'refused_files': 'typing.Sequence[RefusedFile]'}, total=False)
+GetStatusResponse = typing.TypedDict('GetStatusResponse', {'server_time_ns': 'int', 'started_ns': 'int', 'clients': 'typing.Sequence[ClientStatus]', 'closures': 'typing.Sequence[Closure]', 'outputs': 'typing.Sequence[OutputStatus]', 'save_error': 'str', 'set_aside': 'typing.Sequence[SetAside]', 'refused_files': 'typing.Sequence[RefusedFile]', 'house_time': 'HouseTime'}, total=False)
+Glide = typing.TypedDict('Glide', {'part': 'int', 'start_ns': 'int', 'glide_ns': 'int', 'from': 'float', 'speed': 'float', 'to': 'float'}, total=False)
 HelloRequest = typing.TypedDict('HelloRequest', {'client_name': 'str', 'token': 'str'}, total=False)
 HelloResponse = typing.TypedDict('HelloResponse', {'version': 'str', 'limits': 'Limits', 'clock_id': 'int', 'client': 'ClientId', 'role': 'Role'}, total=False)
+HouseTime = typing.TypedDict('HouseTime', {'source': 'HouseSource', 'lock': 'HouseLock', 'rate': 'typing.Union[FrameRate, float, str]', 'timecode': 'str', 'server_time_ns': 'int', 'frame_start_ns': 'int', 'speed': 'float', 'input': 'str', 'freewheel_s': 'float', 'jumps': 'int', 'ignored_frames': 'int', 'warning': 'str'}, total=False)
 ImportFileRequest = typing.TypedDict('ImportFileRequest', {'file_name': 'str', 'data': 'str', 'space': 'str', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'columns': 'typing.Sequence[str]', 'object': 'str', 'simplify_m': 'float', 'camera': 'str', 'animation': 'str', 'format': 'str'}, total=False)
 ImportFileResponse = typing.TypedDict('ImportFileResponse', {'rail': 'Rail', 'sequence': 'Sequence', 'notes': 'typing.Sequence[str]'}, total=False)
 LabelRevisionRequest = typing.TypedDict('LabelRevisionRequest', {'name': 'str', 'revision': 'int', 'label': 'str'}, total=False)
-Leg = typing.TypedDict('Leg', {'start_ns': 'int', 'mode': 'PlaybackMode', 'time_s': 'float', 'rate': 'float', 'brake_ns': 'int', 'in_s': 'float', 'out_s': 'float', 'loop': 'Loop', 'cut': 'int', 'lap': 'int', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str', 'version': 'int'}, total=False)
+Leg = typing.TypedDict('Leg', {'start_ns': 'int', 'mode': 'PlaybackMode', 'time_s': 'float', 'rate': 'float', 'brake_ns': 'int', 'in_s': 'float', 'out_s': 'float', 'loop': 'Loop', 'cut': 'int', 'lap': 'int', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str', 'version': 'int', 'age_ns': 'int', 'nudge': 'typing.Sequence[Glide]', 'run_up': 'RunUp'}, total=False)
 Lens = typing.TypedDict('Lens', {'focal_length_mm': 'float', 'focus_distance_m': 'float', 'f_stop': 'float', 'sensor_width_mm': 'float', 'sensor_height_mm': 'float', 'focus_on_target': 'bool', 'keep_size': 'bool'}, total=False)
 Limits = typing.TypedDict('Limits', {'message_bytes': 'int', 'points_per_rail': 'int', 'rails': 'int', 'rail_memory_bytes': 'int', 'playheads_per_request': 'int', 'connections': 'int', 'subscriptions_per_connection': 'int', 'outputs': 'int', 'json_bytes': 'int', 'coordinate_m': 'float', 'rate_hz': 'int'}, total=False)
 ListNotesRequest = typing.TypedDict('ListNotesRequest', {'name': 'str'}, total=False)
@@ -98,20 +106,25 @@ ListRevisionsRequest = typing.TypedDict('ListRevisionsRequest', {'name': 'str', 
 ListRevisionsResponse = typing.TypedDict('ListRevisionsResponse', {'revisions': 'typing.Sequence[Revision]', 'deleted': 'bool', 'next_page_token': 'str'}, total=False)
 ListSequencesRequest = typing.TypedDict('ListSequencesRequest', {'page_token': 'str'}, total=False)
 ListSequencesResponse = typing.TypedDict('ListSequencesResponse', {'sequences': 'typing.Sequence[SequenceInfo]', 'next_page_token': 'str'}, total=False)
+ListTakesRequest = typing.TypedDict('ListTakesRequest', {'playback': 'str', 'page_token': 'str'}, total=False)
+ListTakesResponse = typing.TypedDict('ListTakesResponse', {'takes': 'typing.Sequence[Take]', 'next_page_token': 'str'}, total=False)
 Marker = typing.TypedDict('Marker', {'name': 'str', 'time_s': 'float', 'distance_m': 'float'}, total=False)
 MarkerCrossing = typing.TypedDict('MarkerCrossing', {'marker': 'str', 'time_s': 'float', 'server_time_ns': 'int', 'reverse': 'bool'}, total=False)
 MotionLimits = typing.TypedDict('MotionLimits', {'speed_mps': 'float', 'accel_mps2': 'float', 'turn_rate_dps': 'float'}, total=False)
 Nearest = typing.TypedDict('Nearest', {'position': 'Vec3', 'hint_m': 'float'}, total=False)
 Note = typing.TypedDict('Note', {'id': 'int', 'revision': 'int', 'time_s': 'float', 'timecode': 'str', 'text': 'str', 'author': 'str', 'written_unix_ms': 'int'}, total=False)
+Nudge = typing.TypedDict('Nudge', {'pan_deg': 'float', 'tilt_deg': 'float', 'roll_deg': 'float', 'offset_x_m': 'float', 'offset_y_m': 'float', 'offset_z_m': 'float', 'zoom': 'float', 'look_at': 'Vec3', 'look_at_share': 'float'}, total=False)
+NudgeRequest = typing.TypedDict('NudgeRequest', {'playback': 'str', 'nudge': 'Nudge', 'clear': 'bool', 'glide_s': 'float'}, total=False)
+NudgeResponse = typing.TypedDict('NudgeResponse', {'effective_ns': 'int'}, total=False)
 OutlineEntry = typing.TypedDict('OutlineEntry', {'id': 'int', 'time_s': 'float'}, total=False)
-Output = typing.TypedDict('Output', {'name': 'str', 'playback': 'str', 'destination': 'str', 'rate': 'typing.Union[FrameRate, float, str]', 'delay_frames': 'float', 'delay_ms': 'float', 'camera_id': 'int', 'source_id': 'str', 'offset_m': 'Vec3', 'yaw_deg': 'float', 'zoom': 'typing.Sequence[ZoomPoint]', 'focus': 'typing.Sequence[FocusPoint]'}, total=False)
+Output = typing.TypedDict('Output', {'name': 'str', 'playback': 'str', 'destination': 'str', 'rate': 'typing.Union[FrameRate, float, str]', 'delay_frames': 'float', 'delay_ms': 'float', 'camera_id': 'int', 'source_id': 'str', 'offset_m': 'Vec3', 'yaw_deg': 'float', 'zoom': 'typing.Sequence[ZoomPoint]', 'focus': 'typing.Sequence[FocusPoint]', 'timecode': 'OutputTimecode'}, total=False)
 OutputStatus = typing.TypedDict('OutputStatus', {'output': 'Output', 'sent_frames': 'int', 'missed_frames': 'int', 'clamped_frames': 'int', 'warnings': 'typing.Sequence[str]'}, total=False)
 Peak = typing.TypedDict('Peak', {'quantity': 'Quantity', 'value': 'float', 'time_s': 'float', 'distance_m': 'float', 'unbounded_at': 'typing.Sequence[Place]', 'unbounded_count': 'int'}, total=False)
 Place = typing.TypedDict('Place', {'time_s': 'float', 'distance_m': 'float'}, total=False)
 Placement = typing.TypedDict('Placement', {'offset': 'Vec3', 'yaw_deg': 'float', 'scale': 'float', 'tilt_deg': 'float', 'roll_deg': 'float'}, total=False)
 PlaybackEvent = typing.TypedDict('PlaybackEvent', {'state': 'PlaybackState', 'marker': 'MarkerCrossing'}, total=False)
-PlaybackSettings = typing.TypedDict('PlaybackSettings', {'rate': 'float', 'in_s': 'float', 'out_s': 'float', 'loop': 'Loop', 'lead_s': 'float', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str', 'pinned_revision': 'int'}, total=False)
-PlaybackState = typing.TypedDict('PlaybackState', {'name': 'str', 'source': 'str', 'server_time_ns': 'int', 'mode': 'PlaybackMode', 'time_s': 'float', 'duration_s': 'float', 'settings': 'PlaybackSettings', 'queue': 'typing.Sequence[QueuedCommand]', 'controller': 'ClientId', 'driver': 'ClientId', 'legs': 'typing.Sequence[Leg]', 'versions': 'typing.Sequence[SourceVersion]', 'change': 'int', 'effective_ns': 'int', 'timecode': 'str', 'save_error': 'str', 'shuttle_rate': 'float'}, total=False)
+PlaybackSettings = typing.TypedDict('PlaybackSettings', {'rate': 'float', 'in_s': 'float', 'out_s': 'float', 'loop': 'Loop', 'lead_s': 'float', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str', 'pinned_revision': 'int', 'chase_timecode': 'str', 'slate': 'str'}, total=False)
+PlaybackState = typing.TypedDict('PlaybackState', {'name': 'str', 'source': 'str', 'server_time_ns': 'int', 'mode': 'PlaybackMode', 'time_s': 'float', 'duration_s': 'float', 'settings': 'PlaybackSettings', 'queue': 'typing.Sequence[QueuedCommand]', 'controller': 'ClientId', 'driver': 'ClientId', 'legs': 'typing.Sequence[Leg]', 'versions': 'typing.Sequence[SourceVersion]', 'change': 'int', 'effective_ns': 'int', 'timecode': 'str', 'save_error': 'str', 'shuttle_rate': 'float', 'nudge': 'Nudge', 'take': 'int', 'recording': 'bool'}, total=False)
 Playhead = typing.TypedDict('Playhead', {'distance_m': 'float', 'fraction': 'float', 'time_s': 'float', 'parameter': 'float', 'frame_number': 'int', 'timecode': 'str', 'marker': 'str', 'nearest': 'Nearest', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str'}, total=False)
 PlayheadAnswer = typing.TypedDict('PlayheadAnswer', {'id': 'int', 'error': 'Error', 'frame': 'Frame'}, total=False)
 PlayheadUpdate = typing.TypedDict('PlayheadUpdate', {'rail': 'str', 'playhead': 'Playhead', 'space': 'Space', 'revision': 'int', 'id': 'int'}, total=False)
@@ -132,19 +145,25 @@ PutSequenceRequest = typing.TypedDict('PutSequenceRequest', {'sequence': 'Sequen
 PutSequenceResponse = typing.TypedDict('PutSequenceResponse', {'info': 'SequenceInfo'}, total=False)
 PutSetRequest = typing.TypedDict('PutSetRequest', {'glb': 'str'}, total=False)
 Quaternion = typing.Sequence[float]
-QueuedCommand = typing.TypedDict('QueuedCommand', {'id': 'int', 'effective_ns': 'int', 'description': 'str', 'client': 'ClientId'}, total=False)
+QueuedCommand = typing.TypedDict('QueuedCommand', {'id': 'int', 'effective_ns': 'int', 'description': 'str', 'client': 'ClientId', 'at_timecode': 'str'}, total=False)
 Rail = typing.TypedDict('Rail', {'name': 'str', 'title': 'str', 'space': 'Space', 'curve': 'Curve', 'alpha': 'float', 'tension': 'float', 'closed': 'bool', 'points': 'typing.Sequence[typing.Union[Point, Vec3]]', 'frame': 'FrameKind', 'bank': 'Bank', 'timing': 'Timing', 'aim': 'Aim', 'lens': 'Lens', 'limits': 'MotionLimits', 'placement': 'Placement', 'keys': 'KeyStyle', 'shake': 'Shake', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str'}, total=False)
 RailEvent = typing.TypedDict('RailEvent', {'change': 'Change'}, total=False)
 RailInfo = typing.TypedDict('RailInfo', {'name': 'str', 'revision': 'int', 'title': 'str', 'space': 'Space', 'curve': 'Curve', 'closed': 'bool', 'point_count': 'int', 'segment_count': 'int', 'length_m': 'float', 'duration_s': 'float', 'peak_bank_deg': 'float', 'warnings': 'typing.Sequence[Warning]', 'markers': 'typing.Sequence[Marker]', 'frame_rate': 'typing.Union[FrameRate, float, str]', 'start_timecode': 'str'}, total=False)
 RailRevision = typing.TypedDict('RailRevision', {'name': 'str', 'revision': 'int', 'held': 'bool'}, total=False)
+ReadTakeRequest = typing.TypedDict('ReadTakeRequest', {'playback': 'str', 'number': 'int', 'rate': 'typing.Union[FrameRate, float, str]', 'space': 'Space', 'page_token': 'str'}, total=False)
+ReadTakeResponse = typing.TypedDict('ReadTakeResponse', {'take': 'Take', 'frames': 'typing.Sequence[Frame]', 'next_page_token': 'str'}, total=False)
 RefusedFile = typing.TypedDict('RefusedFile', {'path': 'str', 'cause': 'Error'}, total=False)
 ReleaseControlRequest = typing.TypedDict('ReleaseControlRequest', {'playback': 'str'}, total=False)
 RemoveNoteRequest = typing.TypedDict('RemoveNoteRequest', {'name': 'str', 'id': 'int'}, total=False)
 RemoveNoteResponse = typing.TypedDict('RemoveNoteResponse', {}, total=False)
 RemoveOutputRequest = typing.TypedDict('RemoveOutputRequest', {'name': 'str'}, total=False)
 RemoveOutputResponse = typing.TypedDict('RemoveOutputResponse', {}, total=False)
+RemoveTakeRequest = typing.TypedDict('RemoveTakeRequest', {'playback': 'str', 'number': 'int'}, total=False)
+RemoveTakeResponse = typing.TypedDict('RemoveTakeResponse', {}, total=False)
+ReportTimecodeRequest = typing.TypedDict('ReportTimecodeRequest', {'source': 'HouseSource', 'input': 'str', 'timecode': 'str', 'rate': 'typing.Union[FrameRate, float, str]', 'at_ns': 'int', 'stopped': 'bool'}, total=False)
 RevertRequest = typing.TypedDict('RevertRequest', {'name': 'str', 'revision': 'int', 'expected_revision': 'int'}, total=False)
 Revision = typing.TypedDict('Revision', {'revision': 'int', 'stored_unix_ms': 'int', 'label': 'str', 'pinned': 'bool', 'size_bytes': 'int'}, total=False)
+RunUp = typing.TypedDict('RunUp', {'rate': 'float', 'ramp_ns': 'int', 'end_ns': 'int'}, total=False)
 SampleBatchRequest = typing.TypedDict('SampleBatchRequest', {'rail': 'str', 'playheads': 'typing.Sequence[Playhead]', 'space': 'Space', 'revision': 'int'}, total=False)
 SampleBatchResponse = typing.TypedDict('SampleBatchResponse', {'frames': 'typing.Sequence[Frame]'}, total=False)
 SampleRequest = typing.TypedDict('SampleRequest', {'rail': 'str', 'playhead': 'Playhead', 'space': 'Space', 'revision': 'int'}, total=False)
@@ -153,9 +172,10 @@ SelectResponse = typing.TypedDict('SelectResponse', {'others': 'typing.Sequence[
 Selection = typing.TypedDict('Selection', {'client': 'ClientId', 'id': 'int'}, total=False)
 Sequence = typing.TypedDict('Sequence', {'name': 'str', 'title': 'str', 'space': 'Space', 'shots': 'typing.Sequence[Shot]'}, total=False)
 SequenceInfo = typing.TypedDict('SequenceInfo', {'name': 'str', 'revision': 'int', 'title': 'str', 'space': 'Space', 'shot_count': 'int', 'duration_s': 'float', 'shot_starts_s': 'typing.Sequence[float]', 'markers': 'typing.Sequence[Marker]', 'warnings': 'typing.Sequence[Warning]'}, total=False)
-ServerMessage = typing.TypedDict('ServerMessage', {'id': 'int', 'error': 'Error', 'sample': 'Frame', 'sample_batch': 'SampleBatchResponse', 'sync_clock': 'SyncClockResponse', 'drive': 'DriveResponse', 'hello': 'HelloResponse', 'put_rail': 'PutRailResponse', 'get_rail': 'GetRailResponse', 'list_rails': 'ListRailsResponse', 'delete_rail': 'DeleteRailResponse', 'flatten_rail': 'FlattenRailResponse', 'export_bezier': 'ExportBezierResponse', 'put_sequence': 'PutSequenceResponse', 'get_sequence': 'GetSequenceResponse', 'list_sequences': 'ListSequencesResponse', 'delete_sequence': 'DeleteSequenceResponse', 'create_playback': 'PlaybackState', 'get_playback': 'PlaybackState', 'list_playbacks': 'ListPlaybacksResponse', 'delete_playback': 'DeletePlaybackResponse', 'command': 'CommandResponse', 'cancel': 'PlaybackState', 'take_control': 'PlaybackState', 'release_control': 'PlaybackState', 'unsubscribe': 'UnsubscribeResponse', 'get_status': 'GetStatusResponse', 'edit_rail': 'EditRailResponse', 'check_rail': 'CheckRailResponse', 'list_revisions': 'ListRevisionsResponse', 'label_revision': 'Revision', 'revert': 'Change', 'preview_rail': 'PreviewRailResponse', 'put_set': 'SetInfo', 'get_set': 'GetSetResponse', 'add_output': 'OutputStatus', 'list_outputs': 'ListOutputsResponse', 'remove_output': 'RemoveOutputResponse', 'backup': 'BackupResponse', 'put_all': 'PutAllResponse', 'process_rail': 'ProcessRailResponse', 'select': 'SelectResponse', 'add_note': 'Note', 'list_notes': 'ListNotesResponse', 'remove_note': 'RemoveNoteResponse', 'import_file': 'ImportFileResponse', 'export_file': 'ExportFileResponse', 'subscribed': 'Subscribed', 'frame': 'Frame', 'state': 'PlaybackState', 'marker': 'MarkerCrossing', 'change': 'Change', 'ended': 'Error', 'subscription': 'int', 'missed_frames': 'int'}, total=False)
+ServerMessage = typing.TypedDict('ServerMessage', {'id': 'int', 'error': 'Error', 'sample': 'Frame', 'sample_batch': 'SampleBatchResponse', 'sync_clock': 'SyncClockResponse', 'drive': 'DriveResponse', 'hello': 'HelloResponse', 'put_rail': 'PutRailResponse', 'get_rail': 'GetRailResponse', 'list_rails': 'ListRailsResponse', 'delete_rail': 'DeleteRailResponse', 'flatten_rail': 'FlattenRailResponse', 'export_bezier': 'ExportBezierResponse', 'put_sequence': 'PutSequenceResponse', 'get_sequence': 'GetSequenceResponse', 'list_sequences': 'ListSequencesResponse', 'delete_sequence': 'DeleteSequenceResponse', 'create_playback': 'PlaybackState', 'get_playback': 'PlaybackState', 'list_playbacks': 'ListPlaybacksResponse', 'delete_playback': 'DeletePlaybackResponse', 'command': 'CommandResponse', 'cancel': 'PlaybackState', 'take_control': 'PlaybackState', 'release_control': 'PlaybackState', 'unsubscribe': 'UnsubscribeResponse', 'get_status': 'GetStatusResponse', 'edit_rail': 'EditRailResponse', 'check_rail': 'CheckRailResponse', 'list_revisions': 'ListRevisionsResponse', 'label_revision': 'Revision', 'revert': 'Change', 'preview_rail': 'PreviewRailResponse', 'put_set': 'SetInfo', 'get_set': 'GetSetResponse', 'add_output': 'OutputStatus', 'list_outputs': 'ListOutputsResponse', 'remove_output': 'RemoveOutputResponse', 'backup': 'BackupResponse', 'put_all': 'PutAllResponse', 'process_rail': 'ProcessRailResponse', 'select': 'SelectResponse', 'add_note': 'Note', 'list_notes': 'ListNotesResponse', 'remove_note': 'RemoveNoteResponse', 'import_file': 'ImportFileResponse', 'export_file': 'ExportFileResponse', 'nudge': 'NudgeResponse', 'get_house_time': 'HouseTime', 'report_timecode': 'HouseTime', 'list_takes': 'ListTakesResponse', 'circle_take': 'Take', 'remove_take': 'RemoveTakeResponse', 'read_take': 'ReadTakeResponse', 'set_output': 'OutputStatus', 'subscribed': 'Subscribed', 'frame': 'Frame', 'state': 'PlaybackState', 'marker': 'MarkerCrossing', 'change': 'Change', 'ended': 'Error', 'subscription': 'int', 'missed_frames': 'int'}, total=False)
 SetAside = typing.TypedDict('SetAside', {'kind': 'str', 'name': 'str', 'revision': 'int', 'cause': 'str'}, total=False)
 SetInfo = typing.TypedDict('SetInfo', {'revision': 'int', 'size_bytes': 'int'}, total=False)
+SetOutputRequest = typing.TypedDict('SetOutputRequest', {'output': 'Output', 'fields': 'typing.Sequence[str]'}, total=False)
 Shake = typing.TypedDict('Shake', {'seed': 'int', 'position_m': 'float', 'angle_deg': 'float', 'frequency_hz': 'float'}, total=False)
 Shot = typing.TypedDict('Shot', {'rail': 'str', 'in_s': 'float', 'out_s': 'float', 'blend_s': 'float', 'rate': 'float', 'target': 'str', 'target_offset': 'Vec3', 'revision': 'int'}, total=False)
 ShotPlace = typing.TypedDict('ShotPlace', {'index': 'int', 'rail': 'str', 'revision': 'int', 'time_s': 'float', 'weight': 'float'}, total=False)
@@ -164,6 +184,7 @@ StepReport = typing.TypedDict('StepReport', {'step': 'StepKind', 'moved_m': 'flo
 Subscribed = typing.TypedDict('Subscribed', {}, total=False)
 SyncClockRequest = typing.TypedDict('SyncClockRequest', {'client_send_ns': 'int', 'follower': 'FollowerReport'}, total=False)
 SyncClockResponse = typing.TypedDict('SyncClockResponse', {'client_send_ns': 'int', 'server_receive_ns': 'int', 'server_send_ns': 'int', 'clock_id': 'int'}, total=False)
+Take = typing.TypedDict('Take', {'number': 'int', 'slate': 'str', 'source': 'str', 'versions': 'typing.Sequence[SourceVersion]', 'state': 'TakeState', 'circled': 'bool', 'nudged': 'bool', 'start_ns': 'int', 'end_ns': 'int', 'started_unix_ms': 'int', 'rate': 'typing.Union[FrameRate, float, str]', 'on_house_ticks': 'bool', 'start_timecode': 'str', 'end_timecode': 'str', 'timecode_rate': 'typing.Union[FrameRate, float, str]'}, total=False)
 TakeControlRequest = typing.TypedDict('TakeControlRequest', {'playback': 'str', 'takeover': 'bool'}, total=False)
 Timing = typing.TypedDict('Timing', {'speed_mps': 'float', 'duration_s': 'float', 'ease': 'Ease', 'ramp_in_s': 'float', 'ramp_out_s': 'float'}, total=False)
 UnsubscribeRequest = typing.TypedDict('UnsubscribeRequest', {'subscription': 'int'}, total=False)
@@ -243,8 +264,8 @@ class Calls(abc.ABC):
     def delete_playback(self, *, playback: typing.Optional[str] = None) -> DeletePlaybackResponse:
         return self._ask("delete_playback", {"playback": playback})["delete_playback"]
 
-    def command(self, *, playback: typing.Optional[str] = None, commands: typing.Optional[typing.Sequence[Command]] = None, at_ns: typing.Optional[int] = None) -> CommandResponse:
-        return self._ask("command", {"playback": playback, "commands": commands, "at_ns": at_ns})["command"]
+    def command(self, *, playback: typing.Optional[str] = None, commands: typing.Optional[typing.Sequence[Command]] = None, at_ns: typing.Optional[int] = None, at_timecode: typing.Optional[str] = None) -> CommandResponse:
+        return self._ask("command", {"playback": playback, "commands": commands, "at_ns": at_ns, "at_timecode": at_timecode})["command"]
 
     def cancel(self, *, playback: typing.Optional[str] = None, id: typing.Optional[int] = None) -> PlaybackState:
         return self._ask("cancel", {"playback": playback, "id": id})["cancel"]
@@ -327,5 +348,29 @@ class Calls(abc.ABC):
     def import_file(self, *, file_name: typing.Optional[str] = None, data: typing.Optional[str] = None, space: typing.Optional[str] = None, frame_rate: typing.Optional[typing.Union[FrameRate, float, str]] = None, columns: typing.Optional[typing.Sequence[str]] = None, object: typing.Optional[str] = None, simplify_m: typing.Optional[float] = None, camera: typing.Optional[str] = None, animation: typing.Optional[str] = None, format: typing.Optional[str] = None) -> ImportFileResponse:
         return self._ask("import_file", {"file_name": file_name, "data": data, "space": space, "frame_rate": frame_rate, "columns": columns, "object": object, "simplify_m": simplify_m, "camera": camera, "animation": animation, "format": format})["import_file"]
 
-    def export_file(self, *, rail: typing.Optional[str] = None, revision: typing.Optional[int] = None, format: typing.Optional[str] = None, frame_rate: typing.Optional[typing.Union[FrameRate, float, str]] = None, start_timecode: typing.Optional[str] = None, space: typing.Optional[Space] = None, played: typing.Optional[PlaybackSettings] = None) -> ExportFileResponse:
-        return self._ask("export_file", {"rail": rail, "revision": revision, "format": format, "frame_rate": frame_rate, "start_timecode": start_timecode, "space": space, "played": played})["export_file"]
+    def export_file(self, *, rail: typing.Optional[str] = None, revision: typing.Optional[int] = None, format: typing.Optional[str] = None, frame_rate: typing.Optional[typing.Union[FrameRate, float, str]] = None, start_timecode: typing.Optional[str] = None, space: typing.Optional[Space] = None, played: typing.Optional[PlaybackSettings] = None, take: typing.Optional[int] = None) -> ExportFileResponse:
+        return self._ask("export_file", {"rail": rail, "revision": revision, "format": format, "frame_rate": frame_rate, "start_timecode": start_timecode, "space": space, "played": played, "take": take})["export_file"]
+
+    def nudge(self, *, playback: typing.Optional[str] = None, nudge: typing.Optional[Nudge] = None, clear: typing.Optional[bool] = None, glide_s: typing.Optional[float] = None) -> NudgeResponse:
+        return self._ask("nudge", {"playback": playback, "nudge": nudge, "clear": clear, "glide_s": glide_s})["nudge"]
+
+    def get_house_time(self) -> HouseTime:
+        return self._ask("get_house_time", {})["get_house_time"]
+
+    def report_timecode(self, *, source: typing.Optional[HouseSource] = None, input: typing.Optional[str] = None, timecode: typing.Optional[str] = None, rate: typing.Optional[typing.Union[FrameRate, float, str]] = None, at_ns: typing.Optional[int] = None, stopped: typing.Optional[bool] = None) -> HouseTime:
+        return self._ask("report_timecode", {"source": source, "input": input, "timecode": timecode, "rate": rate, "at_ns": at_ns, "stopped": stopped})["report_timecode"]
+
+    def list_takes(self, *, playback: typing.Optional[str] = None, page_token: typing.Optional[str] = None) -> ListTakesResponse:
+        return self._ask("list_takes", {"playback": playback, "page_token": page_token})["list_takes"]
+
+    def circle_take(self, *, playback: typing.Optional[str] = None, number: typing.Optional[int] = None, uncircle: typing.Optional[bool] = None) -> Take:
+        return self._ask("circle_take", {"playback": playback, "number": number, "uncircle": uncircle})["circle_take"]
+
+    def remove_take(self, *, playback: typing.Optional[str] = None, number: typing.Optional[int] = None) -> RemoveTakeResponse:
+        return self._ask("remove_take", {"playback": playback, "number": number})["remove_take"]
+
+    def read_take(self, *, playback: typing.Optional[str] = None, number: typing.Optional[int] = None, rate: typing.Optional[typing.Union[FrameRate, float, str]] = None, space: typing.Optional[Space] = None, page_token: typing.Optional[str] = None) -> ReadTakeResponse:
+        return self._ask("read_take", {"playback": playback, "number": number, "rate": rate, "space": space, "page_token": page_token})["read_take"]
+
+    def set_output(self, *, output: typing.Optional[Output] = None, fields: typing.Optional[typing.Sequence[str]] = None) -> OutputStatus:
+        return self._ask("set_output", {"output": output, "fields": fields})["set_output"]

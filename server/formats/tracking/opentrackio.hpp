@@ -20,6 +20,8 @@ struct OpenTrackSample {
     /// As `Timecode::label` writes it.
     std::string text;
     FrameRate rate;
+    /// Tells apart the samples of one frame, from 0.
+    std::uint32_t sub_frame = 0;
   };
 
   struct Sensor {
@@ -44,8 +46,10 @@ struct OpenTrackSample {
   std::optional<double> focal_length_mm{};
   std::optional<double> focus_distance_m{};
   std::optional<double> f_stop{};
-  /// It goes in the `static` block, which only some samples have.
+  /// It goes in the `static` block, which some senders leave out of most samples.
   std::optional<Sensor> sensor{};
+  /// What the block calls the camera, when sending: a name, which needs no escaping.
+  std::string camera_label{};
 
   /// False for a sample with no transform, such as a lens encoder sends.
   bool has_pose = true;

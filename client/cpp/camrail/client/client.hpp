@@ -80,6 +80,9 @@ class Client final : public RailReader {
   /// if that is later. commands.hpp builds them.
   v1::CommandResponse command(const std::string& playback, const std::vector<v1::Command>& commands,
                               std::optional<std::int64_t> at_ns = std::nullopt);
+  /// The same on the edge of a house frame, such as "10:15:00:00".
+  v1::CommandResponse command_at_timecode(const std::string& playback, const std::vector<v1::Command>& commands,
+                                          const std::string& timecode);
   /// Drops the queued command `id`, or all of them for 0.
   v1::PlaybackState cancel(const std::string& playback, std::uint64_t id);
 
@@ -87,6 +90,17 @@ class Client final : public RailReader {
   /// the answer; a driver that must not wait uses `send`.
   void drive(const std::string& playback, const v1::Playhead& playhead,
              std::optional<double> rate = std::nullopt, std::optional<std::int64_t> at_ns = std::nullopt);
+
+  /// Lays an operator's hand over the move. Returns when that takes effect.
+  std::int64_t nudge(v1::NudgeRequest request);
+
+  v1::HouseTime house_time();
+  v1::HouseTime report_timecode(v1::ReportTimecodeRequest frame);
+
+  /// The rolls that a playback made while it had a slate.
+  std::vector<v1::Take> list_takes(const std::string& playback);
+  v1::Take circle_take(const std::string& playback, std::uint64_t number, bool circled = true);
+  void remove_take(const std::string& playback, std::uint64_t number);
 
   /// From now on others fail with `reason::kControlHeld`, until release, disconnection or a takeover.
   v1::PlaybackState take_control(const std::string& playback, bool takeover = false);
@@ -103,6 +117,8 @@ class Client final : public RailReader {
 
   /// Starts sending a playback as FreeD or OpenTrackIO. The answer has the name, and any warnings.
   v1::OutputStatus add_output(v1::Output output);
+  /// Changes those `fields` of the output that `output` names, with no gap.
+  v1::OutputStatus set_output(v1::Output output, const std::vector<std::string>& fields = {});
   std::vector<v1::OutputStatus> list_outputs();
   void remove_output(const std::string& name);
 

@@ -15,9 +15,8 @@ using Answer = v1::ServerMessage;
 /// The entries of all pages. The three members lead to the request, its answer, and the list in that.
 template <typename List, typename Page, typename Entry>
 std::vector<Entry> list_all(Client& client, List* (Request::*list)(), Page* (Answer::*page)(),
-                            google::protobuf::RepeatedPtrField<Entry>* (Page::*entries)()) {
+                            google::protobuf::RepeatedPtrField<Entry>* (Page::*entries)(), Request request = {}) {
   std::vector<Entry> all;
-  Request request;
   List& asked = *(request.*list)();
   do {
     Answer answer = client.call(request);
@@ -159,6 +158,56 @@ v1::PlaybackState Client::release_control(const std::string& playback) {
   return call(std::move(request)).release_control();
 }
 
+v1::CommandResponse Client::command_at_timecode(const std::string& playback,
+                                                const std::vector<v1::Command>& commands,
+                                                const std::string& timecode) {
+  Request request;
+  request.mutable_command()->set_playback(playback);
+  request.mutable_command()->mutable_commands()->Add(commands.begin(), commands.end());
+  request.mutable_command()->set_at_timecode(timecode);
+  return call(std::move(request)).command();
+}
+
+std::int64_t Client::nudge(v1::NudgeRequest request) {
+  Request message;
+  *message.mutable_nudge() = std::move(request);
+  return call(std::move(message)).nudge().effective_ns();
+}
+
+v1::HouseTime Client::house_time() {
+  Request request;
+  request.mutable_get_house_time();
+  return call(std::move(request)).get_house_time();
+}
+
+v1::HouseTime Client::report_timecode(v1::ReportTimecodeRequest frame) {
+  Request request;
+  *request.mutable_report_timecode() = std::move(frame);
+  return call(std::move(request)).report_timecode();
+}
+
+std::vector<v1::Take> Client::list_takes(const std::string& playback) {
+  Request request;
+  request.mutable_list_takes()->set_playback(playback);
+  return list_all(*this, &Request::mutable_list_takes, &Answer::mutable_list_takes,
+                  &v1::ListTakesResponse::mutable_takes, std::move(request));
+}
+
+v1::Take Client::circle_take(const std::string& playback, std::uint64_t number, bool circled) {
+  Request request;
+  request.mutable_circle_take()->set_playback(playback);
+  request.mutable_circle_take()->set_number(number);
+  request.mutable_circle_take()->set_uncircle(!circled);
+  return call(std::move(request)).circle_take();
+}
+
+void Client::remove_take(const std::string& playback, std::uint64_t number) {
+  Request request;
+  request.mutable_remove_take()->set_playback(playback);
+  request.mutable_remove_take()->set_number(number);
+  call(std::move(request));
+}
+
 std::uint64_t Client::watch_playback(const std::string& playback) {
   Request request;
   request.mutable_watch_playback()->set_playback(playback);
@@ -188,6 +237,13 @@ v1::OutputStatus Client::add_output(v1::Output output) {
   Request request;
   *request.mutable_add_output()->mutable_output() = std::move(output);
   return call(std::move(request)).add_output();
+}
+
+v1::OutputStatus Client::set_output(v1::Output output, const std::vector<std::string>& fields) {
+  Request request;
+  *request.mutable_set_output()->mutable_output() = std::move(output);
+  request.mutable_set_output()->mutable_fields()->Add(fields.begin(), fields.end());
+  return call(std::move(request)).set_output();
 }
 
 std::vector<v1::OutputStatus> Client::list_outputs() {

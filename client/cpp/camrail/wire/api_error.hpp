@@ -27,6 +27,7 @@ inline constexpr Reason kCommandNotFound{v1::CODE_NOT_FOUND, "COMMAND_NOT_FOUND"
 inline constexpr Reason kSubscriptionNotFound{v1::CODE_NOT_FOUND, "SUBSCRIPTION_NOT_FOUND"};
 inline constexpr Reason kOutputNotFound{v1::CODE_NOT_FOUND, "OUTPUT_NOT_FOUND"};
 inline constexpr Reason kNoteNotFound{v1::CODE_NOT_FOUND, "NOTE_NOT_FOUND"};
+inline constexpr Reason kTakeNotFound{v1::CODE_NOT_FOUND, "TAKE_NOT_FOUND"};
 inline constexpr Reason kSetNotFound{v1::CODE_NOT_FOUND, "SET_NOT_FOUND"};
 inline constexpr Reason kRouteNotFound{v1::CODE_NOT_FOUND, "ROUTE_NOT_FOUND"};
 inline constexpr Reason kForbiddenSite{v1::CODE_PERMISSION_DENIED, "FORBIDDEN_SITE"};
@@ -41,6 +42,8 @@ inline constexpr Reason kNameTaken{v1::CODE_ALREADY_EXISTS, "NAME_TAKEN"};
 inline constexpr Reason kRailInUse{v1::CODE_FAILED_PRECONDITION, "RAIL_IN_USE"};
 inline constexpr Reason kPlaybackInUse{v1::CODE_FAILED_PRECONDITION, "PLAYBACK_IN_USE"};
 inline constexpr Reason kControlHeld{v1::CODE_FAILED_PRECONDITION, "CONTROL_HELD"};
+inline constexpr Reason kNoHouseTime{v1::CODE_FAILED_PRECONDITION, "NO_HOUSE_TIME"};
+inline constexpr Reason kRateMismatch{v1::CODE_FAILED_PRECONDITION, "RATE_MISMATCH"};
 inline constexpr Reason kSlowClient{v1::CODE_RESOURCE_EXHAUSTED, "SLOW_CLIENT"};
 inline constexpr Reason kRevisionConflict{v1::CODE_ABORTED, "REVISION_CONFLICT"};
 inline constexpr Reason kEditConflict{v1::CODE_ABORTED, "EDIT_CONFLICT"};
