@@ -1,7 +1,7 @@
 set(CAMRAIL_INCLUDE_ROOT ${PROJECT_SOURCE_DIR})
 
 # Each folder depends only on those before it.
-foreach(folder formats/export formats/import formats/tracking telemetry memory store documents sessions live sequencer api
-               web doors/net doors/tcp doors/grpc doors/http doors/osc outputs inputs daemon cli)
+foreach(folder formats/export formats/import formats/takes formats/tracking telemetry memory store documents sessions
+               live sequencer api web doors/net doors/tcp doors/grpc doors/http doors/osc outputs inputs daemon cli)
   add_subdirectory(${folder})
 endforeach()

@@ -55,6 +55,7 @@ constexpr auto kCalls = std::to_array<Call>({
     {Request::kCommand, kControl, ThreadKind::kTransport, 6144, command, place_of_command},
     {Request::kCancel, kControl, ThreadKind::kTransport, 6144, cancel},
     {Request::kDrive, kControl, ThreadKind::kTransport, 6144, drive},
+    {Request::kNudge, kControl, ThreadKind::kTransport, 6144, nudge},
     {Request::kTakeControl, kControl, ThreadKind::kTransport, 2048, take_control},
     {Request::kReleaseControl, kControl, ThreadKind::kTransport, 2048, release_control},
     {Request::kWatchPlayback, kView, ThreadKind::kTransport, 4096, watch_playback},
@@ -62,7 +63,15 @@ constexpr auto kCalls = std::to_array<Call>({
     {Request::kUnsubscribe, kView, ThreadKind::kTransport, 16, unsubscribe},
     {Request::kAcknowledge, kView, ThreadKind::kAhead, 1, acknowledge},
 
+    {Request::kGetHouseTime, kView, ThreadKind::kTransport, 16, get_house_time},
+    {Request::kReportTimecode, kControl, ThreadKind::kTransport, 6144, report_timecode},
+    {Request::kListTakes, kView, ThreadKind::kReader, 4096, list_takes},
+    {Request::kCircleTake, kControl, ThreadKind::kEditor, 1024, circle_take},
+    {Request::kRemoveTake, kControl, ThreadKind::kEditor, 1024, remove_take},
+    {Request::kReadTake, kView, ThreadKind::kLong, 1024, read_take},
+
     {Request::kAddOutput, kControl, ThreadKind::kEditor, 256, add_output},
+    {Request::kSetOutput, kControl, ThreadKind::kEditor, 256, set_output},
     {Request::kListOutputs, kView, ThreadKind::kReader, 2048, list_outputs},
     {Request::kRemoveOutput, kControl, ThreadKind::kEditor, 64, remove_output},
     {Request::kHello, kView, ThreadKind::kDoor, 16, hello},

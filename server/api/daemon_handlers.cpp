@@ -13,9 +13,21 @@ void add_output(Service& service, Exchange& exchange) {
   OpenedOutput opened = outputs.open(request.output());
   // It looks along the whole move, and remembers, which spares the sequencer that.
   outputs.status_of(opened);
-  service.submit(exchange, AddOutput{std::move(opened)}, [](Outcome& made, v1::ServerMessage& out) {
+  service.submit(exchange, StartOutput{std::move(opened)}, [](Outcome& made, v1::ServerMessage& out) {
     *out.mutable_add_output() = std::get<v1::OutputStatus>(made);
   });
+}
+
+void set_output(Service& service, Exchange& exchange) {
+  const Outputs& outputs = service.show().outputs;
+  OpenedOutput opened = outputs.open(exchange.request.set_output());
+  outputs.status_of(opened);
+  service.submit(
+      exchange, StartOutput{std::move(opened)},
+      [](Outcome& made, v1::ServerMessage& out) {
+        *out.mutable_set_output() = std::get<v1::OutputStatus>(made);
+      },
+      Service::IfOvertaken::kServeAgain);
 }
 
 void list_outputs(Service& service, Exchange& exchange) {
@@ -73,6 +85,7 @@ void get_status(Service& service, Exchange& exchange) {
   v1::GetStatusResponse& status = *exchange.answer.mutable_get_status() = service.connections().status();
   service.show().outputs.list(*status.mutable_outputs());
   service.sequencer().report(status);
+  if (service.show().house.rate()) *status.mutable_house_time() = service.show().house.now();
   for (v1::RefusedFile& file : service.refused_files()) *status.add_refused_files() = std::move(file);
 }
 

@@ -13,8 +13,36 @@
 #include "server/api/handlers.hpp"
 #include "server/formats/export/export.hpp"
 #include "server/formats/import/import.hpp"
+#include "server/formats/takes/take_export.hpp"
 
 namespace camrail::handlers {
+namespace {
+
+constexpr std::streamoff kLargestBytes = std::streamoff{15} << 20U;
+/// No format holds more until its end.
+constexpr std::size_t kMostBytesPerFrame = 2000;
+
+void export_take(Service& service, const ExportOptions& options, Exchange& exchange) {
+  const v1::ExportFileRequest& request = exchange.request.export_file();
+  std::ostringstream out;
+  const auto check_size = [&] {
+    if (out.tellp() <= kLargestBytes) return;
+    throw ApiError(reason::kLimitExceeded, fmt::format("the take is over {} MiB as {}; use `camrail export`",
+                                                       kLargestBytes >> 20U, request.format()));
+  };
+  const auto read = [&](const v1::ReadTakeRequest& page) {
+    check_size();
+    return camrail::read_take(service.show().store, service.show().revisions, page);
+  };
+  const ExportedTake made = write_take(request.rail(), request.take(), read, options, service.limits(), out);
+  check_size();
+  v1::ExportFileResponse& response = *exchange.answer.mutable_export_file();
+  response.mutable_notes()->Add(made.warnings.begin(), made.warnings.end());
+  if (!made.reminder.empty()) response.add_notes(made.reminder);
+  response.set_data(std::move(out).str());
+}
+
+}  // namespace
 
 void import_file(Service& service, Exchange& exchange) {
   constexpr std::size_t kLongestFileName = 255;
@@ -45,16 +73,15 @@ void import_file(Service& service, Exchange& exchange) {
 }
 
 void export_file(Service& service, Exchange& exchange) {
-  constexpr std::streamoff kLargestBytes = std::streamoff{15} << 20U;
-  /// No format takes less, or holds more until its end.
+  // No format takes less.
   constexpr double kLeastBytesPerFrame = 32;
-  constexpr std::size_t kMostBytesPerFrame = 2000;
   const v1::ExportFileRequest& request = exchange.request.export_file();
   ExportOptions options{.format = request.format(),
                         .space = request.space(),
                         .start_timecode = request.start_timecode(),
                         .played = request.played()};
   if (request.has_frame_rate()) options.rate = to_frame_rate(request.frame_rate(), "frame_rate");
+  if (request.take() != 0) return export_take(service, options, exchange);
   const DocumentPtr document = service.show().revisions.require(request.rail(), request.revision());
   const ExportPlan plan = plan_export(options, document->source->duration_s(),
                                       document->rail ? document->rail->info : v1::RailInfo());

@@ -62,6 +62,7 @@ Handler command;
 Costlier place_of_command;
 Handler cancel;
 Handler drive;
+Handler nudge;
 Handler take_control;
 Handler release_control;
 Handler watch_playback;
@@ -69,8 +70,17 @@ Handler watch_frames;
 Handler unsubscribe;
 Handler acknowledge;
 
+// In stage_handlers.cpp.
+Handler get_house_time;
+Handler report_timecode;
+Handler list_takes;
+Handler circle_take;
+Handler remove_take;
+Handler read_take;
+
 // In daemon_handlers.cpp.
 Handler add_output;
+Handler set_output;
 Handler list_outputs;
 Handler remove_output;
 Handler hello;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/playback_convert.hpp"
 #include "camrail/wire/source_convert.hpp"
@@ -53,7 +54,9 @@ void command(Service& service, Exchange& exchange) {
         ->source;
   };
   Order order{exchange.peer()->id(), request.playback(), to_commands(request, find),
-              request.has_at_ns() ? std::optional(request.at_ns()) : std::nullopt};
+              request.has_at_ns() ? std::optional(request.at_ns()) : std::nullopt, request.at_timecode()};
+  if (order.at_ns && !order.at_timecode.empty())
+    throw InvalidInput("at_timecode", "cannot be given with at_ns");
   if (place_of_command(show, exchange)) {
     return service.submit(exchange, Pin{std::move(order)}, [](Outcome& made, v1::ServerMessage& out) {
       *out.mutable_command() = std::get<v1::CommandResponse>(made);
@@ -72,6 +75,11 @@ void cancel(Service& service, Exchange& exchange) {
 void drive(Service& service, Exchange& exchange) {
   service.show().playbacks.drive(exchange.peer()->id(), exchange.request.drive());
   exchange.answer.mutable_drive();
+}
+
+void nudge(Service& service, Exchange& exchange) {
+  *exchange.answer.mutable_nudge() =
+      service.show().playbacks.nudge(exchange.peer()->id(), exchange.request.nudge());
 }
 
 void take_control(Service& service, Exchange& exchange) {

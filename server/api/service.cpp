@@ -57,7 +57,7 @@ Service::Service(Store& store, const HostClock& host, const Executors& executors
       access_(options.tokens),
       show_(store, host, from_flags(options.limits), options.retention, options.loops,
             std::move(open_output)),
-      sequencer_(store, show_, options.resume),
+      sequencer_(store, show_, options.resume, options.house),
       backups_(store) {
   show_.connections.note_start();
 }
@@ -145,6 +145,7 @@ std::string Service::metrics_text() {
   metrics.set_memory_limit(account.most_bytes());
   metrics.set_subscribed_frames(show_.connections.distinct_frames().taken(),
                                 show_.connections.sent_frames().taken());
+  metrics.set_house_time(show_.house.now());
   return metrics.text();
 }
 

@@ -23,6 +23,8 @@ struct ServiceOptions {
   bool resume = false;
   /// How many event loops have subscribers.
   std::size_t loops = 1;
+  /// The labels of house time, if it is to run from the time of day.
+  std::optional<Timecode> house{};
 };
 
 /// Where the service's work runs. They must be stopped before it is.

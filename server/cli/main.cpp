@@ -42,6 +42,8 @@ int main(int argc, char** argv) {
                                step_command(),
                                set_command(),
                                cancel_command(),
+                               nudge_command(),
+                               takes_command(),
                                create_command(),
                                watch_command(),
                                output_command(),

@@ -103,6 +103,13 @@ std::string utf8_text(const Arguments& arguments, const Option& option) {
   return text;
 }
 
+std::optional<Vec3> three_numbers(const Arguments& arguments, const Option& option) {
+  if (!arguments.has(option)) return std::nullopt;
+  const std::vector<double> numbers = arguments.numbers(option);
+  if (numbers.size() != 3) arguments.refuse(option, "three numbers, as X,Y,Z");
+  return Vec3(numbers[0], numbers[1], numbers[2]);
+}
+
 v1::Space space(const Arguments& arguments, const Option& option) {
   if (!arguments.has(option)) return v1::SPACE_UNSPECIFIED;
   const auto* value = find_enum_value(schema::Space::kWords, *arguments.text(option));

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "camrail/client/client.hpp"
+#include "camrail/curve/vec.hpp"
 #include "camrail/time/frame_rate.hpp"
 #include "server/cli/command.hpp"
 
@@ -34,6 +35,17 @@ Credentials credentials(const Arguments& arguments);
 /// Connects to the daemon of `kServer`, under a name that tells who runs this and where.
 Client connect(const Arguments& arguments);
 
+/// What `change` returns; with `kTakeover`, control is held just for as long as it runs.
+template <typename Change>
+auto in_control(const Arguments& arguments, Client& client, const std::string& name, Change change) {
+  if (!arguments.has(kTakeover)) return change();
+  client.take_control(name, /*takeover=*/true);
+  auto result = change();
+  // The next command may arrive before the daemon has seen this connection close.
+  client.release_control(name);
+  return result;
+}
+
 enum class NameKind { kRailName, kSequenceName, kPlaybackName };
 
 /// What `name` stands for on the daemon. Throws `ApiError` if nothing.
@@ -49,6 +61,8 @@ std::string rail_name(const Arguments& arguments, const Option& option);
 
 /// The value of `option`, which was given: any text that a message can carry.
 std::string utf8_text(const Arguments& arguments, const Option& option);
+
+std::optional<Vec3> three_numbers(const Arguments& arguments, const Option& option);
 
 v1::Space space(const Arguments& arguments, const Option& option = kSpace);
 

@@ -13,13 +13,15 @@ std::string delay_of(const v1::Output& output) {
 }  // namespace
 
 Table output_table(const std::vector<v1::OutputStatus>& outputs) {
-  Table table{{"OUTPUT", "PLAYBACK", "DESTINATION", "FPS", "CAMERA", "DELAY", "SENT", "MISSED", "CLAMPED"}};
+  Table table{{"OUTPUT", "PLAYBACK", "DESTINATION", "FPS", "CAMERA", "DELAY", "SENT", "MISSED", "CLAMPED",
+               "TIMECODE"}};
   for (const v1::OutputStatus& status : outputs) {
     const v1::Output& output = status.output();
     table.push_back({output.name(), output.playback(), output.destination(), rate_text(output.rate()),
                      std::to_string(output.camera_id()), delay_of(output),
                      std::to_string(status.sent_frames()), std::to_string(status.missed_frames()),
-                     std::to_string(status.clamped_frames())});
+                     std::to_string(status.clamped_frames()),
+                     output.timecode() == v1::OUTPUT_TIMECODE_HOUSE ? "house" : "playback"});
   }
   return table;
 }

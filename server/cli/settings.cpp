@@ -25,6 +25,8 @@ constexpr Option kPin{"--pin", "", "Keep to the revision that is playing, whatev
                       Option::Kind::kSwitch};
 constexpr Option kPinRevision{"--pin-revision", "N", "Keep to this revision"};
 constexpr Option kUnpin{"--unpin", "", "Follow the latest revision again", Option::Kind::kSwitch};
+constexpr Option kChase{"--chase", "TIMECODE", "Tie the source's time 0 to this house timecode"};
+constexpr Option kSlate{"--slate", "TEXT", "Log each roll from now on as a take of this slate"};
 constexpr Option kReset{"--reset", "LIST", "First put these back to their defaults, such as in,out; or all"};
 
 /// A setting's option, and its field of `PlaybackSettings`.
@@ -33,14 +35,16 @@ struct Setting {
   const char* field;
 };
 
-constexpr std::array<Setting, 8> kSettings{{{kRate, "rate"},
-                                            {kIn, "in_s"},
-                                            {kOut, "out_s"},
-                                            {kLoop, "loop"},
-                                            {kLead, "lead_s"},
-                                            {kFps, "frame_rate"},
-                                            {kStartTimecode, "start_timecode"},
-                                            {kPin, "pinned_revision"}}};
+constexpr std::array<Setting, 10> kSettings{{{kRate, "rate"},
+                                             {kIn, "in_s"},
+                                             {kOut, "out_s"},
+                                             {kLoop, "loop"},
+                                             {kLead, "lead_s"},
+                                             {kFps, "frame_rate"},
+                                             {kStartTimecode, "start_timecode"},
+                                             {kPin, "pinned_revision"},
+                                             {kChase, "chase_timecode"},
+                                             {kSlate, "slate"}}};
 
 std::vector<std::string> fields_to_reset(const Arguments& arguments) {
   std::vector<std::string> fields;
@@ -51,7 +55,8 @@ std::vector<std::string> fields_to_reset(const Arguments& arguments) {
       if (word == "all" || "--" + word == setting.option.name) fields.emplace_back(setting.field);
     }
     if (fields.size() == before) {
-      arguments.refuse(kReset, "all, or some of rate, in, out, loop, lead, fps, start-timecode and pin");
+      arguments.refuse(
+          kReset, "all, or some of rate, in, out, loop, lead, fps, start-timecode, pin, chase and slate");
     }
   }
   return fields;
@@ -86,7 +91,8 @@ std::optional<double> point_s(const Arguments& arguments, const Option& option,
 }  // namespace
 
 std::vector<Option> setting_options() {
-  return {kRate, kIn, kOut, kLoop, kLead, kFps, kStartTimecode, kPin, kPinRevision, kUnpin, kReset};
+  return {kRate, kIn,          kOut,   kLoop,  kLead,  kFps,  kStartTimecode,
+          kPin,  kPinRevision, kUnpin, kChase, kSlate, kReset};
 }
 
 std::optional<v1::Command> chosen_settings(const Arguments& arguments) {
@@ -106,6 +112,8 @@ std::optional<v1::Command> chosen_settings(const Arguments& arguments) {
   if (arguments.has(kStartTimecode)) set.set_start_timecode(timecode_text(arguments, kStartTimecode));
   if (const auto in_s = point_s(arguments, kIn, set)) set.set_in_s(*in_s);
   if (const auto out_s = point_s(arguments, kOut, set)) set.set_out_s(*out_s);
+  if (arguments.has(kChase)) set.set_chase_timecode(timecode_text(arguments, kChase));
+  if (arguments.has(kSlate)) set.set_slate(utf8_text(arguments, kSlate));
   if (arguments.has(kPin)) set.set_pinned_revision(0);
   if (const auto revision = arguments.integer(kPinRevision, 1)) set.set_pinned_revision(*revision);
   return commands::configure(set, fields_to_reset(arguments));

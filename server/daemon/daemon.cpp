@@ -133,7 +133,7 @@ void run_daemon(const DaemonOptions& options) {
   const HostClock host;
   Workers workers;
   Service service(store, host, workers.executors(), open_udp_output,
-                  {limits, options.retention, tokens, options.resume, core_count()});
+                  {limits, options.retention, tokens, options.resume, core_count(), options.house});
   GrpcDoor grpc_door(service, identity);
   HttpDoor http_door(service, std::move(sites));
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "camrail/time/timecode.hpp"
 #include "server/daemon/start_files.hpp"
 #include "server/daemon/watched_folder.hpp"
 #include "server/documents/history.hpp"
@@ -48,6 +49,8 @@ struct DaemonOptions {
   bool keep_stored = false;
   /// Playbacks go on as if the daemon had never stopped.
   bool resume = false;
+  /// As for `ServiceOptions`.
+  std::optional<Timecode> house;
   /// A playback to set looping at the start; empty for none.
   std::string play;
 };

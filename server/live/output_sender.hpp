@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "camrail/playback/source.hpp"
-#include "camrail/time/frame_rate.hpp"
 #include "camrail/v1/frame.pb.h"
 #include "camrail/v1/output.pb.h"
+#include "server/live/beats.hpp"
 
 namespace camrail {
 
@@ -16,8 +16,12 @@ class OutputSender {
   virtual ~OutputSender() = default;
 
   /// Called at each tick, by the outputs' thread. It must not block or take a lock. `frame` is in Blender's
-  /// space, and its timecode counts at `label_rate`.
-  virtual void send(const v1::Frame& frame, FrameRate label_rate) = 0;
+  /// space. `missed` ticks went by before it, for which the daemon was too late.
+  virtual void send(const v1::Frame& frame, const Labelling& labelling, std::size_t missed) = 0;
+
+  /// Before it sends: it is to take the place of `before`, which may be sending now, and go on from where
+  /// that stops.
+  virtual void succeed(const OutputSender& /*before*/) {}
 
   /// Fills in the counts, and the warnings for playing `source`. Any thread; it may take milliseconds.
   virtual void report(const SourcePtr& source, v1::OutputStatus& status) = 0;

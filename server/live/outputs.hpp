@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "camrail/wire/api_error.hpp"
+#include "server/live/house_clock.hpp"
 #include "server/live/output_sender.hpp"
 #include "server/live/playbacks.hpp"
 
@@ -17,22 +19,29 @@ struct OpenedOutput {
   v1::Output settings;
   View view;
   OutputSenderPtr sender;
+  /// The sender of the output that it changes, if it is not new.
+  OutputSenderPtr replaces{};
+
+  Grid grid() const { return {view.rate, settings.timecode() == v1::OUTPUT_TIMECODE_HOUSE}; }
 };
 
 /// The daemon's outputs. A refusal throws and changes nothing.
 class Outputs {
  public:
-  Outputs(Playbacks& playbacks, const Limits& limits, OpenOutput open)
-      : playbacks_(playbacks), limits_(limits), open_(std::move(open)) {}
+  Outputs(Playbacks& playbacks, const HouseClock& house, const Limits& limits, OpenOutput open)
+      : playbacks_(playbacks), house_(house), limits_(limits), open_(std::move(open)) {}
 
   // For any thread that may spend milliseconds.
   OpenedOutput open(v1::Output settings) const;
+  OpenedOutput open(const v1::SetOutputRequest& request) const;
+  /// One that was stored is sent even if house time is no longer what it needs.
+  OpenedOutput reopen(v1::Output settings) const;
   v1::OutputStatus status_of(const OpenedOutput& output) const;
   void list(google::protobuf::RepeatedPtrField<v1::OutputStatus>& statuses) const;
 
   // For the sequencer.
-  /// Also gives it a name, if it has none.
-  void check_new(v1::Output& settings) const;
+  /// Also gives a new one a name, if it has none.
+  void check_start(OpenedOutput& output) const;
   void check_exists(const std::string& name) const;
   /// Refuses to delete `deleted` if an output sends `playback`.
   void check_unsent(const std::string& playback, const std::string& deleted) const;
@@ -41,8 +50,11 @@ class Outputs {
 
  private:
   std::string free_name(const std::string& playback) const;
+  std::optional<ApiError> house_fault(const OpenedOutput& output) const;
+  void choose_take_grid(const std::string& playback);
 
   Playbacks& playbacks_;
+  const HouseClock& house_;
   const Limits& limits_;
   OpenOutput open_;
   /// Only the sequencer changes `running_`, so it alone reads without this.

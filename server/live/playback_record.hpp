@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "camrail/playback/playback.hpp"
 #include "camrail/v1/playback.pb.h"
+#include "server/live/take_recorder.hpp"
 
 namespace camrail {
 
@@ -20,6 +22,8 @@ struct PlaybackRecord {
   bool listed = true;
   /// A driver had it, so it may have gone on to places that were never saved.
   bool driven = false;
+  /// What its takes have gained since the record before.
+  std::vector<TakeStretch> takes{};
 
   const std::string& source() const noexcept { return snapshot.planner.latest->name(); }
 };

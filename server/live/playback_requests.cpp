@@ -5,6 +5,7 @@
 
 #include "camrail/rail/invalid_input.hpp"
 #include "camrail/wire/api_error.hpp"
+#include "camrail/wire/nudge_convert.hpp"
 #include "camrail/wire/playback_convert.hpp"
 #include "server/live/playbacks.hpp"
 
@@ -51,12 +52,12 @@ v1::CommandResponse Playbacks::command(const Order& order) {
   const std::lock_guard lock(mutex_);
   Entry& entry = require(order.playback);
   // A pause must get through however full the daemon is; a long queue need not.
-  if (order.at_ns && entry.charge.bytes() > MemoryAccount::kSmallBytes / 4 &&
+  if ((order.at_ns || !order.at_timecode.empty()) && entry.charge.bytes() > MemoryAccount::kSmallBytes / 4 &&
       !account_.has_room(Use::kShow, 0)) {
     account_.refuse(Use::kShow, order.commands.size() * sizeof(Command));
   }
   const QueuedCommand queued =
-      entry.shared.command(order.actor, order.commands, order.at_ns, clock_.now_ns());
+      entry.shared.command(order.actor, order.commands, order.at_ns, order.at_timecode, clock_.now_ns());
   entry.listed = true;
   changed(entry);
   v1::CommandResponse done;
@@ -83,6 +84,17 @@ void Playbacks::drive(const v1::ClientId& actor, const v1::DriveRequest& request
   changed(entry);
   // Only the first update is saved at once; a commit for each would wear the disk for nothing.
   if (begins) ask_for_save_();
+}
+
+v1::NudgeResponse Playbacks::nudge(const v1::ClientId& actor, const v1::NudgeRequest& request) {
+  const std::lock_guard lock(mutex_);
+  Entry& entry = require(request.playback());
+  const Space space = entry.shared.playback().legs().back().source->space();
+  v1::NudgeResponse done;
+  done.set_effective_ns(entry.shared.nudge(actor, to_nudge(request, space), clock_.now_ns()));
+  entry.listed = true;
+  changed(entry);
+  return done;
 }
 
 v1::PlaybackState Playbacks::take_control(const v1::ClientId& actor, const v1::TakeControlRequest& request) {

@@ -18,7 +18,10 @@ constexpr std::size_t kEntryBytes = 2048;
 Playbacks::Entry& Playbacks::emplace(PlaybackRecord record) {
   const std::string name = record.name;
   const bool listed = record.listed;
-  Entry made{SharedPlayback(std::move(record), connections_, clock_), Charge(account_, Use::kShow), listed};
+  const auto last_take = last_takes_.extract(name);
+  Entry made{
+      SharedPlayback(std::move(record), last_take ? last_take.mapped() : 0, house_, connections_, clock_),
+      Charge(account_, Use::kShow), listed};
   made.charge.force(kEntryBytes);
   Entry& entry = entries_.emplace(name, std::move(made)).first->second;
   by_source_[entry.shared.source_name()].insert(name);
@@ -49,6 +52,8 @@ void Playbacks::start(Alarm alarm, std::function<void()> ask_for_save) {
 void Playbacks::changed(Entry& entry) {
   unsaved_.insert(&entry);
   plan_save();
+  // Whoever sees a take end may ask for it at once.
+  if (ask_for_save_ && entry.shared.takes().has_ended_takes()) ask_for_save_();
   reschedule(entry);
 }
 
@@ -92,6 +97,12 @@ void Playbacks::tick() {
   }
   if (save_ns_ && *save_ns_ <= now_ns) {
     save_ns_.reset();
+    for (Entry* entry : moving_) {
+      if (!entry->shared.takes().recording()) continue;
+      // Here, and not at the save, since a disk may stall for longer than legs are kept.
+      entry->shared.gather_takes(now_ns);
+      unsaved_.insert(entry);
+    }
     ask_for_save_();
     if (!moving_.empty()) plan_save();
   }
@@ -103,6 +114,7 @@ void Playbacks::stop() {
   const std::lock_guard lock(mutex_);
   stopped_ = true;
   alarm_ = nullptr;
+  unsaved_.insert(moving_.begin(), moving_.end());
   // A driver that is cut off here leaves nothing unsaved.
   for (const auto& [client, names] : std::exchange(joined_, {})) {
     for (const std::string& name : names) {
@@ -113,6 +125,30 @@ void Playbacks::stop() {
       unsaved_.insert(&found->second);
     }
   }
+}
+
+void Playbacks::follow_house(const HouseLine& line) {
+  const std::lock_guard lock(mutex_);
+  const std::int64_t now_ns = clock_.now_ns();
+  tickers_[0].follow_house(line);
+  house_.push_back(line);
+  forget_before(house_, now_ns - Playback::kHistoryNs);
+  plan_save();
+  for (auto& [name, entry] : entries_) {
+    if (entry.shared.follow_house(now_ns)) changed(entry);
+  }
+  set_alarm_if_sooner();
+}
+
+std::uint64_t Playbacks::last_take(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  const auto gone = last_takes_.find(name);
+  return gone != last_takes_.end() ? gone->second : require(name).shared.takes().last_number();
+}
+
+void Playbacks::set_last_take(const std::string& name, std::uint64_t number) {
+  const std::lock_guard lock(mutex_);
+  last_takes_[name] = number;
 }
 
 Leg Playbacks::last_leg(const std::string& name) {
@@ -142,18 +178,18 @@ void Playbacks::check_control(const v1::ClientId& actor, const std::string& name
   require(name).shared.check_control(actor);
 }
 
-v1::PlaybackState Playbacks::add(PlaybackRecord record, bool saved) {
+void Playbacks::add(PlaybackRecord record, bool saved) {
   const std::lock_guard lock(mutex_);
   Entry& entry = emplace(std::move(record));
-  saved ? reschedule(entry) : changed(entry);
-  return entry.shared.state(clock_.now_ns());
+  const bool follows_house = entry.shared.follow_house(clock_.now_ns());
+  saved && !follows_house ? reschedule(entry) : changed(entry);
 }
 
-void Playbacks::remove(const std::string& name, const std::string& deleted) {
+std::vector<TakeStretch> Playbacks::remove(const std::string& name, const std::string& deleted) {
   decltype(entries_)::node_type freed_after_unlock;
   const std::lock_guard lock(mutex_);
   freed_after_unlock = entries_.extract(name);
-  if (!freed_after_unlock) return;
+  if (!freed_after_unlock) return {};
   Entry& entry = freed_after_unlock.mapped();
   const ApiError cause(reason::kDeleted, in_quotes(deleted) + " was deleted");
   entry.shared.end_watchers(cause.error());
@@ -165,6 +201,13 @@ void Playbacks::remove(const std::string& name, const std::string& deleted) {
   if (name != source) --created_count_;
   by_source_[source].erase(name);
   if (by_source_[source].empty()) by_source_.erase(source);
+  TakeRecorder& takes = entry.shared.takes();
+  entry.shared.gather_takes(clock_.now_ns());
+  takes.gather(entry.shared.playback().legs(), "", clock_.now_ns());
+  if (takes.last_number() != 0) last_takes_[name] = takes.last_number();
+  plan_save();
+  set_alarm_if_sooner();
+  return takes.take_stretches();
 }
 
 void Playbacks::follow(const SourcePtr& latest) {
@@ -176,11 +219,17 @@ void Playbacks::follow(const SourcePtr& latest) {
   }
 }
 
-void Playbacks::attach(const std::string& name, const View& view, const OutputSenderPtr& sender) {
+void Playbacks::attach(const std::string& name, const View& view, bool on_house,
+                       const OutputSenderPtr& sender, OutputSenderPtr replaces) {
   const std::lock_guard lock(mutex_);
   Entry& entry = require(name);
-  tickers_[0].add(entry.shared.tap(0, -view.offset_ns), view, sender);
+  tickers_[0].add(entry.shared.tap(0, -view.offset_ns), view, on_house, sender, std::move(replaces));
   entry.listed = true;
+}
+
+void Playbacks::set_output_grid(const std::string& name, const std::optional<Grid>& grid) {
+  const std::lock_guard lock(mutex_);
+  require(name).shared.takes().set_output_grid(grid);
 }
 
 bool Playbacks::cut_histories_short() {

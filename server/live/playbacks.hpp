@@ -25,6 +25,7 @@ struct Order {
   std::string playback;
   std::vector<Command> commands;
   std::optional<std::int64_t> at_ns{};
+  std::string at_timecode{};
 };
 
 /// Every playback, with its watchers and the one timer that they share. It sends no frame, but hands its legs
@@ -66,12 +67,19 @@ class Playbacks {
   v1::CommandResponse command(const Order& order);
   v1::PlaybackState cancel(const v1::ClientId& actor, const v1::CancelRequest& request);
   void drive(const v1::ClientId& actor, const v1::DriveRequest& request);
+  v1::NudgeResponse nudge(const v1::ClientId& actor, const v1::NudgeRequest& request);
   v1::PlaybackState take_control(const v1::ClientId& actor, const v1::TakeControlRequest& request);
   v1::PlaybackState release_control(const v1::ClientId& actor, const std::string& name);
   void watch(const std::string& name, const Reply& reply);
   void watch_frames(const v1::WatchFramesRequest& request, const Reply& reply);
   /// Ends one subscription of a client; for 0, all of them and its control too.
   void leave(std::uint64_t client, std::uint64_t subscription);
+
+  /// House time goes on by this line.
+  void follow_house(const HouseLine& line);
+
+  /// The number of the last take under that name, even of a playback that is gone; or 0.
+  std::uint64_t last_take(const std::string& name);
 
   /// The last leg that is planned, which has the source and the frame rate.
   Leg last_leg(const std::string& name);
@@ -88,12 +96,17 @@ class Playbacks {
   void check_control(const v1::ClientId& actor, const std::string& name);
 
   /// `saved` says that the store has it just so.
-  v1::PlaybackState add(PlaybackRecord record, bool saved);
-  /// Its subscribers are told that `deleted` was deleted.
-  void remove(const std::string& name, const std::string& deleted);
+  void add(PlaybackRecord record, bool saved);
+  /// Before the playback of that name is added.
+  void set_last_take(const std::string& name, std::uint64_t number);
+  /// Its subscribers are told that `deleted` was deleted. Returns the rest of its takes.
+  std::vector<TakeStretch> remove(const std::string& name, const std::string& deleted);
   void follow(const SourcePtr& latest);
-  /// It is sent for as long as the sender lives.
-  void attach(const std::string& name, const View& view, const OutputSenderPtr& sender);
+  /// It is sent for as long as the sender lives; see `Ticker::add`.
+  void attach(const std::string& name, const View& view, bool on_house, const OutputSenderPtr& sender,
+              OutputSenderPtr replaces);
+  /// That of the output whose frames its takes are to have, if it has any.
+  void set_output_grid(const std::string& name, const std::optional<Grid>& grid);
 
   /// The records that have changed since the last call.
   std::vector<PlaybackRecord> take_unsaved();
@@ -130,6 +143,9 @@ class Playbacks {
   MemoryAccount& account_;
 
   mutable std::mutex mutex_;
+  HouseLines house_;
+  /// Of the names that have had takes, and have no entry.
+  std::map<std::string, std::uint64_t> last_takes_;
   std::map<std::string, Entry> entries_;
   /// The names of each source's playbacks.
   std::map<std::string, std::set<std::string>> by_source_;

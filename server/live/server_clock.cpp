@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 #include <fstream>
 #include <random>
 
@@ -25,6 +26,13 @@ std::uint64_t random_id() {
 std::int64_t HostClock::unix_ns() const noexcept { return read_ns<std::chrono::system_clock>(); }
 std::int64_t HostClock::steady_ns() const noexcept { return read_ns<std::chrono::steady_clock>(); }
 
+std::int64_t HostClock::zone_ns() const noexcept {
+  const std::time_t now = unix_ns() / kNanosPerSecond;
+  std::tm local{};
+  ::localtime_r(&now, &local);
+  return local.tm_gmtoff * kNanosPerSecond;
+}
+
 std::string HostClock::boot_id() const {
   std::string id;
   std::ifstream("/proc/sys/kernel/random/boot_id") >> id;
@@ -33,6 +41,14 @@ std::string HostClock::boot_id() const {
 
 ServerClock::ServerClock(const HostClock& host)
     : host_(host), boot_id_(host.boot_id()), epoch_ns_(host.unix_ns() - host.steady_ns()), id_(random_id()) {}
+
+std::int64_t ServerClock::midnight_ns() const noexcept {
+  constexpr std::int64_t kDayNs = kNanosPerSecond * 24 * 3600;
+  // Two clocks cannot be read at one instant, and a few nanoseconds early would make it the frame before.
+  constexpr std::int64_t kStepNs = 1'000'000;
+  const std::int64_t midnight_ns = now_ns() - (host_.unix_ns() + host_.zone_ns()) % kDayNs;
+  return (midnight_ns + kStepNs / 2) / kStepNs * kStepNs;
+}
 
 std::string ServerClock::mark() const {
   stored::ClockMark mark;

@@ -15,6 +15,8 @@ class HostClock {
 
   /// It may be set at any time.
   virtual std::int64_t unix_ns() const noexcept;
+  /// How far the local time of day is ahead of it.
+  virtual std::int64_t zone_ns() const noexcept;
   /// NTP and PTP steer it, but never step it. It counts from the boot that `boot_id` names.
   virtual std::int64_t steady_ns() const noexcept;
   /// Empty if the system does not say.
@@ -28,6 +30,9 @@ class ServerClock final : public Clock {
 
   std::int64_t now_ns() const noexcept override { return epoch_ns_ + host_.steady_ns(); }
   std::int64_t unix_ms() const noexcept { return host_.unix_ns() / 1'000'000; }
+
+  /// The server time at which the host's time of day was last 00:00.
+  std::int64_t midnight_ns() const noexcept;
 
   /// Followers take a new one for another clock, and for other rails under the same numbers.
   std::uint64_t id() const noexcept { return id_; }

@@ -9,6 +9,7 @@
 #include "camrail/playback/crossings.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/playback_convert.hpp"
+#include "server/live/house_clock.hpp"
 
 namespace camrail {
 namespace {
@@ -39,10 +40,13 @@ bool is_client(const std::optional<v1::ClientId>& holder, std::uint64_t client) 
 
 }  // namespace
 
-SharedPlayback::SharedPlayback(PlaybackRecord record, Connections& connections, const Clock& clock)
+SharedPlayback::SharedPlayback(PlaybackRecord record, std::uint64_t last_take, const HouseLines& house,
+                               Connections& connections, const Clock& clock)
     : name_(std::move(record.name)),
       latest_(latest_in(record.snapshot)),
       playback_(std::move(record.snapshot)),
+      house_(house),
+      takes_(name_, last_take, house, clock.now_ns()),
       connections_(connections),
       clock_(clock),
       authors_(std::move(record.authors)),
@@ -77,7 +81,7 @@ std::shared_ptr<LegTap> SharedPlayback::tap(std::size_t thread, std::int64_t del
 bool SharedPlayback::cut_history_short(std::int64_t now_ns) {
   constexpr std::int64_t kLatestTickNs = kNanosPerSecond / 20;
   announce_markers(now_ns);
-  playback_.advance(now_ns);
+  gather_takes(now_ns);
   const bool tapped = channel_.tapped();
   const Source* oldest = playback_.legs().front().source.get();
   if (oldest == leg_at(playback_.legs(), now_ns).source.get()) return false;
@@ -86,17 +90,23 @@ bool SharedPlayback::cut_history_short(std::int64_t now_ns) {
   return true;
 }
 
-PlaybackRecord SharedPlayback::record(std::int64_t now_ns) {
+void SharedPlayback::gather_takes(std::int64_t now_ns) {
   playback_.advance(now_ns);
+  takes_.gather(playback_.legs(), playback_.settings().slate, now_ns);
+}
+
+PlaybackRecord SharedPlayback::record(std::int64_t now_ns) {
+  gather_takes(now_ns);
   return {.name = name_,
           .snapshot = playback_.snapshot(),
           .authors = authors_,
           .change = change_,
-          .driven = driver_.has_value()};
+          .driven = driver_.has_value(),
+          .takes = takes_.take_stretches()};
 }
 
 v1::PlaybackState SharedPlayback::state(std::int64_t now_ns) {
-  playback_.advance(now_ns);
+  gather_takes(now_ns);
   v1::PlaybackState state;
   write_summary(playback_, now_ns, state);
   state.set_name(name_);
@@ -105,12 +115,15 @@ v1::PlaybackState SharedPlayback::state(std::int64_t now_ns) {
   if (controller_) *state.mutable_controller() = *controller_;
   if (driver_) *state.mutable_driver() = *driver_;
   state.set_save_error(save_error_);
+  state.set_take(takes_.last_number());
+  state.set_recording(takes_.recording());
   if (const auto shuttle = playback_.shuttle(); shuttle && state.mode() == v1::PLAYBACK_MODE_PLAYING)
     state.set_shuttle_rate(*shuttle);
   for (const QueuedCommand& queued : playback_.queue()) {
     v1::QueuedCommand& out = *state.add_queue();
     out.set_id(queued.id);
     out.set_effective_ns(queued.effective_ns);
+    out.set_at_timecode(queued.at_timecode);
     out.set_description(describe(queued.commands));
     *out.mutable_client() = authors_[queued.id];
   }
@@ -118,12 +131,19 @@ v1::PlaybackState SharedPlayback::state(std::int64_t now_ns) {
 }
 
 QueuedCommand SharedPlayback::command(const v1::ClientId& actor, const std::vector<Command>& commands,
-                                      std::optional<std::int64_t> at_ns, std::int64_t now_ns) {
+                                      std::optional<std::int64_t> at_ns, const std::string& at_timecode,
+                                      std::int64_t now_ns) {
   check_control(actor);
+  const bool will_chase = std::ranges::any_of(commands, sets_chase);
+  if (house_.empty() && will_chase) throw no_house_time("a chase", "");
+  if (house_.empty() && !at_timecode.empty()) throw no_house_time("a command at a timecode", "at_timecode");
   QueuedCommand queued;
   alter(now_ns, [&](Playback& playback, std::int64_t as_of_ns) {
-    queued = playback.command(commands, at_ns, as_of_ns);
-    return queued.effective_ns;
+    if (will_chase) playback.follow_house(house_.back().mark(as_of_ns), as_of_ns, will_chase);
+    queued = at_timecode.empty()
+                 ? playback.command(commands, at_ns, as_of_ns)
+                 : playback.command_at(commands, at_timecode, house_.back().mark(as_of_ns), as_of_ns);
+    return will_chase ? as_of_ns + 1 : queued.effective_ns;
   });
   std::map<std::uint64_t, v1::ClientId> authors;
   for (const QueuedCommand& waiting : playback_.queue()) authors.insert(authors_.extract(waiting.id));
@@ -166,6 +186,24 @@ bool SharedPlayback::drive(const v1::ClientId& actor, const Drive& update, std::
   driver_until_ns_ = now_ns + kDriverHoldNs;
   changed(effective_ns, now_ns);
   return begins;
+}
+
+std::int64_t SharedPlayback::nudge(const v1::ClientId& actor, const Nudge& nudge, std::int64_t now_ns) {
+  check_control(actor);
+  const std::int64_t effective_ns = alter(
+      now_ns, [&](Playback& playback, std::int64_t as_of_ns) { return playback.nudge(nudge, as_of_ns); });
+  changed(effective_ns, now_ns);
+  return effective_ns;
+}
+
+bool SharedPlayback::follow_house(std::int64_t now_ns) {
+  if (house_.empty() || !playback_.needs_house()) return false;
+  alter(now_ns, [&](Playback& playback, std::int64_t as_of_ns) {
+    playback.follow_house(house_.back().mark(as_of_ns), as_of_ns);
+    return as_of_ns + 1;
+  });
+  changed(now_ns, now_ns);
+  return true;
 }
 
 bool SharedPlayback::follow(SourcePtr latest, std::int64_t now_ns) {
@@ -223,7 +261,7 @@ void SharedPlayback::end_watchers(const v1::Error& cause) {
 }
 
 bool SharedPlayback::attend(std::int64_t now_ns) {
-  playback_.advance(now_ns);
+  gather_takes(now_ns);
   const bool driver_left = driver_ && driver_until_ns_ <= now_ns;
   const bool moved_on = announce_ns_ && *announce_ns_ <= now_ns;
   if (driver_left) driver_.reset();
@@ -237,6 +275,7 @@ bool SharedPlayback::attend(std::int64_t now_ns) {
 }
 
 void SharedPlayback::changed(std::int64_t effective_ns, std::int64_t now_ns) {
+  gather_takes(now_ns);
   ++change_;
   effective_ns_ = effective_ns;
   plan(now_ns);

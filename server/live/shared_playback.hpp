@@ -8,6 +8,7 @@
 
 #include "server/live/leg_channel.hpp"
 #include "server/live/playback_record.hpp"
+#include "server/live/take_recorder.hpp"
 #include "server/sessions/connections.hpp"
 
 namespace camrail {
@@ -16,7 +17,9 @@ namespace camrail {
 /// it is an id, and needs no connection. For one thread at a time. A refusal throws and changes nothing.
 class SharedPlayback {
  public:
-  SharedPlayback(PlaybackRecord record, Connections& connections, const Clock& clock);
+  /// `house` outlives it, and it is told of each line that is added.
+  SharedPlayback(PlaybackRecord record, std::uint64_t last_take, const HouseLines& house,
+                 Connections& connections, const Clock& clock);
 
   const std::string& name() const noexcept { return name_; }
   const std::string& source_name() const noexcept { return latest_->name(); }
@@ -32,15 +35,24 @@ class SharedPlayback {
   /// Lets go of the history that no frame needs. Returns whether that held a replaced revision.
   bool cut_history_short(std::int64_t now_ns);
 
+  TakeRecorder& takes() noexcept { return takes_; }
+  /// Brings them up to now.
+  void gather_takes(std::int64_t now_ns);
+
   /// Without legs.
   v1::PlaybackState state(std::int64_t now_ns);
   PlaybackRecord record(std::int64_t now_ns);
 
   QueuedCommand command(const v1::ClientId& actor, const std::vector<Command>& commands,
-                        std::optional<std::int64_t> at_ns, std::int64_t now_ns);
+                        std::optional<std::int64_t> at_ns, const std::string& at_timecode,
+                        std::int64_t now_ns);
   void cancel(const v1::ClientId& actor, std::uint64_t id, std::int64_t now_ns);
   /// Returns whether `actor` has only now begun to drive.
   bool drive(const v1::ClientId& actor, const Drive& update, std::int64_t now_ns);
+  /// Returns when it takes effect.
+  std::int64_t nudge(const v1::ClientId& actor, const Nudge& nudge, std::int64_t now_ns);
+  /// Returns whether that matters to it.
+  bool follow_house(std::int64_t now_ns);
   /// Returns whether that is news.
   bool follow(SourcePtr latest, std::int64_t now_ns);
 
@@ -76,6 +88,8 @@ class SharedPlayback {
   std::string name_;
   SourcePtr latest_;
   Playback playback_;
+  const HouseLines& house_;
+  TakeRecorder takes_;
   Connections& connections_;
   const Clock& clock_;
   LegChannel channel_;

@@ -3,14 +3,42 @@
 #include <algorithm>
 #include <utility>
 
+#include "camrail/document/values.hpp"
 #include "camrail/rail/invalid_input.hpp"
+#include "camrail/wire/nudge_convert.hpp"
 #include "camrail/wire/playback_convert.hpp"
 #include "server/live/stored.pb.h"
+#include "server/live/stored_house.hpp"
 
 namespace camrail {
 namespace {
 
 using StoredLegs = google::protobuf::RepeatedPtrField<v1::Leg>;
+
+void write_nudge(const Nudge& nudge, stored::Change& out) {
+  out.set_is_nudge(true);
+  for (std::size_t part = 0; part < nudge.parts.size(); ++part) {
+    if (!nudge.parts[part]) continue;
+    v1::Glide& glide = *out.add_nudge();
+    glide.set_part(part);
+    glide.set_to(nudge.parts[part]->to);
+    glide.set_glide_ns(nudge.parts[part]->glide_ns);
+  }
+}
+
+Nudge read_nudge(const stored::Change& change) {
+  Nudge nudge;
+  for (const v1::Glide& glide : change.nudge()) {
+    if (glide.part() >= nudge.parts.size()) throw InvalidInput("", "it has a nudge that is not known");
+    nudge.parts[glide.part()] = {glide.to(), glide.glide_ns()};
+  }
+  return nudge;
+}
+
+HandPtr hand_of(const Row& row, const stored::Playback& saved) {
+  const HandPtr hand = read_hand(Fields(row.body), stored::Playback::kHandFieldNumber);
+  return hand || !saved.has_nudged_ns() ? hand : std::make_shared<const Hand>();
+}
 
 class RecordWriter {
  public:
@@ -26,6 +54,11 @@ class RecordWriter {
     if (planner.settings.pinned) out_.set_pinned(index_of(planner.settings.pinned, /*pin=*/true));
     out_.set_turned(planner.turned);
     if (planner.shuttle) out_.set_shuttle(*planner.shuttle);
+    if (planner.hand) {
+      out_.set_nudged_ns(planner.nudged_ns);
+      write_hand(*planner.hand, *out_.mutable_hand());
+    }
+    if (planner.house) write_mark(*planner.house, *out_.mutable_house());
     for (const PendingChange& change : snapshot.pending) {
       stored::Change& written = write(change);
       if (change.id != 0) *written.mutable_author() = record.authors.at(change.id);
@@ -65,12 +98,18 @@ class RecordWriter {
     out.set_effective_ns(change.effective_ns);
     out.set_scheduled(change.scheduled);
     out.set_id(change.id);
+    out.set_at_timecode(change.at_timecode);
+    out.set_early_ns(change.early_ns);
     if (const auto* line = std::get_if<DriveLine>(&change.what)) {
       out.mutable_line()->set_time_s(line->time_s);
       if (line->rate) out.mutable_line()->set_rate(*line->rate);
       out.mutable_line()->set_at_ns(line->at_ns);
     } else if (const auto* latest = std::get_if<SourcePtr>(&change.what)) {
       out.set_version(index_of(*latest));
+    } else if (const auto* nudge = std::get_if<Nudge>(&change.what)) {
+      write_nudge(*nudge, out);
+    } else if (const auto* house = std::get_if<HouseMark>(&change.what)) {
+      write_mark(*house, *out.mutable_house());
     } else {
       for (const Command& command : std::get<std::vector<Command>>(change.what)) {
         stored::Command& written = *out.add_commands();
@@ -104,7 +143,8 @@ std::vector<Leg> read_legs(const StoredLegs& legs, std::span<const SourcePtr> ve
 }
 
 PendingChange read_change(const stored::Change& change, std::span<const SourcePtr> versions) {
-  PendingChange read{change.effective_ns(), change.scheduled(), change.id(), {}};
+  PendingChange read{change.effective_ns(), change.scheduled(), change.id(), {},
+                     change.at_timecode(),  change.early_ns()};
   if (change.id() != 0) {
     for (const stored::Command& command : change.commands()) {
       std::get<std::vector<Command>>(read.what).push_back(to_command(
@@ -114,6 +154,10 @@ PendingChange read_change(const stored::Change& change, std::span<const SourcePt
     const stored::Line& line = change.line();
     read.what =
         DriveLine{line.time_s(), line.has_rate() ? std::optional(line.rate()) : std::nullopt, line.at_ns()};
+  } else if (change.is_nudge()) {
+    read.what = read_nudge(change);
+  } else if (change.has_house()) {
+    read.what = to_mark(change.house());
   } else {
     read.what = version_at(versions, change.version());
   }
@@ -151,7 +195,9 @@ PlaybackRecord to_record(const Row& row, RevisionLoader& revisions, std::int64_t
                    .past = read_legs(saved.past(), versions),
                    .planner = {to_settings(saved.settings(), pinned), version_at(versions, saved.latest()),
                                read_legs(saved.plan(), versions), saved.turned(),
-                               saved.has_shuttle() ? std::optional(saved.shuttle()) : std::nullopt},
+                               saved.has_shuttle() ? std::optional(saved.shuttle()) : std::nullopt,
+                               hand_of(row, saved), saved.nudged_ns(),
+                               saved.has_house() ? std::optional(to_mark(saved.house())) : std::nullopt},
                    .last_id = saved.last_id()},
       .change = saved.change(),
       .listed = saved.listed(),

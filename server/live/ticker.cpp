@@ -12,13 +12,38 @@ namespace camrail {
 
 void Ticker::add(std::shared_ptr<LegTap> tap, const View& view, Subscriber subscriber) {
   tell([this, tap = std::move(tap), view, subscriber = std::move(subscriber)] {
-    feed_for(tap, view, subscriber.peer->is_viewer()).subscribers.push_back(subscriber);
+    const Audience audience = subscriber.peer->is_viewer() ? Audience::kViewers : Audience::kControl;
+    feed_for(tap, view, audience, clock_.now_ns()).subscribers.push_back(subscriber);
   });
 }
 
-void Ticker::add(std::shared_ptr<LegTap> tap, const View& view, std::weak_ptr<OutputSender> output) {
-  tell([this, tap = std::move(tap), view, output = std::move(output)] {
-    feed_for(tap, view, /*for_viewers=*/false).outputs.push_back(output);
+void Ticker::add(std::shared_ptr<LegTap> tap, const View& view, bool on_house,
+                 std::weak_ptr<OutputSender> output, OutputSenderPtr replaces) {
+  tell([this, tap = std::move(tap), view, on_house, output = std::move(output),
+        replaces = std::move(replaces)] {
+    const std::int64_t now_ns = clock_.now_ns();
+    // At a faster rate, the ticks since the last one of the old are not its to make up.
+    const std::int64_t after_ns =
+        replaces ? std::max(retire(replaces), now_ns - tick_time_ns(view.rate, 1)) : now_ns;
+    feed_for(tap, view, on_house ? Audience::kHouse : Audience::kControl, after_ns).outputs.push_back(output);
+  });
+}
+
+/// Returns the time up to which it has sent.
+std::int64_t Ticker::retire(const OutputSenderPtr& output) {
+  for (auto& [key, feed] : feeds_) {
+    if (std::erase_if(feed.outputs, [&](const auto& held) { return held.lock() == output; }) != 0)
+      return feed.after_ns;
+  }
+  return clock_.now_ns();
+}
+
+void Ticker::follow_house(const HouseLine& line) {
+  tell([this, line] {
+    house_.push_back(line);
+    forget_before(house_, clock_.now_ns() - 2 * kNanosPerSecond);
+    for (auto& [due_ns, entry] : std::exchange(agendas_[0], {}))
+      agendas_[0].emplace(beat_after(entry->second.grid, house_, entry->second.after_ns).server_ns, entry);
   });
 }
 
@@ -37,12 +62,14 @@ void Ticker::tell(std::function<void()> news) {
   if (wake_) wake_();
 }
 
-Ticker::Feed& Ticker::feed_for(const std::shared_ptr<LegTap>& tap, const View& view, bool for_viewers) {
-  const auto [feed, is_new] = feeds_.try_emplace({tap.get(), key_of(view), for_viewers}, Feed{tap, view});
-  if (is_new) {
-    agendas_[for_viewers ? 1 : 0].emplace(tick_time_ns(view.rate, tick_at(view.rate, clock_.now_ns()) + 1),
-                                          feed);
-  }
+Ticker::Feed& Ticker::feed_for(const std::shared_ptr<LegTap>& tap, const View& view, Audience audience,
+                               std::int64_t after_ns) {
+  const Grid grid{view.rate, audience == Audience::kHouse};
+  const auto [feed, is_new] =
+      feeds_.try_emplace({tap.get(), key_of(view), audience}, Feed{tap, view, grid, after_ns});
+  if (is_new)
+    agendas_[audience == Audience::kViewers ? 1 : 0].emplace(beat_after(grid, house_, after_ns).server_ns,
+                                                             feed);
   return feed->second;
 }
 
@@ -68,36 +95,44 @@ void Ticker::run() {
       auto node = agenda.extract(agenda.begin());
       Feed& feed = node.mapped()->second;
       const std::int64_t now_ns = clock_.now_ns();
-      const std::int64_t tick = tick_at(feed.view.rate, now_ns);
-      const auto passed = static_cast<std::size_t>(tick - tick_at(feed.view.rate, node.key()));
+      Beat beat = beat_after(feed.grid, house_, feed.after_ns);
+      Beat next = beat_after(feed.grid, house_, beat.rest_until_ns);
+      std::size_t missed = 0;
+      for (; next.server_ns <= now_ns; next = beat_after(feed.grid, house_, next.rest_until_ns), ++missed)
+        beat = next;
+      feed.after_ns = beat.rest_until_ns;
       TickOutcome outcome{.lateness_ns = now_ns - node.key(),
-                          .skipped_late = passed * (feed.subscribers.size() + feed.outputs.size())};
-      send(feed, tick, now_ns, outcome);
+                          .skipped_late = missed * (feed.subscribers.size() + feed.outputs.size())};
+      send(feed, beat, missed, now_ns, outcome);
       if (feed.subscribers.empty() && feed.outputs.empty()) {
         feeds_.erase(node.mapped());
         continue;
       }
       metrics_.count_tick(outcome);
-      node.key() = tick_time_ns(feed.view.rate, tick + 1);
+      node.key() = next.server_ns;
       agenda.insert(std::move(node));
     }
   }
 }
 
-void Ticker::send(Feed& feed, std::int64_t tick, std::int64_t now_ns, TickOutcome& outcome) {
-  const std::int64_t tick_ns = tick_time_ns(feed.view.rate, tick);
-  const FrameRate label_rate =
-      write_frame(feed.tap->legs_for(tick_ns), feed.view, tick_ns, *message_.mutable_frame());
+void Ticker::send(Feed& feed, const Beat& beat, std::size_t missed, std::int64_t now_ns,
+                  TickOutcome& outcome) {
+  v1::Frame& camera = *message_.mutable_frame();
+  const FrameRate own_rate =
+      write_frame(feed.tap->legs_for(beat.server_ns), feed.view, beat.server_ns, camera);
+  const Labelling labelling = feed.grid.on_house && !house_.empty()
+                                  ? label_by_house(house_, feed.grid, beat, camera)
+                                  : own_labelling(camera, own_rate, feed.view.rate);
   std::erase_if(feed.outputs, [&](const std::weak_ptr<OutputSender>& output) {
     const OutputSenderPtr sender = output.lock();
-    if (sender) sender->send(message_.frame(), label_rate);
+    if (sender) sender->send(camera, labelling, missed);
     return !sender;
   });
   outcome.sent = feed.outputs.size();
   if (feed.subscribers.empty()) return;
   const auto frame = std::make_shared<const Push>(message_);
   std::erase_if(feed.subscribers, [&](const Subscriber& subscriber) {
-    return !deliver(subscriber, frame, tick, now_ns, outcome);
+    return !deliver(subscriber, frame, beat.tick, now_ns, outcome);
   });
 }
 

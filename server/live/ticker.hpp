@@ -38,7 +38,10 @@ class Ticker {
 
   // Any thread. Frames start at the next tick.
   void add(std::shared_ptr<LegTap> tap, const View& view, Subscriber subscriber);
-  void add(std::shared_ptr<LegTap> tap, const View& view, std::weak_ptr<OutputSender> output);
+  /// If it `replaces` an output, that sends until then, and no tick is lost or sent twice.
+  void add(std::shared_ptr<LegTap> tap, const View& view, bool on_house, std::weak_ptr<OutputSender> output,
+           OutputSenderPtr replaces = nullptr);
+  void follow_house(const HouseLine& line);
   /// Tells that tap's subscribers why it is over.
   void end(std::shared_ptr<LegTap> tap, const v1::Error& cause);
 
@@ -53,15 +56,20 @@ class Ticker {
   struct Feed {
     std::shared_ptr<LegTap> tap;
     View view;
+    Grid grid;
+    /// Its next frame is the first after this.
+    std::int64_t after_ns = 0;
     std::vector<Subscriber> subscribers{};
     std::vector<std::weak_ptr<OutputSender>> outputs{};
   };
-  /// With whether it is for viewers.
-  using Feeds = std::map<std::tuple<const LegTap*, ViewKey, bool>, Feed>;
+  enum class Audience { kControl, kViewers, kHouse };
+  using Feeds = std::map<std::tuple<const LegTap*, ViewKey, Audience>, Feed>;
 
   void tell(std::function<void()> news);
-  Feed& feed_for(const std::shared_ptr<LegTap>& tap, const View& view, bool for_viewers);
-  void send(Feed& feed, std::int64_t tick, std::int64_t now_ns, TickOutcome& outcome);
+  Feed& feed_for(const std::shared_ptr<LegTap>& tap, const View& view, Audience audience,
+                 std::int64_t after_ns);
+  std::int64_t retire(const OutputSenderPtr& output);
+  void send(Feed& feed, const Beat& beat, std::size_t missed, std::int64_t now_ns, TickOutcome& outcome);
   bool deliver(const Subscriber& subscriber, const PushPtr& frame, std::int64_t tick, std::int64_t now_ns,
                TickOutcome& outcome);
 
@@ -71,6 +79,7 @@ class Ticker {
   Metrics& metrics_;
   std::function<void()> wake_;
   Handover<std::function<void()>> news_;
+  HouseLines house_;
   Feeds feeds_;
   /// By the time of their next tick: the others, and then viewers'.
   std::array<std::multimap<std::int64_t, Feeds::iterator>, 2> agendas_;

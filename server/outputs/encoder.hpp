@@ -6,9 +6,9 @@
 
 #include "camrail/playback/source.hpp"
 #include "camrail/rail/placement.hpp"
-#include "camrail/time/frame_rate.hpp"
 #include "camrail/v1/frame.pb.h"
 #include "camrail/v1/output.pb.h"
+#include "server/live/beats.hpp"
 
 namespace camrail {
 
@@ -24,7 +24,8 @@ class PacketEncoder {
   virtual ~PacketEncoder() = default;
 
   /// As for `OutputSender::send`.
-  virtual Datagram next(const v1::Frame& frame, FrameRate label_rate) = 0;
+  virtual Datagram next(const v1::Frame& frame, const Labelling& labelling) = 0;
+  virtual void succeed(const PacketEncoder& /*before*/) {}
 
   /// Where `source` goes beyond what the protocol can carry, a sentence each. Any thread.
   virtual std::vector<std::string> beyond_reach(const Source& source) const = 0;

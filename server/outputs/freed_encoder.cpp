@@ -29,7 +29,7 @@ class FreedEncoder final : public PacketEncoder {
         zoom_(LensMap::zoom_of(output)),
         focus_(LensMap::focus_of(output)) {}
 
-  Datagram next(const v1::Frame& frame, FrameRate /*label_rate*/) override {
+  Datagram next(const v1::Frame& frame, const Labelling& /*labelling*/) override {
     const Vec3 position = placer_.position(to_vec3(frame.position()));
     const Values values{position.x, position.y, position.z, frame.focal_length_mm(),
                         frame.focus_distance_m()};

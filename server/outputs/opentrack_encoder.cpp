@@ -7,7 +7,6 @@
 #include <numbers>
 
 #include "camrail/playback/checks.hpp"
-#include "camrail/time/clock.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/convert.hpp"
 #include "camrail/wire/cue_convert.hpp"
@@ -18,29 +17,32 @@
 namespace camrail {
 namespace {
 
-/// So that a receiver which joins late soon has the sensor.
-constexpr std::int64_t kStaticEveryNs = 2 * kNanosPerSecond;
-
 class OpenTrackEncoder final : public PacketEncoder {
  public:
   OpenTrackEncoder(const v1::Output& output, const Placer& placer)
       : sample_{.source_id = output.source_id(),
                 .source_number = output.camera_id(),
                 .sample_rate = to_frame_rate(output.rate(), "rate")},
-        placer_(placer) {}
+        placer_(placer) {
+    sample_.camera_label = output.playback();
+  }
 
-  Datagram next(const v1::Frame& frame, FrameRate label_rate) override {
-    ++sample_.sequence;
+  Datagram next(const v1::Frame& frame, const Labelling& labelling) override {
+    sample_.sequence = ++stream_->sequence;
     sample_.sample_id = to_string(new_id_());
     sample_.pose = {placer_.position(to_vec3(frame.position())),
                     continuous_angles(placer_.orientation(to_quat(frame.orientation())))};
     sample_.time_ns = frame.server_time_ns();
-    sample_.timecode = {frame.timecode(), label_rate};
+    sample_.timecode = {frame.timecode(), labelling.rate, labelling.sub_frame};
     sample_.focal_length_mm = frame.focal_length_mm();
     sample_.focus_distance_m = frame.focus_distance_m();
     sample_.f_stop = frame.f_stop();
-    sample_.sensor = sensor_if_due(frame);
+    sample_.sensor = {frame.sensor_width_mm(), frame.sensor_height_mm()};
     return {encode_opentrack(sample_)};
+  }
+
+  void succeed(const PacketEncoder& before) override {
+    if (const auto* same = dynamic_cast<const OpenTrackEncoder*>(&before)) stream_ = same->stream_;
   }
 
   std::vector<std::string> beyond_reach(const Source& /*source*/) const override { return {}; }
@@ -49,26 +51,21 @@ class OpenTrackEncoder final : public PacketEncoder {
   HeadAngles continuous_angles(const Quat& orientation) {
     // Blender's camera looks straight down at rest, and a head along +Y.
     const Quat to_head = glm::angleAxis(-std::numbers::pi / 2, Vec3(1, 0, 0));
-    const Vec3 degrees = glm::degrees(angles_.next(orientation * to_head));
+    const Vec3 degrees = glm::degrees(stream_->angles.next(orientation * to_head));
     return {.pan_deg = -degrees.z, .tilt_deg = degrees.x, .roll_deg = degrees.y};
   }
 
-  std::optional<OpenTrackSample::Sensor> sensor_if_due(const v1::Frame& frame) {
-    const bool same =
-        frame.sensor_width_mm() == sensor_.width_mm && frame.sensor_height_mm() == sensor_.height_mm;
-    if (same && frame.server_time_ns() < static_due_ns_) return std::nullopt;
-    static_due_ns_ = frame.server_time_ns() + kStaticEveryNs;
-    sensor_ = {frame.sensor_width_mm(), frame.sensor_height_mm()};
-    return sensor_;
-  }
+  /// What goes on through a change of settings.
+  struct Stream {
+    std::uint32_t sequence = 0;
+    /// Roll about Y, then tilt about X, then pan about Z.
+    EulerTrack angles{{1, 0, 2}};
+  };
 
   OpenTrackSample sample_;
   Placer placer_;
-  /// Roll about Y, then tilt about X, then pan about Z.
-  EulerTrack angles_{{1, 0, 2}};
+  std::shared_ptr<Stream> stream_ = std::make_shared<Stream>();
   boost::uuids::random_generator_mt19937 new_id_;
-  OpenTrackSample::Sensor sensor_;
-  std::int64_t static_due_ns_ = 0;
 };
 
 boost::uuids::uuid source_id_of(const v1::Output& output) try {

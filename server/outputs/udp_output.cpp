@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <atomic>
 #include <utility>
 // Boost 1.74's Asio needs <utility> first.
@@ -39,35 +40,50 @@ class UdpOutput final : public OutputSender {
   UdpOutput(udp::endpoint destination, std::unique_ptr<PacketEncoder> encoder)
       : destination_(std::move(destination)), encoder_(std::move(encoder)) {}
 
-  void send(const v1::Frame& frame, FrameRate label_rate) override {
-    const PacketEncoder::Datagram datagram = encoder_->next(frame, label_rate);
+  void send(const v1::Frame& frame, const Labelling& labelling, std::size_t missed) override {
+    const PacketEncoder::Datagram datagram = encoder_->next(frame, labelling);
     const error_code error = transmit(datagram.bytes);
-    const std::int64_t due = std::exchange(next_tick_, frame.tick() + 1).value_or(frame.tick());
-    missed_ += frame.tick() - due;
-    ++(error ? missed_ : sent_);
-    if (!error && datagram.clamped) ++clamped_;
+    line_->missed += missed;
+    ++(error ? line_->missed : line_->sent);
+    if (!error && datagram.clamped) ++line_->clamped;
     error_ = error.value();
+  }
+
+  void succeed(const OutputSender& before) override {
+    const auto& same = dynamic_cast<const UdpOutput&>(before);
+    line_ = same.line_;
+    encoder_->succeed(*same.encoder_);
   }
 
   void report(const SourcePtr& source, v1::OutputStatus& status) override {
     for (std::string& warning : beyond_reach(source)) status.add_warnings(std::move(warning));
-    status.set_sent_frames(sent_);
-    status.set_missed_frames(missed_);
-    status.set_clamped_frames(clamped_);
+    status.set_sent_frames(line_->sent);
+    status.set_missed_frames(line_->missed);
+    status.set_clamped_frames(line_->clamped);
     if (const int error = error_)
       status.add_warnings("sending fails: " + std::system_category().message(error));
   }
 
  private:
+  /// What goes on through a change of settings, down to the port that it sends from.
+  struct Line {
+    /// For IPv4, and IPv6.
+    std::array<udp::socket, 2> sockets{udp::socket(context()), udp::socket(context())};
+    std::atomic<std::uint64_t> sent = 0;
+    std::atomic<std::uint64_t> missed = 0;
+    std::atomic<std::uint64_t> clamped = 0;
+  };
+
   /// The socket is not connected, so a receiver that is down gives no error. It is opened here, so that a
   /// network which is not up yet is tried again at the next tick.
   error_code transmit(const std::string& bytes) {
     error_code error;
-    if (!socket_.is_open()) {
-      socket_.open(destination_.protocol(), error);
-      if (!error) socket_.non_blocking(true, error);
+    udp::socket& socket = line_->sockets[destination_.address().is_v4() ? 0 : 1];
+    if (!socket.is_open()) {
+      socket.open(destination_.protocol(), error);
+      if (!error) socket.non_blocking(true, error);
     }
-    if (!error) socket_.send_to(boost::asio::buffer(bytes), destination_, 0, error);
+    if (!error) socket.send_to(boost::asio::buffer(bytes), destination_, 0, error);
     return error;
   }
 
@@ -84,12 +100,7 @@ class UdpOutput final : public OutputSender {
 
   udp::endpoint destination_;
   std::unique_ptr<PacketEncoder> encoder_;
-  udp::socket socket_{context()};
-  std::optional<std::int64_t> next_tick_;
-
-  std::atomic<std::uint64_t> sent_ = 0;
-  std::atomic<std::uint64_t> missed_ = 0;
-  std::atomic<std::uint64_t> clamped_ = 0;
+  std::shared_ptr<Line> line_ = std::make_shared<Line>();
   /// The last send's `errno`.
   std::atomic<int> error_ = 0;
 

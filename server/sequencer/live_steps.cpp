@@ -1,4 +1,4 @@
-// The sequencer's steps for playbacks and outputs.
+// The sequencer's steps for playbacks, outputs and takes.
 #include <fmt/core.h>
 
 #include <utility>
@@ -25,7 +25,8 @@ Sequencer::Step Sequencer::validate(CreatePlayback& creation) {
   const StoredPlayback stored = to_stored(record);
   return {{stored.row}, [this, record, stored] {
             holds_.set(record.name, stored.holds);
-            return Outcome{show_.playbacks.add(record, /*saved=*/true)};
+            show_.playbacks.add(record, /*saved=*/true);
+            return Outcome{show_.playbacks.state(record.name)};
           }};
 }
 
@@ -44,7 +45,7 @@ Sequencer::Step Sequencer::validate(DeletePlayback& removal) {
 }
 
 void Sequencer::remove_playback(const std::string& name, const std::string& deleted) {
-  show_.playbacks.remove(name, deleted);
+  for (const TakeStretch& stretch : show_.playbacks.remove(name, deleted)) takes_.add(stretch);
   holds_.set(name, {});
   resumed_.erase(name);
 }
@@ -65,13 +66,13 @@ Sequencer::Step Sequencer::validate(Pin& pin) {
   return {{}, [this, &pin] { return Outcome{show_.playbacks.command(pin.order)}; }};
 }
 
-Sequencer::Step Sequencer::validate(AddOutput& addition) {
-  v1::Output& settings = addition.output.settings;
-  show_.outputs.check_new(settings);
+Sequencer::Step Sequencer::validate(StartOutput& start) {
+  show_.outputs.check_start(start.output);
+  const v1::Output& settings = start.output.settings;
   // This also refuses a playback that has been deleted since the request came.
-  const v1::OutputStatus status = show_.outputs.status_of(addition.output);
-  return {{Row{Table::kOutputs, settings.name(), settings.SerializeAsString()}}, [this, &addition, status] {
-            show_.outputs.start(addition.output);
+  const v1::OutputStatus status = show_.outputs.status_of(start.output);
+  return {{Row{Table::kOutputs, settings.name(), settings.SerializeAsString()}}, [this, &start, status] {
+            show_.outputs.start(start.output);
             return Outcome{status};
           }};
 }
@@ -82,6 +83,33 @@ Sequencer::Step Sequencer::validate(RemoveOutput& removal) {
             show_.outputs.remove(removal.name);
             return Outcome{};
           }};
+}
+
+Sequencer::Step Sequencer::validate(CircleTake& circle) {
+  collect_playbacks();
+  TakeHead head = takes_.require(circle.id);
+  head.take.set_circled(circle.circled);
+  return {{TakeBook::row_of(circle.id, head)},
+          [this, &circle, take = head.take] {
+            takes_.set_circled(circle.id, circle.circled);
+            return Outcome{take};
+          },
+          /*collected=*/true};
+}
+
+Sequencer::Step Sequencer::validate(RemoveTake& removal) {
+  collect_playbacks();
+  const TakeHead head = takes_.require(removal.id);
+  if (head.take.state() == v1::TAKE_STATE_ROLLING) {
+    throw ApiError(reason::kPlaybackInUse, fmt::format("take {} of {} is rolling; pause the playback first",
+                                                       removal.id.number, in_quotes(removal.id.playback)));
+  }
+  return {takes_.removal(removal.id, head),
+          [this, head] {
+            takes_.release(head);
+            return Outcome{};
+          },
+          /*collected=*/true};
 }
 
 }  // namespace camrail

@@ -10,6 +10,7 @@
 
 #include "server/documents/history.hpp"
 #include "server/live/outputs.hpp"
+#include "server/live/stored_takes.hpp"
 
 namespace camrail {
 
@@ -87,7 +88,8 @@ struct Pin {
   Order order;
 };
 
-struct AddOutput {
+/// A new one, or a change to one.
+struct StartOutput {
   OpenedOutput output;
 };
 
@@ -95,8 +97,17 @@ struct RemoveOutput {
   std::string name;
 };
 
+struct CircleTake {
+  TakeId id;
+  bool circled = true;
+};
+
+struct RemoveTake {
+  TakeId id;
+};
+
 using Mutation = std::variant<Put, DeleteDocument, LabelRevision, PutSet, AddNote, RemoveNote, CreatePlayback,
-                              DeletePlayback, Pin, AddOutput, RemoveOutput>;
+                              DeletePlayback, Pin, StartOutput, RemoveOutput, CircleTake, RemoveTake>;
 
 /// What a put made: its rails, and then its sequences.
 struct Stored {
@@ -107,6 +118,6 @@ struct Stored {
 
 /// What a mutation made.
 using Outcome = std::variant<std::monostate, Stored, History::Entry, v1::SetInfo, v1::Note, v1::PlaybackState,
-                             v1::CommandResponse, v1::OutputStatus>;
+                             v1::CommandResponse, v1::OutputStatus, v1::Take>;
 
 }  // namespace camrail

@@ -64,10 +64,13 @@ void pause(PlaybackRecord& record, const SourcePtr& latest, std::int64_t alive_n
 
 }  // namespace
 
-Sequencer::Sequencer(Store& store, Show& show, bool resume) : store_(store), show_(show) {
+Sequencer::Sequencer(Store& store, Show& show, bool resume, const std::optional<Timecode>& house)
+    : store_(store), show_(show) {
   const std::vector<RowKey> damaged = store.damaged();
   const auto asset = [&](const char* name) {
-    return is_among(damaged, Table::kAssets, name) ? AssetPart{} : store.read_asset(name, 0, 1024);
+    return is_among(damaged, Table::kAssets, name)
+               ? AssetPart{}
+               : store.read_asset(name, 0, std::numeric_limits<std::size_t>::max());
   };
   const std::string mark = asset(kClockAsset).bytes;
   const std::optional<std::int64_t> alive_ns = ServerClock::time_of(mark);
@@ -78,7 +81,15 @@ Sequencer::Sequencer(Store& store, Show& show, bool resume) : store_(store), sho
   owed_.emplace_back(Row{.name = kIdentityAsset, .revision = show.clock.id()});
 
   restore_documents(damaged);
-  for (const Row& row : store.rows(Table::kPlaybacks)) {
+  saved_house_ = asset(kHouseAsset).bytes;
+  if (fault_of([&] { show.house.start(house, resume && alive_ns ? saved_house_ : ""); }))
+    show.house.start(house, "");
+  const std::vector<Row> playbacks = store.rows(Table::kPlaybacks);
+  std::vector<std::string> unindexed;
+  if (is_among(damaged, Table::kAssets, TakeBook::kIndexAsset))
+    std::ranges::transform(playbacks, std::back_inserter(unindexed), &Row::name);
+  takes_.restore(asset(TakeBook::kIndexAsset).bytes, unindexed);
+  for (const Row& row : playbacks) {
     restore_playback(row, is_among(damaged, Table::kPlaybacks, row.name), resume, alive_ns);
   }
   for (const Row& row : store.rows(Table::kOutputs)) {
@@ -87,7 +98,7 @@ Sequencer::Sequencer(Store& store, Show& show, bool resume) : store_(store), sho
       if (is_among(damaged, Table::kOutputs, row.name)) throw InvalidInput("", kDamaged);
       if (!settings.ParseFromString(row.body) || settings.name() != row.name)
         throw InvalidInput("", "it does not parse");
-      show.outputs.start(show.outputs.open(std::move(settings)));
+      show.outputs.start(show.outputs.reopen(std::move(settings)));
     });
     if (fault) set_aside({Table::kOutputs, row.name}, *fault);
   }

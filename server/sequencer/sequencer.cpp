@@ -20,13 +20,16 @@ void check_room(std::size_t count, std::size_t limit, std::string_view things) {
 Outcome Sequencer::run(Mutation mutation) {
   Step step = std::visit([this](auto& each) { return validate(each); }, mutation);
   const Unsupervised past_refusing;
-  if (!step.writes.empty()) commit(std::move(step.writes));
+  if (!step.writes.empty()) {
+    if (!step.collected) collect_playbacks();
+    commit(std::move(step.writes));
+  }
   return step.apply();
 }
 
 std::string Sequencer::save(bool mark_time) {
   collect_playbacks();
-  if (!mark_time && owed_.empty() && owed_playbacks_.empty()) return {};
+  if (!mark_time && owed_.empty() && owed_playbacks_.empty() && !takes_.owes()) return {};
   try {
     commit({});
     return {};
@@ -50,12 +53,15 @@ void Sequencer::collect_playbacks() {
     StoredPlayback stored = to_stored(record);
     holds_.set(record.name, stored.holds);
     owed_playbacks_.insert_or_assign(record.name, std::move(stored.row));
+    for (const TakeStretch& stretch : record.takes) takes_.add(stretch);
   }
 }
 
 void Sequencer::commit(std::vector<Write> writes) {
-  collect_playbacks();
   std::vector<Write> all = owed_;
+  takes_.write_owed(all);
+  std::string house = show_.house.saved();
+  if (house != saved_house_) all.emplace_back(Row{Table::kAssets, kHouseAsset, house});
   for (const auto& owed : owed_playbacks_) all.emplace_back(owed.second);
   all.emplace_back(Row{Table::kAssets, kClockAsset, show_.clock.mark()});
   all.insert(all.end(), std::move_iterator(writes.begin()), std::move_iterator(writes.end()));
@@ -63,6 +69,8 @@ void Sequencer::commit(std::vector<Write> writes) {
   if (!save_error_.empty()) note_save("");
   owed_.clear();
   owed_playbacks_.clear();
+  takes_.settle();
+  saved_house_ = std::move(house);
 }
 
 /// Tells the log, the status and the playbacks that are owed.

@@ -10,6 +10,7 @@
 #include "server/documents/holds.hpp"
 #include "server/sequencer/mutation.hpp"
 #include "server/sequencer/show.hpp"
+#include "server/sequencer/take_book.hpp"
 
 namespace camrail {
 
@@ -29,8 +30,9 @@ struct Growth {
 class Sequencer {
  public:
   /// Brings back into `show` what `store` holds; see restore.cpp. With `resume`, playbacks are where they
-  /// would be had the daemon never stopped, and otherwise paused where it left them.
-  Sequencer(Store& store, Show& show, bool resume);
+  /// would be had the daemon never stopped, and otherwise paused where it left them. With `house`,
+  /// there is house time of those labels from the start.
+  Sequencer(Store& store, Show& show, bool resume, const std::optional<Timecode>& house);
 
   /// A refusal throws `ApiError` or `InvalidInput`, and a failing disk `StoreError`; nothing has then
   /// changed.
@@ -56,6 +58,8 @@ class Sequencer {
     std::vector<Write> writes;
     /// Once they are committed. It cannot fail, unless there are none.
     std::function<Outcome()> apply;
+    /// It has collected the playbacks, and its writes would undo what a later collection owed.
+    bool collected = false;
   };
 
   // In document_steps.cpp.
@@ -81,8 +85,10 @@ class Sequencer {
   Step validate(CreatePlayback& creation);
   Step validate(DeletePlayback& removal);
   Step validate(Pin& pin);
-  Step validate(AddOutput& addition);
+  Step validate(StartOutput& start);
   Step validate(RemoveOutput& removal);
+  Step validate(CircleTake& circle);
+  Step validate(RemoveTake& removal);
   void remove_playback(const std::string& name, const std::string& deleted);
 
   // In restore.cpp.
@@ -98,6 +104,8 @@ class Sequencer {
   Store& store_;
   Show& show_;
   Holds holds_{show_.history};
+  TakeBook takes_{store_, show_};
+  std::string saved_house_;
   std::vector<Write> owed_;
   std::map<std::string, Row> owed_playbacks_;
   std::set<std::string> resumed_;
@@ -119,5 +127,7 @@ v1::ListNotesResponse read_notes(const Store& store, const std::string& name);
 
 /// The asset with the last `ServerClock::mark`.
 inline constexpr const char* kClockAsset = "clock";
+/// And with `HouseClock::saved`.
+inline constexpr const char* kHouseAsset = "house";
 
 }  // namespace camrail

@@ -19,7 +19,7 @@ struct Show {
         limits(bounds),
         clock(host),
         history(retention, account),
-        outputs(playbacks, limits, std::move(open)) {
+        outputs(playbacks, house, limits, std::move(open)) {
     for (std::size_t i = 0; i <= loops; ++i) tickers.emplace_back(connections, clock, limits, metrics);
   }
 
@@ -36,6 +36,7 @@ struct Show {
   /// That of the outputs, and then one for each event loop.
   std::deque<Ticker> tickers;
   Playbacks playbacks{catalog, connections, tickers, clock, limits, account};
+  HouseClock house{clock, playbacks};
   Outputs outputs;
 };
 

@@ -9,7 +9,10 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <mutex>
 
+#include "camrail/document/json_words.hpp"
+#include "camrail/v1/house.pb.h"
 #include "camrail/wire/api_error.hpp"
 
 namespace camrail {
@@ -51,6 +54,15 @@ struct Metrics::Series {
       gauge("camrail_memory_limit_bytes", "The most that they may: the limit and its reserve.").Add({});
   Family<Gauge>& frames =
       gauge("camrail_subscribed_frames_per_second", "What the two budgets on frames count.");
+  Family<Gauge>& house_source = gauge("camrail_house_source", "1 for where house time comes from.");
+  Family<Gauge>& house_lock = gauge("camrail_house_lock", "1 for how house time stands to its signal.");
+  Gauge& house_freewheel =
+      gauge("camrail_house_freewheel_seconds", "How long the timecode signal has been gone.").Add({});
+  Gauge& house_speed = gauge("camrail_house_speed", "House seconds for each of the server's.").Add({});
+  Counter& house_jumps = counter("camrail_house_jumps_total", "Jumps of the timecode signal.").Add({});
+  Counter& house_ignored =
+      counter("camrail_house_ignored_frames_total", "Frames of it that were taken for corrupt.").Add({});
+  std::mutex house_mutex;
 
   /// Ticks since the last scrape. The library's histogram has a lock, which a scrape holds.
   std::array<std::atomic<std::uint64_t>, kLatenessS.size() + 1> ticks{};
@@ -102,6 +114,24 @@ void Metrics::set_memory_limit(std::size_t bytes) { series_->memory_limit.Set(st
 void Metrics::set_subscribed_frames(std::size_t distinct, std::size_t sent) {
   series_->frames.Add({{"kind", "distinct"}}).Set(static_cast<double>(distinct));
   series_->frames.Add({{"kind", "sent"}}).Set(static_cast<double>(sent));
+}
+
+void Metrics::set_house_time(const v1::HouseTime& time) {
+  const auto mark = [](Family<Gauge>& family, const char* label, const schema::Enum& words, int last,
+                       int now) {
+    for (int value = 1; value <= last; ++value)
+      family.Add({{label, enum_word(words, value)}}).Set(value == now ? 1 : 0);
+  };
+  const auto raise = [](Counter& counter, std::uint64_t to) {
+    counter.Increment(static_cast<double>(to) - counter.Value());
+  };
+  const std::lock_guard lock(series_->house_mutex);
+  mark(series_->house_source, "source", schema::HouseSource::kWords, v1::HouseSource_MAX, time.source());
+  mark(series_->house_lock, "lock", schema::HouseLock::kWords, v1::HouseLock_MAX, time.lock());
+  series_->house_freewheel.Set(time.freewheel_s());
+  series_->house_speed.Set(time.speed());
+  raise(series_->house_jumps, time.jumps());
+  raise(series_->house_ignored, time.ignored_frames());
 }
 
 std::string Metrics::text() const {

@@ -7,6 +7,10 @@
 
 namespace camrail {
 
+namespace v1 {
+class HouseTime;
+}
+
 /// What became of one tick of one feed, in frames.
 struct TickOutcome {
   std::int64_t lateness_ns = 0;
@@ -33,6 +37,7 @@ class Metrics {
   void set_memory(const char* use, std::size_t bytes);
   void set_memory_limit(std::size_t bytes);
   void set_subscribed_frames(std::size_t distinct, std::size_t sent);
+  void set_house_time(const v1::HouseTime& time);
 
   /// In Prometheus's text format, version 0.0.4.
   std::string text() const;

@@ -36,7 +36,9 @@ class SilentSender final : public OutputSender {
                                                          : opentrack_encoder(output, placer);
   }
 
-  void send(const v1::Frame& frame, FrameRate label_rate) override { encoder_->next(frame, label_rate); }
+  void send(const v1::Frame& frame, const Labelling& labelling, std::size_t /*missed*/) override {
+    encoder_->next(frame, labelling);
+  }
 
   void report(const SourcePtr& source, v1::OutputStatus& status) override {
     for (std::string& warning : encoder_->beyond_reach(*source)) status.add_warnings(std::move(warning));

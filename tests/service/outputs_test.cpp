@@ -16,7 +16,9 @@ using testing::HasSubstr;
 /// Notes the frames that the service gives it.
 class Tape final : public OutputSender {
  public:
-  void send(const v1::Frame& frame, FrameRate /*label_rate*/) override { frames.push_back(frame); }
+  void send(const v1::Frame& frame, const Labelling& /*labelling*/, std::size_t /*missed*/) override {
+    frames.push_back(frame);
+  }
   void report(const SourcePtr& /*source*/, v1::OutputStatus& /*status*/) override {}
 
   std::vector<v1::Frame> frames;

@@ -80,6 +80,7 @@ class FakeClock final : public HostClock {
   void reboot() { booted_ns_ = now_ns_; }
 
   std::int64_t unix_ns() const noexcept override { return now_ns_ + step_ns_; }
+  std::int64_t zone_ns() const noexcept override { return 0; }
   std::int64_t steady_ns() const noexcept override { return now_ns_ - booted_ns_; }
   std::string boot_id() const override { return std::to_string(booted_ns_); }
 

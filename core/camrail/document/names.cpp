@@ -12,8 +12,6 @@ namespace {
 
 namespace utf = boost::locale::utf;
 
-constexpr std::size_t kMaxNameBytes = 128;
-
 bool allowed(utf::code_point c, bool first) {
   constexpr utf::code_point kLastControl = 0x9F;
   if (c > kLastControl) return utf::is_valid_codepoint(c);

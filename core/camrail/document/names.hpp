@@ -12,6 +12,7 @@ namespace camrail {
 /// Throws `InvalidInput` for `field` unless the UTF-8 text `name` is a valid name.
 void check_name(std::string_view name, const std::string& field);
 
+inline constexpr std::size_t kMaxNameBytes = 128;
 inline constexpr std::size_t kMaxTitleBytes = 1024;
 
 /// Throws `InvalidInput` for `field` if `text` has over `most_bytes`.

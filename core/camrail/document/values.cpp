@@ -64,8 +64,24 @@ Encoder encode(FrameRate rate) {
       .integer(schema::FrameRate::kDenominator, rate.denominator());
 }
 
+HandPtr read_hand(const Fields& holder, std::uint32_t number) {
+  using G = schema::Glide;
+  if (!holder.has(number)) return nullptr;
+  const auto hand = std::make_shared<Hand>();
+  holder.each(number, [&](const WireValue& entry) {
+    const Fields glide(entry.bytes);
+    if (glide.natural(G::kPart) >= hand->size()) throw InvalidInput("nudge.part", "is not known here");
+    (*hand)[static_cast<std::size_t>(glide.natural(G::kPart))] = {
+        glide.integer(G::kStartNs), glide.integer(G::kGlideNs), glide.real(G::kFrom), glide.real(G::kSpeed),
+        glide.real(G::kTo)};
+  });
+  return hand;
+}
+
 Leg read_leg(const Fields& leg, std::size_t versions) {
   using L = schema::Leg;
+  using R = schema::RunUp;
+  const Fields run_up = leg.message(L::kRunUp);
   if (leg.natural(L::kVersion) >= versions)
     throw InvalidInput("version", "is not one of the state's versions");
   if (!(leg.real(L::kInS) <= leg.real(L::kOutS))) throw InvalidInput("in_s", "is not up to out_s");
@@ -81,7 +97,10 @@ Leg read_leg(const Fields& leg, std::size_t versions) {
           .cut = leg.natural(L::kCut),
           .lap = leg.integer(L::kLap),
           .timecode = rate ? std::optional(make_timecode(*rate, std::string(leg.text(L::kStartTimecode))))
-                           : std::nullopt};
+                           : std::nullopt,
+          .age_ns = leg.integer(L::kAgeNs),
+          .hand = read_hand(leg, L::kNudge),
+          .run_up = {run_up.real(R::kRate), run_up.integer(R::kRampNs), run_up.integer(R::kEndNs)}};
 }
 
 CameraFrame read_frame(const Fields& frame) {

@@ -36,6 +36,9 @@ FrameRate grid_rate_of(std::uint32_t numerator, std::uint32_t denominator, const
 std::optional<FrameRate> read_frame_rate(const Fields& holder, std::uint32_t number, const char* field);
 Encoder encode(FrameRate rate);
 
+/// From a list of `Glide`; null if it is empty.
+HandPtr read_hand(const Fields& holder, std::uint32_t number);
+
 /// With no source; the caller finds that by the message's `version`, which is below `versions`.
 Leg read_leg(const Fields& leg, std::size_t versions);
 

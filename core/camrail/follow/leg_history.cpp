@@ -21,6 +21,16 @@ void check_followable(const Leg& leg) {
   check_range(leg.out_s, 0, kMostS, "out_s");
   check_range(leg.rate, -kMostRate, kMostRate, "rate");
   check_range(static_cast<double>(leg.lap), -kMostLaps, kMostLaps, "lap");
+  constexpr auto kMostNs = static_cast<double>(kLatestServerNs);
+  const double oldest_ns = std::max(static_cast<double>(leg.start_ns), 0.0);
+  check_range(static_cast<double>(leg.age_ns), 0, oldest_ns, "age_ns");
+  check_range(leg.run_up.rate, -kMostRate, kMostRate, "run_up.rate");
+  check_range(static_cast<double>(leg.run_up.end_ns), 0, kMostNs, "run_up.end_ns");
+  if (!leg.hand) return;
+  for (const Glide& glide : *leg.hand) {
+    for (const double value : {glide.from, glide.speed, glide.to})
+      check_range(value, -kMostS, kMostS, "nudge");
+  }
 }
 
 }  // namespace

@@ -22,6 +22,9 @@ struct PlaybackSettings {
   std::string start_timecode{};
   /// Null to follow the latest.
   SourcePtr pinned{};
+  /// Each is empty for none.
+  std::string chase_timecode{};
+  std::string slate{};
 };
 
 struct Play {
@@ -29,6 +32,7 @@ struct Play {
   double pre_roll_s = 0;
   /// In place of the setting, until the playback next stands still.
   std::optional<double> rate{};
+  double run_up_s = 0;
 };
 
 struct Pause {};
@@ -57,6 +61,8 @@ struct Configure {
   std::optional<SourcePtr> pinned{};
   /// After `pinned`: pin whatever would be playing.
   bool pin_playing = false;
+  std::optional<std::string> chase_timecode{};
+  std::optional<std::string> slate{};
 };
 
 using Command = std::variant<Play, Pause, Stop, Seek, Step, Configure>;
@@ -65,6 +71,12 @@ using Command = std::variant<Play, Pause, Stop, Seek, Step, Configure>;
 inline SourcePtr pinned_by(const Command& command) {
   const auto* configure = std::get_if<Configure>(&command);
   return configure != nullptr ? configure->pinned.value_or(nullptr) : nullptr;
+}
+
+/// Whether a command sets a playback chasing house time.
+inline bool sets_chase(const Command& command) {
+  const auto* configure = std::get_if<Configure>(&command);
+  return configure != nullptr && configure->chase_timecode && !configure->chase_timecode->empty();
 }
 
 struct Drive {

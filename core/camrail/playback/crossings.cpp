@@ -59,7 +59,7 @@ class Walk {
 
  private:
   double since_start_s(std::int64_t server_ns) const {
-    return server_ns <= leg_.start_ns ? 0 : static_cast<double>(server_ns - leg_.start_ns) / 1e9;
+    return server_ns <= leg_.origin_ns() ? 0 : static_cast<double>(server_ns - leg_.origin_ns()) / 1e9;
   }
 
   double travel_s(double elapsed_s) const {
@@ -73,7 +73,7 @@ class Walk {
   std::int64_t time_of_ns(double at_s) const {
     double elapsed_s = std::clamp((at_s - start_s_) / std::abs(leg_.rate), 0.0, kFurthestS);
     if (brake_s_ > 0) elapsed_s = brake_s_ * (1 - std::sqrt(std::max(1 - 2 * elapsed_s / brake_s_, 0.0)));
-    return std::min<std::int64_t>(leg_.start_ns + std::llround(elapsed_s * 1e9), end_ns_);
+    return std::min<std::int64_t>(leg_.origin_ns() + std::llround(elapsed_s * 1e9), end_ns_);
   }
 
   bool reverse(std::int64_t pass) const {
@@ -113,9 +113,12 @@ std::vector<Crossing> crossings(std::span<const Leg> legs, std::int64_t after_ns
   for (std::size_t i = &leg_at(legs, after_ns) - legs.data(); i < legs.size() && legs[i].start_ns <= until_ns;
        ++i) {
     if (legs[i].rate == 0) continue;
+    // The legs that nudges split from this one have its formula, and are walked with it.
+    const Leg& leg = legs[i];
+    while (i + 1 < legs.size() && legs[i + 1].origin_ns() == leg.origin_ns()) ++i;
     const std::int64_t end_ns =
         i + 1 < legs.size() ? legs[i + 1].start_ns : std::numeric_limits<std::int64_t>::max();
-    Walk(legs[i], end_ns).gather(after_ns, until_ns, most, found);
+    Walk(leg, end_ns).gather(after_ns, until_ns, most, found);
   }
   return found;
 }

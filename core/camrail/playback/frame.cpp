@@ -82,7 +82,9 @@ View make_view(FrameRate rate, std::optional<Space> space, double offset_s, doub
 
 void frame_in_view(const Leg& leg, const View& view, std::int64_t server_ns, CameraFrame& out) {
   const Moment moment = moment_at(leg, server_ns + view.offset_ns);
-  make_frame(pose_at(leg, moment, view.offset_m), view.space.value_or(leg.source->space()), out);
+  SourcePose seen = pose_at(leg, moment, view.offset_m);
+  if (leg.hand) lay_hand(*leg.hand, server_ns + view.offset_ns, seen.pose);
+  make_frame(seen, view.space.value_or(leg.source->space()), out);
   label_frame(leg.timecode.value_or(Timecode(view.rate)), out);
   out.revision = leg.source->revision();
   out.tick = tick_at(view.rate, server_ns);

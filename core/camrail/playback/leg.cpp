@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "camrail/playback/run_up.hpp"
 #include "camrail/time/ticks.hpp"
 
 namespace camrail {
@@ -13,13 +14,14 @@ namespace {
 constexpr double kWrapSlack = 1e-12;
 
 double elapsed_s(const Leg& leg, std::int64_t server_ns) noexcept {
-  if (server_ns <= leg.start_ns) return 0;
-  if (!leg.timecode) return static_cast<double>(server_ns - leg.start_ns) / 1e9;
+  const std::int64_t origin_ns = leg.origin_ns();
+  if (server_ns <= origin_ns) return 0;
+  if (!leg.timecode) return static_cast<double>(server_ns - origin_ns) / 1e9;
   const FrameRate rate = leg.timecode->rate();
-  const std::int64_t first = tick_at(rate, leg.start_ns);
+  const std::int64_t first = tick_at(rate, origin_ns);
   const std::int64_t last = tick_at(rate, server_ns);
   const std::int64_t rest_ns =
-      (server_ns - tick_time_ns(rate, last)) - (leg.start_ns - tick_time_ns(rate, first));
+      (server_ns - tick_time_ns(rate, last)) - (origin_ns - tick_time_ns(rate, first));
   return rate.time_s(last - first) + static_cast<double>(rest_ns) / 1e9;
 }
 
@@ -54,6 +56,7 @@ bool spans_lap(const Leg& leg) noexcept {
 
 Moment moment_at(const Leg& leg, std::int64_t server_ns) noexcept {
   Moment moment{settled_s(leg, leg.time_s), 0, leg.cut, leg.lap};
+  if (leg.run_up.ramp_ns > 0) run_up_to(leg, server_ns, moment);
   if (leg.rate == 0) return moment;
 
   double run_s = elapsed_s(leg, server_ns);
@@ -91,7 +94,8 @@ Moment moment_at(const Leg& leg, std::int64_t server_ns) noexcept {
 }
 
 SourcePose pose_at(const Leg& leg, const Moment& moment, double offset_m) noexcept {
-  SourcePose seen = leg.source->sample(moment.time_s, offset_m);
+  SourcePose seen = leg.run_up.ramp_ns > 0 ? sample_run_up(leg, moment.time_s, offset_m)
+                                           : leg.source->sample(moment.time_s, offset_m);
   if (moment.lap % 2 != 0 && leg.source->lap_changes_sign()) seen.pose.orientation = -seen.pose.orientation;
   return seen;
 }

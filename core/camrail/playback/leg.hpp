@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "camrail/playback/nudge.hpp"
 #include "camrail/playback/source.hpp"
 #include "camrail/time/timecode.hpp"
 
@@ -12,6 +13,13 @@ namespace camrail {
 enum class PlaybackMode { kPaused, kPreRoll, kPlaying, kDriven };
 
 enum class Loop { kOnce, kLoop, kPingPong };
+
+struct RunUp {
+  double rate = 0;
+  /// 0 for none.
+  std::int64_t ramp_ns = 0;
+  std::int64_t end_ns = 0;
+};
 
 /// The playhead as a formula of server time, from `start_ns` until the next leg starts. Nothing adds up
 /// steps, so every machine that holds the leg gets the same answer. The fields are those of the schema's
@@ -31,6 +39,15 @@ struct Leg {
   std::optional<Timecode> timecode{};
   /// Never null.
   SourcePtr source{};
+  std::int64_t age_ns = 0;
+  /// Null for none.
+  HandPtr hand{};
+  RunUp run_up{};
+  /// It changes with each roll, which tells takes apart. No client is sent it.
+  std::uint32_t roll = 0;
+
+  /// When its formula began.
+  std::int64_t origin_ns() const noexcept { return start_ns - age_ns; }
 };
 
 /// Where a leg has got to.

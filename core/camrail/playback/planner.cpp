@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "camrail/playback/checks.hpp"
+#include "camrail/playback/leg_steps.hpp"
+#include "camrail/playback/run_up.hpp"
 #include "camrail/playback/settings.hpp"
 #include "camrail/time/ticks.hpp"
 
@@ -26,36 +28,6 @@ constexpr std::int64_t kBrakeNs = 250'000'000;
 /// The largest gap that is steered away and not jumped, in seconds at a rate of 1 or less.
 constexpr double kFirstGapS = 0.05;
 constexpr double kDrivenGapS = 0.5;
-
-std::int64_t on_tick(const Leg& leg, std::int64_t server_ns) noexcept {
-  return leg.timecode ? next_tick_ns(leg.timecode->rate(), server_ns) : server_ns;
-}
-
-/// A paused leg that starts where `leg` has got to.
-Leg halted(Leg leg, std::int64_t at_ns) noexcept {
-  const Moment moment = moment_at(leg, at_ns);
-  leg.start_ns = at_ns;
-  leg.mode = PlaybackMode::kPaused;
-  leg.time_s = moment.time_s;
-  leg.rate = 0;
-  leg.brake_ns = 0;
-  leg.cut = moment.cut;
-  leg.lap = moment.lap;
-  return leg;
-}
-
-/// Moves a halted leg by no more than rounding, as far as can be seen. Even that can change the shot.
-void nudge(Leg& leg, double time_s) noexcept {
-  const std::size_t shot = leg.source->shot_at(leg.time_s);
-  leg.time_s = time_s;
-  if (leg.source->shot_at(halted(leg, leg.start_ns).time_s) != shot) ++leg.cut;
-}
-
-/// Moves a halted leg, with a cut unless it is there already.
-void move_to(Leg& leg, double time_s) noexcept {
-  if (time_s != leg.time_s) ++leg.cut;
-  leg.time_s = time_s;
-}
 
 /// A time beyond the ends wraps if the range is a whole lap; exactly the end stays the end.
 double wrapped_s(const Leg& leg, double time_s) noexcept {
@@ -88,6 +60,12 @@ bool same_picture(const Leg& first, const Leg& second) noexcept {
 
 }  // namespace
 
+std::int64_t wait_before(const Play& play) {
+  check_range(play.pre_roll_s, 0, kMaxPreRollS, "play.pre_roll_s");
+  check_range(play.run_up_s, 0, kMaxRunUpS, "play.run_up_s");
+  return std::llround((play.pre_roll_s + play.run_up_s) * 1e9);
+}
+
 Planner::Planner(SourcePtr latest, PlaybackSettings settings, double time_s, std::int64_t at_ns)
     : settings_(configured(std::move(settings), {}, latest)), latest_(std::move(latest)) {
   Leg leg = leg_for(settings_, latest_);
@@ -101,17 +79,39 @@ Planner::Planner(PlannerState state)
       latest_(std::move(state.latest)),
       plan_(std::move(state.plan)),
       turned_(state.turned),
-      shuttle_(state.shuttle) {
+      shuttle_(state.shuttle),
+      hand_(std::move(state.hand)),
+      nudged_ns_(state.nudged_ns),
+      house_(state.house) {
   if (!latest_ || plan_.empty() || plan_.back().mode == PlaybackMode::kPreRoll) {
     throw InvalidInput("plan", "is not whole");
   }
 }
 
-void Planner::command(const Command& command, std::int64_t at_ns) {
+void Planner::command(const Command& command, std::int64_t at_ns, std::optional<std::int64_t> roll_ns) {
+  if (!std::holds_alternative<Configure>(command)) check_not_chasing();
+  if (const auto* play = std::get_if<Play>(&command)) return run(*play, at_ns, roll_ns);
   std::visit([&](const auto& each) { run(each, at_ns); }, command);
 }
 
+void Planner::nudge(const Nudge& nudge, std::int64_t at_ns) {
+  hand_ = std::make_shared<const Hand>(nudged(hand_ ? *hand_ : Hand{}, nudge, at_ns));
+  nudged_ns_ = at_ns;
+}
+
+std::vector<Leg> Planner::legs() const {
+  if (!hand_) return plan_;
+  std::vector<Leg> legs(&leg_at(plan_, nudged_ns_), plan_.data() + plan_.size());
+  legs[0].age_ns = std::max<std::int64_t>(nudged_ns_ - legs[0].start_ns, 0);
+  legs[0].start_ns += legs[0].age_ns;
+  for (Leg& leg : legs) {
+    if (!is_lifted(*hand_, leg.start_ns)) leg.hand = hand_;
+  }
+  return legs;
+}
+
 void Planner::drive(const DriveLine& line, std::int64_t at_ns) {
+  if (chases()) return;
   const bool was_driven = leg_at(plan_, at_ns).mode == PlaybackMode::kDriven;
   Leg leg = take_over(at_ns);
   turned_ = false;
@@ -136,7 +136,7 @@ void Planner::drive(const DriveLine& line, std::int64_t at_ns) {
 
 void Planner::follow(SourcePtr latest, std::int64_t at_ns) {
   latest_ = std::move(latest);
-  refit(at_ns, false);
+  if (refit(at_ns, false)) chase(at_ns);
 }
 
 double Planner::time_of(Cue cue) const {
@@ -148,13 +148,15 @@ double Planner::time_of(Cue cue) const {
   return time_on(source, playhead_of(source, cue, timecode_of(cue)));
 }
 
-void Planner::run(const Play& play, std::int64_t at_ns) {
-  check_range(play.pre_roll_s, 0, kMaxPreRollS, "play.pre_roll_s");
+void Planner::run(const Play& play, std::int64_t at_ns, std::optional<std::int64_t> roll_ns) {
+  const std::int64_t before_ns = wait_before(play);
   if (play.rate) check_range(*play.rate, -kMaxShuttle, kMaxShuttle, "play.rate");
   const PlaybackMode mode = leg_at(plan_, at_ns).mode;
   const bool rolling = mode == PlaybackMode::kPlaying || mode == PlaybackMode::kPreRoll;
   if (rolling && !play.from_start && !play.rate && !shuttle_) return;
+  const std::uint64_t cut = moment_at(leg_at(plan_, at_ns), at_ns).cut;
   Leg leg = take_over(at_ns);
+  if (!rolling || play.from_start) ++leg.roll;
   if (play.rate || shuttle_) turned_ = false;
   shuttle_ = play.rate;
   const double rate = shuttle_.value_or(settings_.rate);
@@ -167,8 +169,14 @@ void Planner::run(const Play& play, std::int64_t at_ns) {
     // From a whole frame, such a rate shows only whole frames.
     move_to(leg, landing_s(leg, leg.time_s));
   }
-  const std::int64_t wait_ns = std::llround(play.pre_roll_s * 1e9) - (leg.timecode ? kTickSlackNs : 0);
-  roll(std::move(leg), at_ns + std::max<std::int64_t>(wait_ns, 0));
+  const std::int64_t wait_ns = before_ns - (leg.timecode ? kTickSlackNs : 0);
+  if (!roll_ns) roll_ns = on_tick(leg, at_ns + std::max<std::int64_t>(wait_ns, 0));
+  const std::int64_t ramp_ns = std::llround(play.run_up_s * 1e9);
+  if (ramp_ns > kTickSlackNs && needs_run_up(leg, rate_now())) {
+    leg.run_up = {rate_now(), ramp_ns, *roll_ns};
+    leg.cut = cut + 1;
+  }
+  roll(std::move(leg), *roll_ns);
 }
 
 void Planner::run(const Pause& /*pause*/, std::int64_t at_ns) { plan_ = {take_over(at_ns)}; }
@@ -205,9 +213,15 @@ void Planner::run(const Step& step, std::int64_t at_ns) {
 void Planner::run(const Configure& configure, std::int64_t at_ns) {
   const double rate = settings_.rate;
   const Loop loop = settings_.loop;
-  settings_ = within("configure.set", [&] { return configured(settings_, configure, latest_); });
+  const std::string chased = settings_.chase_timecode;
+  settings_ = within("configure.set", [&] {
+    PlaybackSettings settings = configured(settings_, configure, latest_);
+    if (sets_chase(configure)) settings.chase_timecode = house_label(settings.chase_timecode);
+    return settings;
+  });
   if (settings_.rate != rate) shuttle_.reset();
-  refit(at_ns, settings_.rate != rate || settings_.loop != loop);
+  if (refit(at_ns, settings_.rate != rate || settings_.loop != loop || settings_.chase_timecode != chased))
+    chase(at_ns);
 }
 
 /// A paused leg from which a new plan can start. The caller must replace the plan.
@@ -227,14 +241,15 @@ void Planner::jump(Leg& leg, double time_s) noexcept {
   turned_ = false;
 }
 
-/// Brings the plan into line with the settings and the source. If it already is, not one bit changes.
-void Planner::refit(std::int64_t at_ns, bool motion_changed) {
+/// Brings the plan into line with the settings and the source. If it already is, not one bit changes,
+/// and it returns false.
+bool Planner::refit(std::int64_t at_ns, bool motion_changed) {
   Leg leg = leg_for(settings_, latest_);
   const Leg& old = plan_.front();
   const bool edited = !leg.source->same_version(*old.source);
   if (!motion_changed && !edited && leg.in_s == old.in_s && leg.out_s == old.out_s &&
       leg.timecode == old.timecode) {
-    return;
+    return false;
   }
   const Leg here = take_over(at_ns);
   if (settings_.loop != Loop::kPingPong) turned_ = false;
@@ -242,9 +257,11 @@ void Planner::refit(std::int64_t at_ns, bool motion_changed) {
   leg.time_s = rate_of(leg) == rate_of(old) ? std::clamp(here.time_s, leg.in_s, leg.out_s)
                                             : landing_s(leg, here.time_s);
   leg.lap = here.lap;
+  leg.roll = here.roll;
   const bool jumps = edited ? !same_picture(here, leg) : leg.time_s != here.time_s;
   leg.cut = here.cut + (jumps ? 1 : 0);
   carry_on(std::move(leg));
+  return true;
 }
 
 /// Goes on from a halted leg in the mode that the plan has then.
@@ -255,12 +272,21 @@ void Planner::carry_on(Leg leg) {
     case PlaybackMode::kPaused:
       plan_ = {leg};
       break;
-    case PlaybackMode::kPreRoll:
-      roll(std::move(leg), plan_[1].start_ns);
+    case PlaybackMode::kPreRoll: {
+      const bool same_grid = rate_of(leg) == rate_of(current);
+      const std::int64_t roll_ns = same_grid ? plan_[1].start_ns : on_tick(leg, plan_[1].start_ns);
+      if (current.run_up.ramp_ns > 0 && same_grid && leg.time_s == current.time_s &&
+          current.run_up.rate == rate_now()) {
+        // It goes on, without the cut that halting it made.
+        leg.run_up = current.run_up;
+        --leg.cut;
+      }
+      roll(std::move(leg), roll_ns);
       break;
+    }
     case PlaybackMode::kPlaying:
       plan_.clear();
-      play_on(std::move(leg));
+      play_on(std::move(leg), rate_now());
       break;
     case PlaybackMode::kDriven:
       // The driver's next update takes over from the brake.
@@ -270,21 +296,21 @@ void Planner::carry_on(Leg leg) {
   }
 }
 
-/// Stands at a halted leg until the first tick from `roll_ns`, then plays.
+/// Stands at a halted leg until `roll_ns`, then plays.
 void Planner::roll(Leg leg, std::int64_t roll_ns) {
   plan_.clear();
-  roll_ns = on_tick(leg, roll_ns);
   if (roll_ns > leg.start_ns) {
     leg.mode = PlaybackMode::kPreRoll;
     plan_.push_back(leg);
     leg = halted(leg, roll_ns);
   }
-  play_on(std::move(leg));
+  play_on(std::move(leg), rate_now());
 }
 
+double Planner::rate_now() const noexcept { return (turned_ ? -1 : 1) * shuttle_.value_or(settings_.rate); }
+
 /// Adds the legs that play from a halted one.
-void Planner::play_on(Leg leg) {
-  const double rate = (turned_ ? -1 : 1) * shuttle_.value_or(settings_.rate);
+void Planner::play_on(Leg leg, double rate) {
   const double end_s = rate < 0 ? leg.in_s : leg.out_s;
   const bool ends = rate != 0 && (leg.loop == Loop::kOnce || leg.out_s - leg.in_s < kMinRepeatS);
   if (!ends || leg.time_s != end_s) {
@@ -298,7 +324,7 @@ void Planner::play_on(Leg leg) {
   const std::int64_t wait_ns =
       static_cast<std::int64_t>(std::ceil(wait_s * 1e9)) - (leg.timecode ? kTickSlackNs : 0);
   plan_.push_back(halted(leg, on_tick(leg, leg.start_ns + std::max<std::int64_t>(wait_ns, 1))));
-  nudge(plan_.back(), end_s);
+  settle(plan_.back(), end_s);
 }
 
 /// Leads a halted leg onto the line of a driver who is at `target_s`, perhaps outside the range.
@@ -324,7 +350,7 @@ void Planner::steer(Leg leg, double target_s, double rate) {
   }
   plan_ = {leg};
   Leg met = halted(leg, meet_ns);
-  if (!laps) nudge(met, meet_s);
+  if (!laps) settle(met, meet_s);
   brake(std::move(met), rate);
 }
 

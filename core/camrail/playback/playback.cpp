@@ -8,6 +8,7 @@
 
 #include "camrail/curve/table.hpp"
 #include "camrail/playback/checks.hpp"
+#include "camrail/playback/run_up.hpp"
 #include "camrail/playback/settings.hpp"
 #include "camrail/time/clock.hpp"
 #include "camrail/time/ticks.hpp"
@@ -57,7 +58,8 @@ void resolve_nearest(Command& command, const Planner& before) {
 
 std::size_t bytes_of(const Command& command) {
   if (const auto* configure = std::get_if<Configure>(&command))
-    return configure->start_timecode.value_or("").size();
+    return configure->start_timecode.value_or("").size() + configure->slate.value_or("").size() +
+           configure->chase_timecode.value_or("").size();
   const auto* seek = std::get_if<Seek>(&command);
   if (seek == nullptr) return 0;
   const auto* label = std::get_if<std::string>(&seek->to.at);
@@ -66,12 +68,36 @@ std::size_t bytes_of(const Command& command) {
          (marker != nullptr ? marker->name.size() : 0);
 }
 
+std::optional<std::int64_t> roll_ns(const PendingChange& change) {
+  return change.at_timecode.empty() ? std::nullopt : std::optional(change.effective_ns + change.early_ns);
+}
+
+/// Only a driver's updates and nudges come too thick for each to be announced.
+bool is_announced(const PendingChange& change) {
+  return !std::holds_alternative<DriveLine>(change.what) && !std::holds_alternative<Nudge>(change.what);
+}
+
+/// `later` takes the place of `earlier`, but for the parts of a nudge that it leaves alone.
+void merge(const PendingChange& earlier, PendingChange& later) {
+  auto* nudge = std::get_if<Nudge>(&later.what);
+  if (nudge == nullptr) return;
+  for (std::size_t part = 0; part < nudge->parts.size(); ++part) {
+    if (!nudge->parts[part]) nudge->parts[part] = std::get<Nudge>(earlier.what).parts[part];
+  }
+}
+
 }  // namespace
 
 Playback::Playback(SourcePtr latest, RestingPlace place, std::int64_t now_ns)
-    : now_ns_(now_ns),
-      planner_(std::move(latest), std::move(place.settings), place.time_s, now_ns),
-      legs_{planner_.plan().front()} {}
+    : now_ns_(now_ns), planner_(std::move(latest), std::move(place.settings), place.time_s, now_ns) {
+  if (place.hand) {
+    Nudge at_once;
+    for (std::size_t part = 0; part < at_once.parts.size(); ++part)
+      at_once.parts[part] = Nudge::Target{(*place.hand)[part].to};
+    planner_.nudge(at_once, now_ns);
+  }
+  legs_ = planner_.legs();
+}
 
 Playback::Playback(PlaybackSnapshot snapshot)
     : now_ns_(snapshot.now_ns),
@@ -79,7 +105,7 @@ Playback::Playback(PlaybackSnapshot snapshot)
       pending_(std::move(snapshot.pending)),
       legs_(std::move(snapshot.past)),
       last_id_(snapshot.last_id) {
-  legs_.push_back(leg_at(planner_.plan(), now_ns_));
+  legs_.push_back(leg_at(planner_.legs(), now_ns_));
   if (legs_.back().start_ns > now_ns_) throw InvalidInput("plan", "has yet to start");
   plan_future();
 }
@@ -95,28 +121,56 @@ PlaybackSnapshot Playback::snapshot() const {
 
 QueuedCommand Playback::command(Commands commands, std::optional<std::int64_t> at_ns, std::int64_t now_ns) {
   advance(now_ns);
-  check_count(commands.size(), kMaxTogether, "commands");
+  check_queue(commands);
   if (at_ns > now_ns_ + kMaxAheadNs) throw InvalidInput("at_ns", "is more than a week ahead");
+  const std::int64_t soonest = soonest_ns();
+  const std::int64_t asked_ns = std::max(soonest, at_ns.value_or(soonest));
+  const std::int64_t effective_ns =
+      on_tick(rate_after(commands, planner_at(asked_ns).settings().frame_rate), asked_ns);
+  return enqueue(
+      {.effective_ns = effective_ns, .scheduled = asked_ns > soonest, .what = std::move(commands)});
+}
+
+void Playback::check_queue(const Commands& commands) const {
+  check_count(commands.size(), kMaxTogether, "commands");
   const auto queued =
       std::count_if(pending_.begin(), pending_.end(), [](const Change& c) { return c.id != 0; });
   if (std::cmp_greater_equal(queued, kMaxQueued)) {
     throw InvalidInput("commands",
                        fmt::format("cannot be queued: {} are waiting, which is the limit", queued));
   }
-  const std::int64_t soonest = soonest_ns();
-  const std::int64_t asked_ns = std::max(soonest, at_ns.value_or(soonest));
-  const std::int64_t effective_ns =
-      on_tick(rate_after(commands, planner_at(asked_ns).settings().frame_rate), asked_ns);
-  Planner trial = planner_at(effective_ns);
+}
+
+/// Tries the change's commands on the playback as it will be, and gives it an id.
+QueuedCommand Playback::enqueue(Change change) {
+  auto& commands = std::get<Commands>(change.what);
+  Planner trial = planner_at(change.effective_ns);
   for (std::size_t i = 0; i < commands.size(); ++i) {
     within("commands", i, [&] {
       resolve_nearest(commands[i], trial);
-      trial.command(commands[i], effective_ns);
+      trial.command(commands[i], change.effective_ns, roll_ns(change));
       check_in_point(commands[i], trial);
+      if (const auto* play = std::get_if<Play>(&commands[i]); play != nullptr && play->run_up_s > 0)
+        check_run_up(trial.plan().front());
     });
   }
-  add({effective_ns, asked_ns > soonest, ++last_id_, commands});
-  return {last_id_, effective_ns, std::move(commands)};
+  change.id = ++last_id_;
+  QueuedCommand queued{change.id, change.effective_ns, commands, change.at_timecode};
+  add(std::move(change));
+  return queued;
+}
+
+std::int64_t Playback::nudge(const Nudge& nudge, std::int64_t now_ns) {
+  advance(now_ns);
+  const std::int64_t effective_ns = update_time_ns();
+  add({.effective_ns = effective_ns, .what = nudge});
+  return effective_ns;
+}
+
+HandPtr Playback::last_hand() const {
+  const auto last = std::find_if(pending_.rbegin(), pending_.rend(),
+                                 [](const Change& c) { return std::holds_alternative<Nudge>(c.what); });
+  return last == pending_.rend() ? planner_.hand() : leg_at(legs_, last->effective_ns).hand;
 }
 
 bool Playback::cancel(std::uint64_t id, std::int64_t now_ns) {
@@ -138,7 +192,11 @@ std::int64_t Playback::drive(const Drive& update, std::int64_t now_ns) {
                        "must be a server time from 10 s ago to 1 s ahead; synchronise the clock first");
   }
   const std::int64_t effective_ns = update_time_ns();
-  const double time_s = within("playhead", [&] { return planner_at(effective_ns).time_of(update.to); });
+  const double time_s = within("playhead", [&] {
+    const Planner then = planner_at(effective_ns);
+    then.check_not_chasing();
+    return then.time_of(update.to);
+  });
   if (stamp_ns < drive_stamp_ns_) return drive_effective_ns_;
   drive_stamp_ns_ = stamp_ns;
   drive_effective_ns_ = effective_ns;
@@ -168,6 +226,7 @@ void Playback::forget_before(std::int64_t server_ns) {
 
 std::size_t Playback::memory_bytes() const {
   std::size_t bytes = table_bytes(legs_, pending_);
+  for (const Leg& leg : legs_) bytes += leg.hand ? sizeof(Hand) : 0;
   for (const Change& change : pending_) {
     const auto* commands = std::get_if<Commands>(&change.what);
     if (commands == nullptr) continue;
@@ -184,7 +243,8 @@ const PlaybackSettings& Playback::settings() const noexcept { return planner_.se
 std::vector<QueuedCommand> Playback::queue() const {
   std::vector<QueuedCommand> queue;
   for (const Change& change : pending_) {
-    if (change.id != 0) queue.push_back({change.id, change.effective_ns, std::get<Commands>(change.what)});
+    if (change.id != 0)
+      queue.push_back({change.id, change.effective_ns, std::get<Commands>(change.what), change.at_timecode});
   }
   return queue;
 }
@@ -194,9 +254,7 @@ std::optional<std::int64_t> Playback::next_change_ns() const noexcept {
   const Leg* const end = legs_.data() + legs_.size();
   const Leg* const leg =
       std::find_if(current, end, [&](const Leg& next) { return next.mode != current->mode; });
-  const auto change = std::find_if(pending_.begin(), pending_.end(), [](const Change& c) {
-    return !std::holds_alternative<DriveLine>(c.what);
-  });
+  const auto change = std::find_if(pending_.begin(), pending_.end(), is_announced);
   if (change != pending_.end() && (leg == end || change->effective_ns < leg->start_ns))
     return change->effective_ns;
   return leg == end ? std::nullopt : std::optional(leg->start_ns);
@@ -208,7 +266,7 @@ RestingPlace Playback::resting_place() const {
     change.effective_ns = now_ns_;
     if (!change.scheduled) apply(change, planner);
   }
-  return {planner.settings(), moment_at(leg_at(planner.plan(), now_ns_), now_ns_).time_s};
+  return {planner.settings(), moment_at(leg_at(planner.plan(), now_ns_), now_ns_).time_s, planner.hand()};
 }
 
 void Playback::apply(const Change& change, Planner& planner) {
@@ -216,11 +274,15 @@ void Playback::apply(const Change& change, Planner& planner) {
     planner.drive(*line, change.effective_ns);
   } else if (const auto* latest = std::get_if<SourcePtr>(&change.what)) {
     planner.follow(*latest, change.effective_ns);
+  } else if (const auto* nudge = std::get_if<Nudge>(&change.what)) {
+    planner.nudge(*nudge, change.effective_ns);
+  } else if (const auto* house = std::get_if<HouseMark>(&change.what)) {
+    planner.follow_house(*house, change.effective_ns);
   } else {
     Planner before = planner;
     try {
       for (const Command& command : std::get<Commands>(change.what))
-        planner.command(command, change.effective_ns);
+        planner.command(command, change.effective_ns, roll_ns(change));
     } catch (const InvalidInput&) {
       // They fitted when they came, but a change has got in first. They take effect together or not at all.
       planner = std::move(before);
@@ -254,7 +316,8 @@ std::int64_t Playback::soonest_ns() const {
   return std::max({now_ns_ + 1, now_ns_ + lead_ns(), last_unscheduled_ns()});
 }
 
-/// When a drive or an edit takes effect. `add` merges those that share an instant, which bounds their number.
+/// When anything but a command takes effect. `add` merges those that share an instant, which bounds their
+/// number.
 std::int64_t Playback::update_time_ns() const {
   std::int64_t time_ns = soonest_ns();
   const auto updates =
@@ -269,11 +332,13 @@ std::int64_t Playback::update_time_ns() const {
 void Playback::add(Change change) {
   auto place = std::upper_bound(pending_.begin(), pending_.end(), change.effective_ns,
                                 [](std::int64_t ns, const Change& other) { return ns < other.effective_ns; });
-  // A drive or an edit replaces one of its own kind at the same instant, unless a command is between them.
+  // Anything but a command replaces one of its own kind at the same instant, unless a command is between
+  // them.
   for (auto other = place; other != pending_.begin();) {
     --other;
     if (other->effective_ns != change.effective_ns || other->id != 0) break;
     if (other->what.index() == change.what.index()) {
+      merge(*other, change);
       const auto behind = place - other - 1;
       place = pending_.erase(other) + behind;
       break;
@@ -287,7 +352,7 @@ void Playback::plan_future() {
   while (legs_.back().start_ns > now_ns_) legs_.pop_back();
   Planner planner = planner_;
   const auto keep_until = [&](std::int64_t end_ns) {
-    for (const Leg& leg : planner.plan()) {
+    for (const Leg& leg : planner.legs()) {
       if (leg.start_ns > std::max(now_ns_, legs_.back().start_ns) && leg.start_ns < end_ns)
         legs_.push_back(leg);
     }

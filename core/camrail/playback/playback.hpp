@@ -18,12 +18,15 @@ struct QueuedCommand {
   std::uint64_t id = 0;
   std::int64_t effective_ns = 0;
   std::vector<Command> commands{};
+  /// The house frame that they wait for, if any.
+  std::string at_timecode{};
 };
 
 /// Where a playback is to wait after a restart.
 struct RestingPlace {
   PlaybackSettings settings{};
   double time_s = 0;
+  HandPtr hand{};
 };
 
 /// A change that has been accepted, and has yet to take effect.
@@ -33,8 +36,11 @@ struct PendingChange {
   bool scheduled = false;
   /// 0 unless it is commands.
   std::uint64_t id = 0;
-  /// Commands, a driver's update, or a new revision.
-  std::variant<std::vector<Command>, DriveLine, SourcePtr> what;
+  /// Commands, a driver's update, a new revision, a nudge, or news of house time.
+  std::variant<std::vector<Command>, DriveLine, SourcePtr, Nudge, HouseMark> what;
+  /// For commands that wait for a house frame: its label, and how long before its edge they take effect.
+  std::string at_timecode{};
+  std::int64_t early_ns = 0;
 };
 
 /// A playback's whole state. One that is made from it goes on exactly as the first would have.
@@ -73,6 +79,19 @@ class Playback {
   QueuedCommand command(std::vector<Command> commands, std::optional<std::int64_t> at_ns,
                         std::int64_t now_ns);
 
+  /// They take effect on the edge of that house frame, less a play's wait, wherever house time moves it. If
+  /// house time stops short of it or jumps over it, they wait for it to come.
+  QueuedCommand command_at(std::vector<Command> commands, const std::string& timecode, const HouseMark& house,
+                           std::int64_t now_ns);
+
+  /// Whether it must be told each change of house time: it chases or is about to, or has commands that wait.
+  bool needs_house() const noexcept;
+  /// Needed too before a command that sets a chase, which `will_chase` announces.
+  void follow_house(const HouseMark& house, std::int64_t now_ns, bool will_chase = false);
+
+  /// Returns when it takes effect.
+  std::int64_t nudge(const Nudge& nudge, std::int64_t now_ns);
+
   /// Drops one queued command, or all for 0, unless due within the lead. False if it dropped none.
   bool cancel(std::uint64_t id, std::int64_t now_ns);
 
@@ -103,6 +122,9 @@ class Playback {
 
   std::optional<double> shuttle() const noexcept { return planner_.shuttle(); }
 
+  /// Once every nudge has taken effect; null if there was none.
+  HandPtr last_hand() const;
+
   /// What `command` gave that has yet to take effect, soonest first.
   std::vector<QueuedCommand> queue() const;
 
@@ -116,6 +138,9 @@ class Playback {
   using Change = PendingChange;
 
   static void apply(const Change& change, Planner& planner);
+  void check_queue(const std::vector<Command>& commands) const;
+  QueuedCommand enqueue(Change change);
+  bool chases() const noexcept;
   Planner planner_at(std::int64_t server_ns) const;
   std::int64_t last_unscheduled_ns() const noexcept;
   std::int64_t lead_ns() const;

@@ -25,6 +25,10 @@ void check(const PlaybackSettings& settings) {
                          fmt::format("is {}; it must be before out_s, {}", settings.in_s, *settings.out_s));
     }
   }
+  constexpr std::size_t kLongestSlate = 128;
+  if (settings.slate.size() > kLongestSlate)
+    throw InvalidInput("slate",
+                       fmt::format("has {} bytes; the limit is {}", settings.slate.size(), kLongestSlate));
   timecode_of({.frame_rate = settings.frame_rate, .start_timecode = settings.start_timecode});
 }
 
@@ -45,6 +49,8 @@ PlaybackSettings configured(PlaybackSettings settings, const Configure& change, 
   if (!settings.frame_rate) settings.start_timecode.clear();
   settings.start_timecode = change.start_timecode.value_or(settings.start_timecode);
   settings.pinned = change.pinned.value_or(settings.pinned);
+  settings.chase_timecode = change.chase_timecode.value_or(settings.chase_timecode);
+  settings.slate = change.slate.value_or(settings.slate);
   if (change.pin_playing && !settings.pinned) settings.pinned = latest;
   check(settings);
   // Written afresh, so that padding with zeros cannot make it long.

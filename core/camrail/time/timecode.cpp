@@ -54,6 +54,8 @@ Timecode::Timecode(FrameRate rate, std::string_view start) : rate_(rate) {
   start_ = since_midnight(start);
 }
 
+std::int64_t Timecode::frames_per_day() const noexcept { return frames_in_minutes(kMinutesPerDay); }
+
 std::string Timecode::label(std::int64_t frame) const {
   std::array<char, 24> text{};
   write_label(frame, text);
@@ -61,7 +63,7 @@ std::string Timecode::label(std::int64_t frame) const {
 }
 
 void Timecode::write_label(std::int64_t frame, std::span<char> out) const {
-  const std::int64_t day = frames_in_minutes(kMinutesPerDay);
+  const std::int64_t day = frames_per_day();
   const std::int64_t count = wrapped(start_ + frame % day, day);
   const std::int64_t per_second = labels_per_second();
   const std::int64_t dropped = dropped_per_minute();
@@ -77,7 +79,7 @@ void Timecode::write_label(std::int64_t frame, std::span<char> out) const {
 }
 
 std::int64_t Timecode::frame(std::string_view label) const {
-  const std::int64_t day = frames_in_minutes(kMinutesPerDay);
+  const std::int64_t day = frames_per_day();
   return wrapped(since_midnight(label) - start_ + day / 2, day) - day / 2;
 }
 

@@ -22,6 +22,8 @@ class Timecode {
   std::int64_t first_frame() const noexcept { return start_; }
   bool drops_frames() const noexcept { return drop_frame_; }
 
+  std::int64_t frames_per_day() const noexcept;
+
   /// Wraps at 24 hours.
   std::string label(std::int64_t frame) const;
 

@@ -16,6 +16,7 @@ camrail_library(commands COLD
     list.cpp
     monitor.cpp
     notes.cpp
+    nudge.cpp
     outputs.cpp
     pack.cpp
     process.cpp
@@ -24,10 +25,11 @@ camrail_library(commands COLD
     sample.cpp
     serve.cpp
     status.cpp
+    takes.cpp
     transport.cpp
     watch.cpp
   PUBLIC camrail::cli
-  PRIVATE camrail::daemon Boost::headers)
+  PRIVATE camrail::daemon camrail::take_files Boost::headers)
 # Commands give their options the same names, so they share a precompiled header and not a compilation.
 set_target_properties(camrail_commands PROPERTIES UNITY_BUILD OFF)
 if(CAMRAIL_UNITY)

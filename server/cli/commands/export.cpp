@@ -17,6 +17,7 @@
 #include "server/cli/played.hpp"
 #include "server/cli/staged_file.hpp"
 #include "server/formats/export/export.hpp"
+#include "server/formats/takes/take_export.hpp"
 
 namespace camrail::cli {
 namespace {
@@ -33,6 +34,9 @@ constexpr Option kOrder{"--rotation-order", "ORDER",
                         "chan: zxy for Nuke, xyz for Blender, or another; default: zxy, or xyz with Z up"};
 constexpr Option kFirstFrame{"--first-frame", "N",
                              "chan: the number of the first row; default: that of the start timecode, or 1"};
+
+constexpr Option kTake{"--take", "N",
+                       "With --playback: that take, as it was sent. FILE may then be a .json rail"};
 
 /// A line on a terminal, once the work has gone on long enough to wonder. It is wiped at the end.
 class Progress {
@@ -71,6 +75,7 @@ std::string lower_case(std::string text) {
 std::string chosen_format(const Arguments& arguments) {
   if (arguments.has(kFormat)) return lower_case(*arguments.text(kFormat));
   std::string ending = lower_case(std::filesystem::path(*arguments.text(kOutput)).extension()).erase(0, 1);
+  if (ending == kRailFileFormat && arguments.has(kTake)) return ending;
   if (ending == "usd") return "usda";
   if (std::ranges::count(export_formats(), ending) != 0) return ending;
   throw UsageError(fmt::format("the output's name must end in one of .{}, unless --format says which",
@@ -89,16 +94,51 @@ ExportOptions chosen_options(const Arguments& arguments) {
   return options;
 }
 
-/// A refusal names the flag.
-ExportPlan chosen_plan(const ExportOptions& options, const OpenSource& source) try {
-  const auto* rail = std::get_if<v1::RailInfo>(&source.info);
-  return plan_export(options, std::visit([](const auto& info) { return info.duration_s(); }, source.info),
-                     rail != nullptr ? *rail : v1::RailInfo());
+/// What `action` returns. A refusal of an option names its flag.
+template <typename Action>
+auto naming_flags(const Action& action) try {
+  return action();
 } catch (const InvalidInput& failure) {
-  if (failure.field().starts_with("played.") || failure.field() == "start_timecode") throw;
-  std::string flag = failure.field() == "frame_rate" ? "--fps" : "--" + failure.field();
+  const std::string& field = failure.field();
+  if (field.empty() || field.starts_with("played.") || field == "start_timecode" || field == "take") throw;
+  std::string flag = field == "frame_rate" ? "--fps" : "--" + field;
   std::ranges::replace(flag, '_', '-');
-  throw UsageError(flag + (failure.what() + failure.field().size()));
+  throw UsageError(flag + (failure.what() + field.size()));
+}
+
+ExportPlan chosen_plan(const ExportOptions& options, const OpenSource& source) {
+  const auto* rail = std::get_if<v1::RailInfo>(&source.info);
+  const double duration_s = std::visit([](const auto& info) { return info.duration_s(); }, source.info);
+  return naming_flags(
+      [&] { return plan_export(options, duration_s, rail != nullptr ? *rail : v1::RailInfo()); });
+}
+
+void report_written(const std::string& path, std::int64_t frames, const std::vector<std::string>& warnings,
+                    const std::string& reminder) {
+  for (const std::string& warning : warnings) report("warning: " + warning);
+  report(fmt::format("wrote {} frame{} to {}{}{}", frames, frames == 1 ? "" : "s", path,
+                     reminder.empty() ? "" : "; ", reminder));
+}
+
+void export_take(const Arguments& arguments, const ExportOptions& options, const std::string& path) {
+  if (!arguments.has(kAsPlayed)) throw UsageError("--take needs --playback");
+  if (arguments.count({kSource, kRevision}) != 0)
+    throw UsageError("a take has its own rail; leave RAIL and --revision out");
+  refuse_file_options(arguments);
+  const std::string playback = rail_name(arguments, kAsPlayed);
+  const std::uint64_t number = *arguments.integer(kTake, 1);
+  Client client = connect(arguments);
+  StagedFile file(path);
+  const auto read = [&](const v1::ReadTakeRequest& page) {
+    file.check();
+    v1::ClientMessage request;
+    *request.mutable_read_take() = page;
+    return client.call(std::move(request)).read_take();
+  };
+  const ExportedTake made =
+      naming_flags([&] { return write_take(playback, number, read, options, {}, file.stream()); });
+  file.commit();
+  report_written(path, made.frames, made.warnings, made.reminder);
 }
 
 void export_frames(const Arguments& arguments) {
@@ -107,6 +147,7 @@ void export_frames(const Arguments& arguments) {
   if (std::error_code absent; std::filesystem::equivalent(path, arguments.text(kSource).value_or(""), absent))
     throw UsageError("the output is the file to export; give it another name");
 
+  if (arguments.has(kTake)) return export_take(arguments, options, path);
   const auto [source, settings] = open_played(arguments);
   options.played = settings;
   const ExportPlan target = chosen_plan(options, source);
@@ -134,9 +175,7 @@ void export_frames(const Arguments& arguments) {
   }
   const std::vector<std::string> losses = writer->finish();
   file.commit();
-  for (const std::string& loss : losses) report("warning: " + loss);
-  report(fmt::format("wrote {:.0f} frame{} to {}{}{}", count, count == 1 ? "" : "s", path,
-                     target.reminder.empty() ? "" : "; ", target.reminder));
+  report_written(path, static_cast<std::int64_t>(count), losses, target.reminder);
 }
 
 }  // namespace
@@ -145,12 +184,13 @@ Command export_command() {
   return {"export",
           "Write every frame of a rail or a sequence as FBX, USDA, glTF, .chan or CSV",
           {kSourceOrPlayed, kFps, kOutput, kFormat, kExportSpace, kOrder, kFirstFrame, kStartTimecode,
-           kRevision, kAsPlayed, kRails, kServer},
+           kRevision, kAsPlayed, kTake, kRails, kServer},
           R"(An export that fails or is interrupted leaves FILE as it was.
 
 Examples:
   camrail export canyon.json --fps 24 -o canyon.fbx
   camrail export --playback canyon -o as-played.usda
+  camrail export --playback canyon --take 7 -o 12A-7.fbx
   camrail export canyon --fps 23.976 -o canyon.chan --rotation-order xyz
   camrail export showreel --fps 60 -o showreel.csv --space unreal)",
           export_frames};

@@ -9,6 +9,7 @@
 #include "server/cli/config_file.hpp"
 #include "server/cli/file_options.hpp"
 #include "server/cli/limit_options.hpp"
+#include "server/cli/options.hpp"
 #include "server/cli/tokens.hpp"
 #include "server/daemon/daemon.hpp"
 #include "server/formats/import/import.hpp"
@@ -37,6 +38,9 @@ constexpr Option kPlay{"--play", "NAME", "Start with this rail, sequence or play
 constexpr Option kResume{"--resume", "",
                          "Playbacks go on as if the daemon had never stopped; default: paused",
                          Option::Kind::kSwitch};
+constexpr Option kHouseFps{"--house-fps", "RATE",
+                           "Run house timecode at this rate, from the time of day until a signal locks it"};
+constexpr Option kHouseDropFrame{"--house-drop-frame", "", "Label it as drop-frame", Option::Kind::kSwitch};
 constexpr Option kData{"--data", "DIR", "Where rails are kept; default: camrail in the XDG data folder"};
 constexpr Option kInsecure{"--insecure", "", "Listen beyond loopback with no token, or with no --osc-allow",
                            Option::Kind::kSwitch};
@@ -137,6 +141,19 @@ WatchOptions watch_options(const Arguments& arguments) {
       [&](const std::filesystem::path& file) { return read_file(file, arguments); }};
 }
 
+std::optional<Timecode> house_labels(const Arguments& arguments) {
+  const bool drops = arguments.has(kHouseDropFrame);
+  if (!grid_rate(arguments, kHouseFps)) {
+    if (drops) throw UsageError("--house-drop-frame needs --house-fps 29.97 or 59.94");
+    return std::nullopt;
+  }
+  try {
+    return Timecode(*frame_rate(arguments, kHouseFps), drops ? "00:00:00;00" : "");
+  } catch (const std::invalid_argument&) {
+    arguments.refuse(kHouseFps, "29.97 or 59.94 with --house-drop-frame");
+  }
+}
+
 void serve(const Arguments& arguments) {
   DaemonOptions options;
   options.listen = arguments.text(kListen).value_or(options.listen);
@@ -151,6 +168,7 @@ void serve(const Arguments& arguments) {
   options.play = arguments.text(kPlay).value_or("");
   options.data = path(arguments, kData);
   options.resume = arguments.has(kResume);
+  options.house = house_labels(arguments);
   options.keep_stored = arguments.has(kKeepStored);
   options.read_files = [&] { return read_files(arguments.all(kFiles), arguments); };
   options.watch = watch_options(arguments);
@@ -163,10 +181,11 @@ Command serve_command() {
   return with_limit_options(
       {"serve",
        "Run the daemon, which stores, samples and plays rails over TCP, gRPC and HTTP",
-       {kFiles,      kConfig,        kListen,    kTcpPort,    kGrpcPort,  kHttpPort,      kOscPort,
-        kOscAllow,   kOscFeedback,   kData,      kKeepStored, kPlay,      kControlTokens, kReviewTokens,
-        kViewTokens, kTlsCert,       kTlsKey,    kInsecure,   kAllowHost, kAllowOrigin,   kLogLevel,
-        kLogFormat,  kKeepRevisions, kKeepBytes, kResume,     kWatch,     kRails},
+       {kFiles,         kConfig,       kListen,      kTcpPort,   kGrpcPort,      kHttpPort,
+        kOscPort,       kOscAllow,     kOscFeedback, kData,      kKeepStored,    kPlay,
+        kControlTokens, kReviewTokens, kViewTokens,  kTlsCert,   kTlsKey,        kInsecure,
+        kAllowHost,     kAllowOrigin,  kLogLevel,    kLogFormat, kKeepRevisions, kKeepBytes,
+        kResume,        kWatch,        kRails,       kHouseFps,  kHouseDropFrame},
        R"(Once ready, it prints its addresses as one line of JSON. SIGINT or SIGTERM stops it.
 SIGHUP has it read its token files and its certificate again.
 

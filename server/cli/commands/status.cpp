@@ -14,6 +14,9 @@ namespace {
 
 constexpr Option kOnly{"NAME", "", "Show only this playback"};
 
+/// A command that waits for a house frame and is due later than this is out of sight.
+constexpr std::int64_t kDayNs = 86'400'000'000'000;
+
 std::string seconds_between(std::int64_t from_ns, std::int64_t to_ns) {
   return decimal(static_cast<double>(to_ns - from_ns) / 1e9);
 }
@@ -39,6 +42,8 @@ std::string describe(const v1::PlaybackSettings& settings) {
   if (settings.has_start_timecode()) parts.push_back("start-timecode=" + settings.start_timecode());
   if (settings.has_pinned_revision())
     parts.push_back(fmt::format("pin-revision={}", settings.pinned_revision()));
+  if (settings.has_chase_timecode()) parts.push_back("chase=" + settings.chase_timecode());
+  if (settings.has_slate()) parts.push_back("slate=" + settings.slate());
   return or_dash(fmt::to_string(fmt::join(parts, " ")));
 }
 
@@ -56,10 +61,26 @@ Table queue_table(const std::vector<v1::PlaybackState>& playbacks) {
   Table table{{"QUEUED_ON", "ID", "DUE_IN_S", "COMMAND", "FROM"}};
   for (const v1::PlaybackState& state : playbacks) {
     for (const v1::QueuedCommand& queued : state.queue()) {
-      table.push_back({state.name(), std::to_string(queued.id()),
-                       seconds_between(state.server_time_ns(), queued.effective_ns()), queued.description(),
-                       who(queued.client())});
+      table.push_back(
+          {state.name(), std::to_string(queued.id()),
+           queued.at_timecode().empty() || queued.effective_ns() - state.server_time_ns() < kDayNs
+               ? seconds_between(state.server_time_ns(), queued.effective_ns())
+               : "-",
+           queued.description() + (queued.at_timecode().empty() ? "" : " at " + queued.at_timecode()),
+           who(queued.client())});
     }
+  }
+  return table;
+}
+
+Table stage_table(const std::vector<v1::PlaybackState>& playbacks) {
+  Table table{{"ON_STAGE", "TAKE", "NUDGE"}};
+  for (const v1::PlaybackState& state : playbacks) {
+    if (state.take() == 0 && !state.has_nudge()) continue;
+    table.push_back(
+        {state.name(),
+         state.take() == 0 ? "-" : std::to_string(state.take()) + (state.recording() ? " rolling" : ""),
+         state.has_nudge() ? write_json(state.nudge()) : "-"});
   }
   return table;
 }
@@ -134,6 +155,7 @@ void print_playback(Client client, const std::string& name, bool json) {
   if (json) return print_line(write_json(state));
   print_table(playback_table({state}));
   print_section(queue_table({state}));
+  print_section(stage_table({state}));
   print_section(unsaved_table({state}));
   print_outputs(client.list_outputs(), name);
   print_section(follower_table(client.status(), name));
@@ -156,6 +178,7 @@ void print_everything(Client client, bool json) {
   print_sources(rails, sequences);
   print_section(playback_table(playbacks));
   print_section(queue_table(playbacks));
+  print_section(stage_table(playbacks));
   print_section(unsaved_table(playbacks));
   print_section(set_aside_table(status));
   print_section(refused_file_table(status));

@@ -18,6 +18,8 @@ namespace {
 
 constexpr Option kAfter{"--after", "SECONDS", "Take effect this long from now"};
 constexpr Option kAt{"--at", "SERVER_NS", "Take effect at this server time, in nanoseconds since 1970"};
+constexpr Option kAtTimecode{"--at-timecode", "TIMECODE", "Take effect on this frame of house time"};
+constexpr Option kRunUp{"--run-up", "SECONDS", "Start early from rest, and pass the in point at speed"};
 constexpr Option kFromStart{"--from-start", "", "Start from the in point, or the out point in reverse",
                             Option::Kind::kSwitch};
 constexpr Option kShuttle{"--shuttle", "RATE",
@@ -45,24 +47,14 @@ constexpr std::int64_t kLargest = std::numeric_limits<std::int64_t>::max();
 std::vector<Option> with_shared(std::initializer_list<std::vector<Option>> groups) {
   std::vector<Option> options{kPlayback};
   for (const auto& group : groups) options.insert(options.end(), group.begin(), group.end());
-  options.insert(options.end(), {kAfter, kAt, kTakeover, kTextOrJson, kServer});
+  options.insert(options.end(), {kAfter, kAt, kAtTimecode, kTakeover, kTextOrJson, kServer});
   return options;
-}
-
-/// What `change` returns; with `kTakeover`, control is held just for as long as it runs.
-template <typename Change>
-auto in_control(const Arguments& arguments, Client& client, const std::string& name, Change change) {
-  if (!arguments.has(kTakeover)) return change();
-  client.take_control(name, /*takeover=*/true);
-  auto result = change();
-  // The next command may arrive before the daemon has seen this connection close.
-  client.release_control(name);
-  return result;
 }
 
 std::optional<std::int64_t> delay_ns(const Arguments& arguments) {
   constexpr double kWeekS = 604'800;
-  if (arguments.count({kAfter, kAt}) > 1) throw UsageError("give only one of --after and --at");
+  if (arguments.count({kAfter, kAt, kAtTimecode}) > 1)
+    throw UsageError("give only one of --after, --at and --at-timecode");
   const auto after_s = arguments.number(kAfter);
   if (!after_s) return std::nullopt;
   if (*after_s < 0 || *after_s > kWeekS) arguments.refuse(kAfter, "from 0 to 604800, which is a week");
@@ -80,15 +72,20 @@ void send(const Arguments& arguments, const std::vector<v1::Command>& together) 
   const std::optional<std::int64_t> after_ns = delay_ns(arguments);
   std::optional<std::int64_t> at_ns = arguments.signed_integer(kAt, 0, kLargest);
   const std::string name = rail_name(arguments, kPlayback);
+  const std::string timecode = arguments.has(kAtTimecode) ? timecode_text(arguments, kAtTimecode) : "";
   Client client = connect(arguments);
   if (after_ns) at_ns = client.server_time_ns() + *after_ns;
-  const v1::CommandResponse done =
-      in_control(arguments, client, name, [&] { return client.command(name, together, at_ns); });
+  const v1::CommandResponse done = in_control(arguments, client, name, [&] {
+    return timecode.empty() ? client.command(name, together, at_ns)
+                            : client.command_at_timecode(name, together, timecode);
+  });
 
   const std::int64_t now_ns = done.state().server_time_ns();
   if (arguments.has(kAt) && at_ns < now_ns) report("warning: the time of --at had already passed");
   warn_if_unsaved(done.state());
   const double wait_s = static_cast<double>(std::max<std::int64_t>(done.effective_ns() - now_ns, 0)) / 1e9;
+  if (!json && !timecode.empty())
+    return print_line(fmt::format("{}: command {} waits for {}", printable(name), done.id(), timecode));
   print_line(json ? write_json(done)
                   : fmt::format("{}: command {} takes effect in {:.3f} s, at {}", printable(name), done.id(),
                                 wait_s, done.effective_ns()));
@@ -116,10 +113,13 @@ void play(const Arguments& arguments) {
   if (const auto settings = chosen_settings(arguments)) together.push_back(*settings);
   if (arguments.count(kPlaces) != 0) {
     // Playing does nothing to a playback that is already rolling, so it would skip the pre-roll.
-    if (arguments.has(kPreRoll)) together.push_back(commands::pause());
+    if (arguments.count({kPreRoll, kRunUp}) != 0) together.push_back(commands::pause());
     together.push_back(commands::seek(chosen_place(arguments)));
   }
-  together.push_back(commands::play(arguments.has(kFromStart), arguments.number(kPreRoll).value_or(0)));
+  const bool from_start =
+      arguments.has(kFromStart) || (arguments.has(kRunUp) && arguments.count(kPlaces) == 0);
+  together.push_back(commands::play(from_start, arguments.number(kPreRoll).value_or(0)));
+  together.back().mutable_play()->set_run_up_s(arguments.number(kRunUp).value_or(0));
   if (const auto rate = arguments.number(kShuttle)) together.back().mutable_play()->set_rate(*rate);
   send(arguments, together);
 }
@@ -166,7 +166,7 @@ void cancel(const Arguments& arguments) {
 Command play_command() {
   return {
       "play", "Roll a playback, for every client at once",
-      with_shared({{kFromStart, kPreRoll, kShuttle}, kPlaces, setting_options()}),
+      with_shared({{kFromStart, kPreRoll, kRunUp, kShuttle}, kPlaces, setting_options()}),
       R"(Settings apply first, and stay. While playing, it changes only what the options say; at the end, it
 starts again.
 
@@ -174,7 +174,8 @@ Examples:
   camrail play canyon
   camrail play canyon --from-start --pre-roll 3 --fps 23.976 --pin
   camrail play canyon --in 2 --out 6 --loop ping_pong --rate 0.5
-  camrail play canyon --time 4 --after 10)",
+  camrail play canyon --time 4 --after 10
+  camrail play canyon --run-up 2 --at-timecode 10:15:00:00)",
       play};
 }
 
@@ -217,13 +218,14 @@ Command set_command() {
 
 Examples:
   camrail set canyon --fps 24 --start-timecode 01:00:00:00 --lead 0.1
+  camrail set canyon --slate 12A --chase 10:15:00:00
   camrail set canyon --reset in,out --unpin)",
           set};
 }
 
 Command cancel_command() {
   return {"cancel",
-          "Drop commands that --after or --at has queued",
+          "Drop commands that --after, --at or --at-timecode has queued",
           {kPlayback, kId, kAll, kTakeover, kServer},
           R"(Examples:
   camrail cancel canyon --id 4

@@ -53,9 +53,18 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"POST", "playbacks/*/command", "command", "playback"},
     {"POST", "playbacks/*/cancel", "cancel", "playback"},
     {"POST", "playbacks/*/drive", "drive", "playback"},
+    {"POST", "playbacks/*/nudge", "nudge", "playback"},
+    {"GET", "playbacks/*/takes", "list_takes", "playback"},
+    {"DELETE", "playbacks/*/takes", "remove_take", "playback"},
+    {"POST", "playbacks/*/circle", "circle_take", "playback"},
+    {"GET", "playbacks/*/take", "read_take", "playback"},
+
+    {"GET", "timecode", "get_house_time"},
+    {"POST", "timecode", "report_timecode"},
 
     {"GET", "outputs", "list_outputs"},
     {"POST", "outputs", "add_output", "", "output"},
+    {"POST", "outputs/*", "set_output", "output.name"},
     {"DELETE", "outputs/*", "remove_output", "name"},
 
     {"PUT", "set", "put_set", "", "glb"},

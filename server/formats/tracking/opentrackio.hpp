@@ -48,7 +48,7 @@ struct OpenTrackSample {
   std::optional<double> f_stop{};
   /// It goes in the `static` block, which some senders leave out of most samples.
   std::optional<Sensor> sensor{};
-  /// What the block calls the camera, when sending: a name, which needs no escaping.
+  /// What the block calls the camera, when sending.
   std::string camera_label{};
 
   /// False for a sample with no transform, such as a lens encoder sends.

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "camrail/document/json.hpp"
 #include "camrail/time/clock.hpp"
 #include "server/formats/tracking/opentrackio.hpp"
 #include "server/formats/tracking/opentrackio_frame.hpp"
@@ -35,7 +36,8 @@ void write_timecode(Text& text, const OpenTrackSample::Label& label) {
       text,
       R"(,"timecode":{{"hours":{},"minutes":{},"seconds":{},"frames":{},"frameRate":{{"num":{},"denom":{}}})",
       parts[0], parts[1], parts[2], parts[3], label.rate.numerator(), label.rate.denominator());
-  append(text, R"(,"dropFrame":{}}})", label.text.find(';') != std::string::npos);
+  append(text, R"(,"subFrame":{},"dropFrame":{}}})", label.sub_frame,
+         label.text.find(';') != std::string::npos);
 }
 
 void write_timing(Text& text, const OpenTrackSample& sample) {
@@ -83,8 +85,12 @@ std::string encode_opentrack(const OpenTrackSample& sample) {
   if (!sample.source_id.empty()) append(text, R"(,"sourceId":"urn:uuid:{}")", sample.source_id);
   if (sample.source_number) append(text, R"(,"sourceNumber":{})", *sample.source_number);
   if (const auto& sensor = sample.sensor) {
-    append(text, R"(,"static":{{"camera":{{"activeSensorPhysicalDimensions":{{"width":{},"height":{}}}}}}})",
+    append(text, R"(,"static":{{"camera":{{"activeSensorPhysicalDimensions":{{"width":{},"height":{}}})",
            sensor->width_mm, sensor->height_mm);
+    // Unreal drops the sensor unless all four are there, and the schema takes no empty text.
+    append(text, R"(,"make":"camrail","model":"Rail camera","serialNumber":"{}","label":{}}}}})",
+           sample.source_id.empty() ? "0" : std::string_view(sample.source_id),
+           json_string(sample.camera_label.empty() ? "A" : std::string_view(sample.camera_label)));
   }
   write_timing(text, sample);
   write_lens(text, sample);

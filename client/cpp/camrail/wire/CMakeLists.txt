@@ -9,6 +9,7 @@ camrail_library(wire
     file_set.cpp
     frame_bytes.cpp
     json.cpp
+    nudge_convert.cpp
     pages.cpp
     playback_convert.cpp
     playback_frame.cpp

@@ -13,6 +13,7 @@
 #include "camrail/time/ticks.hpp"
 #include "camrail/wire/api_error.hpp"
 #include "camrail/wire/cue_convert.hpp"
+#include "camrail/wire/nudge_convert.hpp"
 #include "camrail/wire/source_convert.hpp"
 
 namespace camrail {
@@ -42,9 +43,13 @@ void reset(const std::string& field, Configure& change) {
     change.start_timecode = defaults.start_timecode;
   } else if (field == "pinned_revision") {
     change.pinned = defaults.pinned;
+  } else if (field == "chase_timecode") {
+    change.chase_timecode = defaults.chase_timecode;
+  } else if (field == "slate") {
+    change.slate = defaults.slate;
   } else {
     throw InvalidInput("", fmt::format("is {}; it must be rate, in_s, out_s, loop, lead_s, frame_rate, "
-                                       "start_timecode or pinned_revision",
+                                       "start_timecode, pinned_revision, chase_timecode or slate",
                                        in_quotes(field)));
   }
 }
@@ -58,6 +63,8 @@ void read_settings(const v1::PlaybackSettings& set, Configure& change) {
   if (set.has_lead_s()) change.lead_s = set.lead_s();
   if (set.has_frame_rate()) change.frame_rate.emplace(to_frame_rate(set.frame_rate(), "frame_rate"));
   if (set.has_start_timecode()) change.start_timecode = set.start_timecode();
+  if (set.has_chase_timecode()) change.chase_timecode = set.chase_timecode();
+  if (set.has_slate()) change.slate = set.slate();
 }
 
 Configure to_configure(const v1::Command::Configure& configure, const RevisionFinder& find) {
@@ -83,6 +90,8 @@ v1::Command::Configure configure_message(const Configure& change) {
   if (change.frame_rate && *change.frame_rate) *set.mutable_frame_rate() = to_message(**change.frame_rate);
   if (change.frame_rate && !*change.frame_rate) out.add_reset("frame_rate");
   if (change.start_timecode) set.set_start_timecode(*change.start_timecode);
+  if (change.chase_timecode) set.set_chase_timecode(*change.chase_timecode);
+  if (change.slate) set.set_slate(*change.slate);
   if (change.pin_playing) set.set_pinned_revision(0);
   if (change.pinned) {
     *change.pinned ? set.set_pinned_revision((*change.pinned)->revision()) : out.add_reset("pinned_revision");
@@ -96,7 +105,8 @@ Command to_command(const v1::Command& command, const RevisionFinder& find) {
   switch (command.command_case()) {
     case v1::Command::kPlay:
       return Play{command.play().from_start(), command.play().pre_roll_s(),
-                  command.play().has_rate() ? std::optional(command.play().rate()) : std::nullopt};
+                  command.play().has_rate() ? std::optional(command.play().rate()) : std::nullopt,
+                  command.play().run_up_s()};
     case v1::Command::kPause:
       return Pause{};
     case v1::Command::kStop:
@@ -125,6 +135,13 @@ void write_leg(const Leg& leg, v1::Leg& out) {
   out.set_loop(loop_number(leg.loop));
   out.set_cut(leg.cut);
   out.set_lap(leg.lap);
+  out.set_age_ns(leg.age_ns);
+  if (leg.hand) write_hand(*leg.hand, *out.mutable_nudge());
+  if (leg.run_up.ramp_ns > 0) {
+    out.mutable_run_up()->set_rate(leg.run_up.rate);
+    out.mutable_run_up()->set_ramp_ns(leg.run_up.ramp_ns);
+    out.mutable_run_up()->set_end_ns(leg.run_up.end_ns);
+  }
   if (leg.timecode) {
     *out.mutable_frame_rate() = to_message(leg.timecode->rate());
     out.set_start_timecode(leg.timecode->label(0));
@@ -142,6 +159,7 @@ v1::Command to_message(const Command& command) {
   if (const auto* play = std::get_if<Play>(&command)) {
     out.mutable_play()->set_from_start(play->from_start);
     out.mutable_play()->set_pre_roll_s(play->pre_roll_s);
+    out.mutable_play()->set_run_up_s(play->run_up_s);
     if (play->rate) out.mutable_play()->set_rate(*play->rate);
   } else if (const auto* seek = std::get_if<Seek>(&command)) {
     *out.mutable_seek() = to_message(seek->to);
@@ -193,6 +211,8 @@ v1::PlaybackSettings to_message(const PlaybackSettings& settings) {
   if (settings.frame_rate) *out.mutable_frame_rate() = to_message(*settings.frame_rate);
   if (!settings.start_timecode.empty()) out.set_start_timecode(settings.start_timecode);
   if (settings.pinned) out.set_pinned_revision(settings.pinned->revision());
+  if (!settings.chase_timecode.empty()) out.set_chase_timecode(settings.chase_timecode);
+  if (!settings.slate.empty()) out.set_slate(settings.slate);
   return out;
 }
 
@@ -212,15 +232,20 @@ void write_summary(const Playback& playback, std::int64_t now_ns, v1::PlaybackSt
   out.set_duration_s(leg.source->duration_s());
   out.set_timecode(leg.timecode ? leg.timecode->label(frame_at(leg.timecode->rate(), time_s)) : "");
   *out.mutable_settings() = to_message(playback.settings());
+  const HandPtr hand = playback.last_hand();
+  if (auto targets = hand ? targets_of(*hand, leg.source->space()) : std::nullopt)
+    *out.mutable_nudge() = std::move(*targets);
 }
 
 std::span<const Leg> legs_that_fit(std::span<const Leg> legs, std::int64_t now_ns) {
   constexpr std::size_t kMostBytes = std::size_t{1} << 20U;
   constexpr std::size_t kShotBytes = 16;
+  constexpr std::size_t kHandBytes = 512;
   std::unordered_set<const Source*> counted;
   std::size_t bytes = 0;
   const auto fits = [&](const Leg& leg) {
-    if (!counted.insert(leg.source.get()).second) return true;
+    if (leg.hand) bytes += kHandBytes;
+    if (!counted.insert(leg.source.get()).second) return !leg.hand || bytes <= kMostBytes;
     for (const ShotSpec& shot : leg.source->shots())
       bytes += kShotBytes + shot.rail.name.size() + (shot.target ? kShotBytes + shot.target->name.size() : 0);
     return bytes <= kMostBytes;

@@ -32,15 +32,15 @@ v1::PlaybackSettings to_message(const PlaybackSettings& settings);
 /// The reverse, for what was stored. `pinned` is the source of its `pinned_revision`.
 PlaybackSettings to_settings(const v1::PlaybackSettings& settings, SourcePtr pinned);
 
-/// Fills `server_time_ns`, `source`, `mode`, `time_s`, `duration_s`, `timecode` and `settings`.
+/// Fills `server_time_ns`, `source`, `mode`, `time_s`, `duration_s`, `timecode`, `settings` and `nudge`.
 void write_summary(const Playback& playback, std::int64_t now_ns, v1::PlaybackState& out);
 
 /// All but its `version`, and the reverse.
 void write_leg(const Leg& leg, v1::Leg& out);
 Leg to_leg(const v1::Leg& leg, std::span<const SourcePtr> sources);
 
-/// The legs around `now_ns` whose versions take no more than 1 MiB of a state, those to come before those
-/// past. One version of the largest sequence takes a seventh of that.
+/// The legs around `now_ns` whose versions and nudges take no more than 1 MiB of a state, those to come
+/// before those past. One version of the largest sequence takes a seventh of that.
 std::span<const Leg> legs_that_fit(std::span<const Leg> legs, std::int64_t now_ns);
 
 /// Fills `legs` and `versions`.
