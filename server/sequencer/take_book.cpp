@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "camrail/time/ticks.hpp"
 #include "camrail/wire/cue_convert.hpp"
 #include "camrail/wire/playback_convert.hpp"
 #include "camrail/wire/source_convert.hpp"
@@ -26,6 +27,17 @@ std::vector<RevisionId> revisions_in(const v1::Take& take) {
   for (const v1::SourceVersion& version : take.versions())
     std::ranges::move(revisions_in(take.source(), version), std::back_inserter(ids));
   return ids;
+}
+
+std::string last_label(const TakeHead& head, const Grid& grid, std::span<const Leg> legs,
+                       const HouseLines& house) {
+  Beat last =
+      beat_after(grid, house, std::max(head.after_ns, head.until_ns - 2 * tick_time_ns(grid.rate, 1)));
+  for (Beat next = last; next.server_ns <= head.until_ns; next = beat_after(grid, house, next.rest_until_ns))
+    last = next;
+  v1::Frame frame;
+  write_take_frame(legs, house, grid, last, std::nullopt, frame);
+  return frame.timecode();
 }
 
 }  // namespace
@@ -83,10 +95,11 @@ TakeBook::Rolling TakeBook::begin(const TakeStretch& stretch) const {
 
 v1::Leg TakeBook::write(const Leg& leg, Rolling& rolling) {
   v1::Take& take = rolling.head.take;
-  if (leg.source != std::exchange(rolling.last_leg, leg).source) {
+  if (rolling.legs.empty() || leg.source != rolling.legs.back().source) {
     hold(revisions_in(take.source(), *take.add_versions() = version_of(*leg.source)), 1);
     owes_index_ = true;
   }
+  rolling.legs.push_back(leg);
   if (leg.hand) take.set_nudged(true);
   rolling.last_written.Clear();
   write_leg(leg, rolling.last_written);
@@ -113,14 +126,14 @@ void TakeBook::add(const TakeStretch& stretch) {
   }
   rolling.house.insert(rolling.house.end(), stretch.house.begin(), stretch.house.end());
   // As far back as the tick before a part's first can be.
-  forget_before(rolling.house, stretch.until_ns - kNanosPerSecond);
+  const std::int64_t old_ns = stretch.until_ns - kNanosPerSecond;
+  forget_before(rolling.house, old_ns);
+  rolling.legs.erase(rolling.legs.begin(),
+                     rolling.legs.begin() + (&leg_at(rolling.legs, old_ns) - rolling.legs.data()));
   head.until_ns = stretch.until_ns;
   head.take.set_end_ns(stretch.end_ns);
   head.take.set_state(stretch.ended ? v1::TAKE_STATE_COMPLETE : v1::TAKE_STATE_ROLLING);
-  v1::Frame last;
-  write_take_frame({&rolling.last_leg, 1}, rolling.house, stretch.grid, {.server_ns = head.until_ns},
-                   std::nullopt, last);
-  head.take.set_end_timecode(last.timecode());
+  head.take.set_end_timecode(last_label(head, stretch.grid, rolling.legs, rolling.house));
   owed_heads_.insert_or_assign({id.playback, id.number}, head);
   if (!stretch.ended) return;
   rolling_.erase(id.playback);

@@ -45,8 +45,9 @@ class TakeBook {
     TakeHead head;
     /// Its last part, and what the next must begin with.
     std::string part{};
-    Leg last_leg{};
     v1::Leg last_written{};
+    /// Of its last second.
+    std::vector<Leg> legs{};
     HouseLines house{};
   };
 

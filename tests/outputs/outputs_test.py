@@ -166,11 +166,9 @@ class Datagrams(WithOutputs):
         self.assertEqual({sample["sourceId"] for sample in samples}, {f"urn:uuid:{source}"})
         self.assertEqual(len({sample["sampleId"] for sample in samples}), 50)
         self.assertEqual(samples[0]["protocol"], {"name": "OpenTrackIO", "version": [1, 0, 1]})
-        first, second, *_ = [sample for sample in samples if "static" in sample]
-        self.assertIs(first, samples[0])
-        self.assertGreaterEqual(time_of(second) - time_of(first), 2 * 10**9)
-        self.assertEqual(second["static"]["camera"]["activeSensorPhysicalDimensions"],
-                         {"width": 36, "height": 20.25})
+        camera = {"activeSensorPhysicalDimensions": {"width": 36, "height": 20.25}, "make": "camrail",
+                  "model": "Rail camera", "serialNumber": source, "label": "pose"}
+        self.assertEqual([sample["static"] for sample in samples], [{"camera": camera}] * 50)
 
 
 class Managing(WithOutputs):

@@ -67,13 +67,17 @@ class Receiver(socket.socket):
     def take(self, count=1):
         return [self._decode(self.recv(2048)) for _ in range(count)]
 
-    def drain(self):
-        """Discards what has come, and says how many that was."""
+    def rest(self):
+        """All that has come."""
         self.setblocking(False)
-        count = 0
+        packets = []
         try:
-            while self.recv(2048):
-                count += 1
+            while True:
+                packets += self.take()
         except BlockingIOError:
             self.settimeout(TIMEOUT_S)
-        return count
+        return packets
+
+    def drain(self):
+        """Discards what has come, and says how many that was."""
+        return len(self.rest())

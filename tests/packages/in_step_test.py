@@ -18,6 +18,8 @@ class InStep(unittest.TestCase):
         environment = install_python(folder)
         with Daemon("--resume", *RAILS) as daemon:
             daemon.camrail("set", "loop", "--loop=loop")
+            daemon.camrail("nudge", "loop", "--pan=9", "--tilt=-4", "--roll=2", "--offset=1,2,3", "--zoom=2",
+                           "--look-at=0,1,0", "--look-at-share=0.5", "--glide=60")
             tcp = daemon.url("tcp")
             commands = [(c, tcp), (sys.executable, PROGRAMS / "report.py", tcp), (*csharp, tcp),
                         (*csharp, "ws://" + daemon.addresses["http"])]

@@ -1,12 +1,14 @@
 // The C API's follower against the whole service, over a simulated link, with no thread and no sleep.
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <deque>
 #include <random>
 
 #include "camrail/camrail.h"
 #include "camrail/document/framing.hpp"
-#include "tests/service/service_test.hpp"
+#include "camrail/document/values.hpp"
+#include "tests/service/stage.hpp"
 #include "tests/support/heap.hpp"
 
 namespace camrail::test {
@@ -35,6 +37,7 @@ struct Lane {
 class SimulatedFollower : public ServiceTest {
  protected:
   SimulatedFollower() {
+    open_output = [this](v1::Output&) { return tape; };
     start();
     service->preload({bake(line_rail("take", 100'000))});
     start_ns = LocalClient(*service).call(command("take", "{'play': {}}")).command().effective_ns();
@@ -87,6 +90,7 @@ class SimulatedFollower : public ServiceTest {
     return now;
   }
 
+  std::shared_ptr<Tape> tape = std::make_shared<Tape>();
   std::int64_t start_ns = 0;
   std::int64_t least_delay_ns = kMillisecond;
   std::int64_t jitter_ns = 0;
@@ -160,6 +164,38 @@ TEST_F(SimulatedFollower, ShowsTheDaemonsFramesUntilItHasBakedAndThenAllocatesNo
   EXPECT_EQ(heap().allocations, 0U);
   EXPECT_EQ(own.origin, CAMRAIL_ORIGIN_LOCAL);
   EXPECT_THAT(own.timecode, testing::StartsWith("00:00:00:"));
+}
+
+TEST_F(SimulatedFollower, HasTheDaemonsBitsThroughTenMinutesOfNudges) {
+  const int seconds = std::getenv("CAMRAIL_SANITIZED") != nullptr ? 30 : 600;
+  LocalClient(*service).call(request("'add_output': {'output': {'playback': 'take'}}"));
+  follow();
+  ASSERT_TRUE(run(500));
+  v1::NudgeRequest nudge;
+  nudge.set_playback("take");
+  std::size_t most_bytes = 0;
+  std::size_t compared = 0;
+  for (int i = 0; i < 125 * seconds; ++i) {
+    nudge.mutable_nudge()->set_pan_deg(20 * std::sin(i * 0.01));
+    nudge.mutable_nudge()->set_zoom(2 + std::sin(i * 0.003));
+    service->show().playbacks.nudge({}, nudge);
+    ASSERT_TRUE(run(8));
+    most_bytes = std::max(most_bytes, service->show().account.bytes(Use::kShow));
+    for (const v1::Frame& sent : std::exchange(tape->frames, {})) {
+      camrail_frame own;
+      ASSERT_EQ(camrail_follower_frame_at_tick(follower, sent.tick(), &own), CAMRAIL_OK);
+      const camrail_frame theirs = read_frame(Fields(sent.SerializeAsString()));
+      ASSERT_THAT(own.orientation, testing::ElementsAreArray(theirs.orientation));
+      ASSERT_THAT(own.position, testing::ElementsAreArray(theirs.position));
+      ASSERT_EQ(std::tuple(own.focal_length_mm, own.cut, own.revision, own.origin),
+                std::tuple(sent.focal_length_mm(), 0, 1, CAMRAIL_ORIGIN_LOCAL));
+      compared += own.pan_deg != 0 ? 1 : 0;
+    }
+  }
+  EXPECT_GT(compared, 59 * seconds);
+  RecordProperty("most_kib", static_cast<int>(most_bytes >> 10U));
+  // Six seconds of legs, twice.
+  EXPECT_LT(most_bytes, 2 << 20);
 }
 
 TEST_F(SimulatedFollower, PastItsLimitOnMemoryItKeepsToTheDaemonsFrames) {

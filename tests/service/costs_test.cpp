@@ -128,6 +128,16 @@ std::vector<v1::ClientMessage> costly_requests() {
            "'take_control': {'playback': 'p'}",
            "'command': {'playback': 'p', 'commands': [" + seeks + ", {'play': {}}]}",
            "'cancel': {'playback': 'p'}",
+           "'nudge': {'playback': 'p', 'clear': true, 'nudge': {'pan_deg': 1, 'look_at': [0, 9, 0]}}",
+           ("'report_timecode': {'source': 'ltc', 'timecode': '01:00:00:00', 'rate': 25, "
+            "'at_ns': '1800000000000000000', 'stopped': true}"),
+           "'get_house_time': {}",
+           "'list_takes': {'playback': 'big'}",
+           "'circle_take': {'playback': 'big', 'number': 1}",
+           "'read_take': {'playback': 'big', 'number': 1, 'rate': 1000}",
+           "'export_file': {'rail': 'big', 'take': 1, 'format': 'fbx', 'frame_rate': 1000}",
+           "'export_file': {'rail': 'big', 'take': 1, 'format': 'json', 'frame_rate': 1000}",
+           "'remove_take': {'playback': 'big', 'number': 1}",
            "'drive': {'playback': 'big', 'playhead': {'nearest': {'position': [0, 9, 0]}}}",
            "'release_control': {'playback': 'p'}",
            "'get_playback': {'playback': 'p'}",
@@ -148,6 +158,7 @@ std::vector<v1::ClientMessage> costly_requests() {
            "'revert': {'name': 'big', 'revision': 1}",
            "'get_set': {}",
            "'add_output': {'output': {'name': 'o', 'playback': 'p', 'destination': 'freed://127.0.0.1:9'}}",
+           "'set_output': {'output': {'name': 'o', 'delay_ms': 5}}",
            "'list_outputs': {}",
            "'remove_output': {'name': 'o'}",
            "'get_status': {}",
@@ -165,6 +176,10 @@ std::vector<v1::ClientMessage> costly_requests() {
 TEST_F(Costs, EveryCallRunsInItsPlaceAndWithinItsMemory) {
   start_with_big_rail();
   LocalClient client(*service);
+  client.call(command("big", "{'configure': {'set': {'slate': 'A'}}}, {'play': {}}"));
+  run_for(5);
+  client.call(command("big", "{'pause': {}}"));
+  run_for(1);
   std::set<const Call*> walked;
   for (const v1::ClientMessage& asked : costly_requests()) {
     const Call& call = *find_call(asked);

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "tests/service/service_test.hpp"
+#include "tests/service/stage.hpp"
 
 // After the standard headers that Boost 1.74's Asio needs.
 #include <boost/asio/io_context.hpp>
@@ -13,39 +13,12 @@ using testing::DoubleNear;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-/// Notes the frames that the service gives it.
-class Tape final : public OutputSender {
- public:
-  void send(const v1::Frame& frame, const Labelling& /*labelling*/, std::size_t /*missed*/) override {
-    frames.push_back(frame);
-  }
-  void report(const SourcePtr& /*source*/, v1::OutputStatus& /*status*/) override {}
-
-  std::vector<v1::Frame> frames;
-};
-
-class OutputsTest : public ServiceTest {
- protected:
-  void start_with_line(const Limits& limits = {}) {
-    open_output = [this](v1::Output&) { return tapes.emplace_back(std::make_shared<Tape>()); };
-    start(limits);
-    // x is the time.
-    LocalClient(*service).call(
-        request("'put_rail': {'rail': {'name': 'line', 'points': [[0, 0], [100, 0]]}}"));
-  }
-
-  v1::ServerMessage add(const std::string& more) {
-    return LocalClient(*service).call(request(fmt::format(
-        "'add_output': {{'output': {{'playback': 'line', 'destination': '{}'{}}}}}", tapes.size(), more)));
-  }
-
-  std::vector<std::shared_ptr<Tape>> tapes;
-};
+using OutputsTest = StageTest;
 
 TEST_F(OutputsTest, ADelayShowsAnEarlierCameraAtTheSameTick) {
   start_with_line();
   for (const char* delay : {"", ", 'delay_frames': 3", ", 'delay_ms': -20"}) {
-    ASSERT_TRUE(add(std::string(", 'rate': {'numerator': 25}") + delay).has_add_output());
+    ASSERT_TRUE(add_output(std::string(", 'rate': {'numerator': 25}") + delay).has_add_output());
   }
   LocalClient(*service).call(command("line", "{'play': {}}"));
   run_for(2);
@@ -60,7 +33,7 @@ TEST_F(OutputsTest, ADelayShowsAnEarlierCameraAtTheSameTick) {
 
 TEST_F(OutputsTest, TheLastOneRemovedLeavesNoTimer) {
   start_with_line();
-  add("");
+  add_output("");
   run_for(1);
   LocalClient(*service).call(request("'remove_output': {'name': 'line'}"));
   run_for(1);
@@ -68,11 +41,66 @@ TEST_F(OutputsTest, TheLastOneRemovedLeavesNoTimer) {
   EXPECT_EQ(alarm_ns(), 0);
 }
 
+TEST_F(OutputsTest, AChangeLosesNoTickAndSendsNoneTwice) {
+  start_with_line();
+  add_output(", 'rate': {'numerator': 50}");
+  std::mt19937 random(5);
+  for (int change = 0; change < 200; ++change) {
+    // Half of them find a tick due, and not yet sent.
+    run_for(0.001 * static_cast<double>(random() % 50));
+    if (change % 2 == 0) clock.set(std::max(*service->show().tickers[0].due_ns(), clock.now_ns()));
+    ASSERT_EQ(
+        call(fmt::format("'set_output': {{'output': {{'name': 'line', 'delay_ms': {}}}}}", random() % 3))
+            .error()
+            .message(),
+        "");
+  }
+  std::vector<std::int64_t> times_ns;
+  for (const auto& tape : tapes) {
+    for (const Tape::Packet& packet : tape->packets) times_ns.push_back(packet.server_ns);
+  }
+  ASSERT_GT(times_ns.size(), 250);
+  for (std::size_t i = 1; i < times_ns.size(); ++i) ASSERT_EQ(times_ns[i] - times_ns[i - 1], 20'000'000) << i;
+}
+
+TEST_F(OutputsTest, AChangeTouchesOnlyWhatItNames) {
+  start_with_line();
+  add_output(", 'yaw_deg': 9, 'delay_frames': 2, 'camera_id': 4");
+  add_output(", 'name': 'other'");
+  const auto change = [&](const std::string& rest) {
+    return call("'set_output': {'output': {'name': 'line'" + rest + "}");
+  };
+  v1::Output now = change(", 'delay_ms': 5}").set_output().output();
+  EXPECT_EQ(std::tuple(now.yaw_deg(), now.delay_frames(), now.delay_ms(), now.camera_id()),
+            std::tuple(9, 0, 5, 4));
+  now = change("}, 'fields': ['yaw_deg', 'delay_frames', 'delay_ms']").set_output().output();
+  EXPECT_EQ(std::tuple(now.yaw_deg(), now.delay_ms(), now.camera_id()), std::tuple(0, 0, 4));
+  EXPECT_EQ(change("}, 'fields': ['pitch']").error().field(), "fields[0]");
+  EXPECT_EQ(change(", 'delay_ms': 9000}").error().field(), "delay_ms");
+  EXPECT_EQ(change(", 'destination': '1'}, 'fields': ['destination', 'camera_id']").error().reason(),
+            "NAME_TAKEN");
+  EXPECT_EQ(call("'set_output': {'output': {'name': 'none'}}").error().reason(), "OUTPUT_NOT_FOUND");
+  start();
+  EXPECT_EQ(call("'list_outputs': {}").list_outputs().outputs(0).output().SerializeAsString(),
+            now.SerializeAsString());
+}
+
+TEST_F(OutputsTest, TicksWithinOneFrameOfThePlaybackAreNumbered) {
+  start_with_line();
+  add_output(", 'rate': {'numerator': 60}");
+  order("{'configure': {'set': {'frame_rate': 30}}}, {'play': {}}");
+  run_for(1);
+  for (std::size_t i = 1; i < 60; ++i) {
+    EXPECT_EQ(tapes[0]->packets[i].timecode, fmt::format("00:00:00:{:02}", (i - 1) / 2));
+    EXPECT_EQ(tapes[0]->packets[i].sub_frame, (i - 1) % 2);
+  }
+}
+
 TEST_F(OutputsTest, OneOverTheLimitIsRefused) {
   start_with_line({.outputs = 2});
-  EXPECT_TRUE(add("").has_add_output());
-  EXPECT_TRUE(add("").has_add_output());
-  EXPECT_THAT(add("").error().message(), HasSubstr("limit of 2 outputs"));
+  EXPECT_TRUE(add_output("").has_add_output());
+  EXPECT_TRUE(add_output("").has_add_output());
+  EXPECT_THAT(add_output("").error().message(), HasSubstr("limit of 2 outputs"));
 }
 
 TEST_F(OutputsTest, TicksThatCameTooLateAreCountedAsMissed) {

@@ -60,7 +60,7 @@ class ServiceTest : public testing::Test {
     crash();
     store.emplace(folder.path());
     service.emplace(*store, clock, executors(), open_output,
-                    ServiceOptions{limits, retention, tokens, resume});
+                    ServiceOptions{limits, retention, tokens, resume, 1, house});
     jobs().tick_for(*service);
     service->start([this](std::int64_t server_ns) { attend_ns_ = server_ns; });
   }
@@ -107,6 +107,7 @@ class ServiceTest : public testing::Test {
   OpenOutput open_output = open_udp_output;
   Tokens tokens;
   bool resume = false;
+  std::optional<Timecode> house;
   std::optional<FallibleStore> store;
   std::optional<Service> service;
 

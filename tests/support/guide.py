@@ -29,10 +29,14 @@ class Guide(contextlib.ExitStack):
         (self.folder / "client_examples").symlink_to(ROOT / "client_examples")
         with socket.create_server(("127.0.0.1", 0)) as free:
             self._port = free.getsockname()[1]
+        with socket.socket(type=socket.SOCK_DGRAM) as free:
+            free.bind(("127.0.0.1", 0))
+            self._tracking_port = free.getsockname()[1]
         self._environment = {**environment, "PATH": f"{BUILD}:{os.environ['PATH']}",
                              "CAMRAIL_SERVER": f"tcp://127.0.0.1:{self._port}"}
 
     def local(self, text):
+        text = re.sub(r"\b40000\b", str(self._tracking_port), text)
         return re.sub(r"[\w.]+:7450", f"127.0.0.1:{self._port}", text).replace("0.0.0.0", "127.0.0.1")
 
     def run(self, *command):

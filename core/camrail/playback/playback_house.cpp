@@ -46,7 +46,9 @@ QueuedCommand Playback::command_at(std::vector<Command> commands, const std::str
     throw InvalidInput("at_timecode", failure.what());
   }
   const double ahead_s = -house.seconds_since(change.at_timecode, now_ns_);
-  if (ahead_s <= 0) {
+  // A label that is earlier in the day is tomorrow's only near midnight.
+  constexpr double kNearMidnightS = 3600;
+  if (ahead_s <= 0 || (ahead_s > kNearMidnightS && change.at_timecode < house.label_at(now_ns_))) {
     throw InvalidInput("at_timecode", fmt::format("{} has passed, as house time is {}; name a later frame",
                                                   change.at_timecode, house.label_at(now_ns_)));
   }

@@ -1,0 +1,1 @@
+camrail_python_test(stage day_test.py guide_test.py)
