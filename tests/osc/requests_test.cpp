@@ -57,8 +57,8 @@ TEST(OscPacket, MatchesTheSpecificationsLayoutByteForByte) {
   EXPECT_EQ(encode("/go", {}), go);
   EXPECT_EQ(encode("/seek", {0.5F}), seek);
   EXPECT_EQ(address_of(go), "/go");
-  EXPECT_EQ(argument_of(go), Argument());
-  EXPECT_EQ(argument_of(seek), Argument(0.5));
+  EXPECT_EQ(arguments_of(go), std::vector{Argument()});
+  EXPECT_EQ(arguments_of(seek), std::vector{Argument(0.5)});
 }
 
 TEST(OscRequests, ANumberMayHaveAnyType) {
@@ -82,6 +82,20 @@ TEST(OscRequests, AButtonFiresOnlyWhenPressed) {
   EXPECT_THAT(read(with("play", 127)), HasSubstr("1 to press"));
 }
 
+TEST(OscRequests, ATimeSliceGivesItsLastSampleAndItsRateIsIgnored) {
+  EXPECT_EQ(read(bundle({encode("/_samplerate", {60.0F}), encode("/camrail/a/seek/time", {0.5F, 0.51F})})),
+            "seek { time_s: 0.51 }");
+  EXPECT_EQ(read(encode("/camrail/a/play", {0.0F, 0.0F, 1.0F})), "play { }");
+  EXPECT_EQ(read(encode("/camrail/a/play", {1, 0})), "");
+}
+
+TEST(OscRequests, AButtonNeedsNoTypeTags) {
+  for (const std::string& press : {""s, "\0\0\0\1"s, "\x3f\x80\0\0"s})
+    EXPECT_EQ(read(padded("/camrail/a/play") + press), "play { }");
+  EXPECT_EQ(read(padded("/camrail/a/play") + "\0\0\0\0"s), "");
+  EXPECT_EQ(read(bundle({padded("/camrail/a/seek/marker/b")})), R"(seek { marker: "b" })");
+}
+
 TEST(OscRequests, AWordMayEndTheAddress) {
   EXPECT_EQ(read(with("seek/marker/act 1/b", 1.0F)), R"(seek { marker: "act 1/b" })");
   EXPECT_EQ(read(raw("seek/timecode/01:00:00:05", "")), R"(seek { timecode: "01:00:00:05" })");
@@ -94,10 +108,13 @@ TEST(OscRequests, ARefusalNamesItsCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "not OSC"},
       {"/camrail/a/play", "plain text"},
-      {padded("/camrail/a/play"), "no type tags"},
+      {padded("/camrail/a/rate") + "\x40\0\0\0"s, "no type tags"},
+      {padded("/camrail/a/rate"), "must be a number"},
+      {"/camrail/a/pause\0"s, "cut short"},
       {raw("rate", "f"), "does not fit its type tags"},
       {raw("rate", "b"), "neither a number nor a string"},
-      {raw("rate", "TT"), "2 arguments"},
+      {encode("/camrail/a/rate", {"fast", 2}), "2 arguments"},
+      {raw("rate", "ff", "\x40\0\0\0"s), "does not fit its type tags"},
       {raw("rate", ""), "must be a number"},
       {with("rate", std::numeric_limits<float>::quiet_NaN()), "not finite"},
       {with("seek/frame", 1.5F), "whole number"},

@@ -6,6 +6,7 @@
 #include <boost/endian/conversion.hpp>
 #include <boost/locale/encoding_utf.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <cstring>
 #include <memory>
@@ -49,12 +50,20 @@ void gather(std::string_view packet, int depth, std::vector<std::string_view>& m
   }
 }
 
-/// The letters of the arguments' types.
-std::string_view types_of(std::string_view message) {
+/// What follows the address and its padding.
+std::string_view after_address(std::string_view message) {
   const std::size_t start = (address_of(message).size() / kWordBytes + 1) * kWordBytes;
-  if (start >= message.size() || message[start] != ',') malformed("the message has no type tags");
-  const std::string_view rest = message.substr(start + 1);
-  return rest.substr(0, rest.find('\0'));
+  if (start > message.size()) malformed("the message is cut short");
+  return message.substr(start);
+}
+
+/// OSC 1.0 asks receivers to bear old senders, which leave out the type tags.
+Argument untagged(std::string_view data) {
+  using namespace std::string_view_literals;
+  if (data.empty()) return {};
+  if (data == "\0\0\0\0"sv) return 0.0;
+  if (data == "\0\0\0\1"sv || data == "\x3f\x80\0\0"sv) return 1.0;
+  malformed("the message has a value but no type tags to say what it is");
 }
 
 template <typename Number>
@@ -115,20 +124,26 @@ std::string_view address_of(std::string_view message) {
   return message.substr(0, end);
 }
 
-Argument argument_of(std::string_view message) {
+std::vector<Argument> arguments_of(std::string_view message) {
+  const std::string_view rest = after_address(message);
+  if (!rest.starts_with(',')) return {untagged(rest)};
   // Checked before liblo sees them: it reads past the end of a blob that is cut short.
-  const std::string_view types = types_of(message);
-  if (types.size() > 1)
-    throw ApiError(reason::kInvalidField,
-                   fmt::format("there are {} arguments; send one at most", types.size()));
+  const std::string_view types = rest.substr(0, rest.find('\0')).substr(1);
+  if (types.size() > 1 && types.find_first_not_of("ihfdTF") != std::string_view::npos) {
+    throw ApiError(
+        reason::kInvalidField,
+        fmt::format("there are {} arguments; only numbers may come several at a time", types.size()));
+  }
   if (types.find_first_not_of("ihfdTFsSNI") != std::string_view::npos)
     throw ApiError(reason::kInvalidField, "the argument is neither a number nor a string");
 
   std::string bytes(message);
   const Message decoded(lo_message_deserialise(bytes.data(), bytes.size(), nullptr), lo_message_free);
   if (!decoded) malformed("the message's length or padding does not fit its type tags");
-  if (types.empty()) return {};
-  return to_argument(types[0], lo_message_get_argv(decoded.get())[0]);
+  std::vector<Argument> arguments(std::max<std::size_t>(types.size(), 1));
+  for (std::size_t i = 0; i < types.size(); ++i)
+    arguments[i] = to_argument(types[i], lo_message_get_argv(decoded.get())[i]);
+  return arguments;
 }
 
 std::string encode(const std::string& address, const std::vector<Value>& values) {

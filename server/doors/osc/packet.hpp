@@ -25,8 +25,9 @@ std::string_view address_of(std::string_view message);
 /// Any number, with true as 1 and false as 0; UTF-8 text; or nothing, which nil and impulse also stand for.
 using Argument = std::variant<std::monostate, double, std::string>;
 
-/// Throws `ApiError` unless the message is well formed, with at most one such argument.
-Argument argument_of(std::string_view message);
+/// One such argument, or several numbers; never empty. Throws `ApiError` unless the message is well formed.
+/// One with no type tags may have no data, or a 0 or a 1, which are the same whatever type was meant.
+std::vector<Argument> arguments_of(std::string_view message);
 
 /// What we send: `i`, `f` and `s`, the types that every receiver knows.
 using Value = std::variant<std::int32_t, float, std::string>;

@@ -155,6 +155,8 @@ bool is_feedback(std::string_view name, std::string_view path) {
 void read_message(std::string_view message, Request& request) {
   const std::string_view address = address_of(message);
   request.address = address;
+  // TouchDesigner adds this to its bundles.
+  if (address == "/_samplerate") return;
   if (!address.starts_with(kRoot)) refuse_address();
   const auto [name, path] = split(address.substr(kRoot.size()));
   if (is_feedback(name, path)) return;
@@ -166,7 +168,8 @@ void read_message(std::string_view message, Request& request) {
     const std::string_view rest = path.substr(action.path.size());
     const bool has_word = action.kind == kWord && rest.starts_with('/');
     if (!rest.empty() && !has_word) continue;
-    const Argument argument = argument_of(message);
+    // Several numbers are the samples of a time slice.
+    const Argument argument = arguments_of(message).back();
     if ((has_word || action.kind == kButton) && !pressed(argument)) return;
     return action.write(request, has_word ? Argument(std::string(rest.substr(1))) : argument);
   }
