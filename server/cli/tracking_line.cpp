@@ -8,10 +8,8 @@
 #include <limits>
 #include <utility>
 
-#include "camrail/rail/invalid_input.hpp"
 #include "server/cli/interrupt.hpp"
 #include "server/cli/output.hpp"
-#include "server/formats/import/text.hpp"
 #include "server/inputs/udp_receiver.hpp"
 
 namespace camrail::cli {
@@ -21,7 +19,7 @@ constexpr Option kPort{"--port", "N", "The UDP port; default 55555; 0 picks a fr
 constexpr Option kListen{"--listen", "ADDRESS",
                          "Default 127.0.0.1; 0.0.0.0 for every network, or a multicast group to join"};
 constexpr Option kCameraId{"--camera-id", "N", "Only this FreeD camera id or OpenTrackIO source number"};
-constexpr Option kSourceId{"--source-id", "UUID", "Only this OpenTrackIO source"};
+constexpr Option kSourceId{"--source-id", "ID", "Only this OpenTrackIO source"};
 constexpr Option kCount{"--count", "N", "Stop after N samples"};
 constexpr Option kDuration{"--duration", "SECONDS",
                            "Stop this long after the first sample, or if none comes in that time"};
@@ -75,12 +73,9 @@ TrackingLine::TrackingLine(const Arguments& arguments)
     : arguments_(arguments),
       port_(arguments.integer(kPort, 0, std::numeric_limits<std::uint16_t>::max()).value_or(kOpenTrackPort)),
       camera_id_(arguments.integer(kCameraId, 0, std::numeric_limits<std::uint32_t>::max())),
-      source_id_(importing::lower_case(arguments.text(kSourceId).value_or(""))),
+      source_id_(plain_id(arguments.text(kSourceId).value_or(""))),
       count_(arguments.integer(kCount, 1).value_or(std::numeric_limits<std::uint64_t>::max())),
-      duration_ns_(duration_ns(arguments)) {
-  // Without any "urn:uuid:".
-  source_id_.erase(0, source_id_.rfind(':') + 1);
-}
+      duration_ns_(duration_ns(arguments)) {}
 
 std::uint64_t TrackingLine::listen(const Listener& listener) {
   const UdpReceiver::Time start = std::chrono::steady_clock::now();
@@ -95,7 +90,8 @@ std::uint64_t TrackingLine::listen(const Listener& listener) {
   std::uint64_t counted = 0;
   std::int64_t end_ns = duration_ns_.value_or(kNever);
   std::int64_t report_ns = kSecondNs;
-  while (counted < count_) {
+  const auto is_done = [&](std::int64_t now_ns) { return counted == count_ || listener.has_enough(now_ns); };
+  while (true) {
     const std::int64_t before_ns = since_start(std::chrono::steady_clock::now());
     const bool stopping = interrupted();
     if (stopping) end_ns = std::min(end_ns, before_ns + kAfterSignalNs);
@@ -104,39 +100,55 @@ std::uint64_t TrackingLine::listen(const Listener& listener) {
     // end.
     const std::int64_t now_ns = datagram ? since_start(datagram->arrival) : before_ns;
     if (now_ns >= end_ns) break;
+    give_up_segments(now_ns);
     if (now_ns >= report_ns) {
       report_second(listener.report_each_second);
       report_ns = (now_ns / kSecondNs + 1) * kSecondNs;
     }
-    const auto frame = datagram ? take_in(datagram->bytes, now_ns) : std::nullopt;
-    const bool counts = frame && listener.on_frame(*frame, now_ns);
-    if (counts && ++counted == 1 && duration_ns_ && !stopping) end_ns = now_ns + *duration_ns_;
-    if (listener.has_enough(now_ns)) break;
+    const bool had_none = counted == 0;
+    for (const TrackedFrame& frame :
+         datagram ? take_in(datagram->bytes, datagram->sender, now_ns) : std::vector<TrackedFrame>()) {
+      counted += static_cast<std::uint64_t>(listener.on_frame(frame, now_ns));
+      if (is_done(now_ns)) break;
+    }
+    if (had_none && counted > 0 && duration_ns_ && !stopping) end_ns = now_ns + *duration_ns_;
+    if (is_done(now_ns)) break;
   }
   report_total();
   return counted;
 }
 
-std::optional<TrackedFrame> TrackingLine::take_in(std::string_view datagram, std::int64_t arrival_ns) {
+std::vector<TrackedFrame> TrackingLine::take_in(std::string_view datagram, std::string_view sender,
+                                                std::int64_t arrival_ns) {
   heard_ = true;
-  TrackedFrame frame;
-  try {
-    frame = decode_tracking(datagram);
-  } catch (const InvalidInput& failure) {
-    count_fault(failure.what());
-    return std::nullopt;
-  }
+  TrackingReader::Found found = reader_.read(datagram, sender, arrival_ns);
+  for (const std::string& cause : found.faults) count_fault(cause);
+  for (const TrackedFrame& frame : found.frames) measure(frame, arrival_ns);
+  std::erase_if(found.frames, [&](const TrackedFrame& frame) {
+    const TrackedCamera camera = camera_of(frame);
+    return (camera_id_ && camera.id != camera_id_) || (!source_id_.empty() && camera.source_id != source_id_);
+  });
+  return std::move(found.frames);
+}
+
+void TrackingLine::measure(const TrackedFrame& frame, std::int64_t arrival_ns) {
   const TrackedCamera camera = camera_of(frame);
-  if (cameras_.size() < kMostCameras || cameras_.contains(camera)) {
-    std::optional<std::uint16_t> sequence;
-    if (const auto* sample = std::get_if<OpenTrackSample>(&frame)) sequence = sample->sequence;
-    Meters& meters = cameras_[camera];
-    meters.second.add(arrival_ns, sequence);
-    meters.total.add(arrival_ns, sequence);
+  if (!cameras_.contains(camera)) {
+    if (cameras_.size() == kMostCameras) return;
+    if (!camera.source_id.empty() && !is_plain_uuid(camera.source_id))
+      report(camera.name() +
+             ": its sourceId is not a UUID; it is read here, but other receivers may refuse it");
   }
-  if (camera_id_ && camera.id != camera_id_) return std::nullopt;
-  if (!source_id_.empty() && camera.source_id != source_id_) return std::nullopt;
-  return frame;
+  std::optional<std::uint16_t> sequence;
+  if (const auto* sample = std::get_if<OpenTrackSample>(&frame)) sequence = sample->sequence;
+  Meters& meters = cameras_[camera];
+  meters.second.add(arrival_ns, sequence);
+  meters.total.add(arrival_ns, sequence);
+}
+
+void TrackingLine::give_up_segments(std::int64_t now_ns) {
+  for (std::size_t left = reader_.give_up(now_ns); left > 0; --left)
+    count_fault("a segment came without the rest of its OpenTrackIO sample");
 }
 
 void TrackingLine::count_fault(const std::string& cause) {

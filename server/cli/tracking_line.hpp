@@ -5,10 +5,12 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "server/cli/command.hpp"
 #include "server/formats/tracking/line_meter.hpp"
-#include "server/formats/tracking/tracked_frame.hpp"
+#include "server/formats/tracking/tracking_reader.hpp"
 
 namespace camrail::cli {
 
@@ -22,7 +24,7 @@ class TrackingLine {
     /// Gets each frame of the chosen cameras, and its arrival from the start of listening. Returns whether it
     /// counts towards --count and starts --duration.
     std::function<bool(const TrackedFrame& frame, std::int64_t arrival_ns)> on_frame;
-    /// Asked after each datagram, and often while none comes.
+    /// Asked after each frame, and often while none comes.
     std::function<bool(std::int64_t now_ns)> has_enough;
     bool report_each_second = false;
   };
@@ -48,8 +50,11 @@ class TrackingLine {
     std::uint64_t total = 0;
   };
 
-  /// Nothing for a bad datagram or another camera's.
-  std::optional<TrackedFrame> take_in(std::string_view datagram, std::int64_t arrival_ns);
+  /// The frames of the chosen cameras.
+  std::vector<TrackedFrame> take_in(std::string_view datagram, std::string_view sender,
+                                    std::int64_t arrival_ns);
+  void measure(const TrackedFrame& frame, std::int64_t arrival_ns);
+  void give_up_segments(std::int64_t now_ns);
   void count_fault(const std::string& cause);
   void report_second(bool in_full);
   void report_total() const;
@@ -62,6 +67,7 @@ class TrackingLine {
   std::optional<std::int64_t> duration_ns_;
 
   std::string address_;
+  TrackingReader reader_;
   std::map<TrackedCamera, Meters> cameras_;
   std::map<std::string, Faults> faults_;
   bool heard_ = false;

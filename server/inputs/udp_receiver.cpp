@@ -80,7 +80,10 @@ std::optional<UdpReceiver::Datagram> UdpReceiver::receive(std::chrono::milliseco
   if (::poll(&readable, 1, static_cast<int>(timeout.count())) <= 0) return std::nullopt;
   iovec buffer{state_->bytes.data(), state_->bytes.size()};
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> control{};
+  ip::udp::endpoint sender;
   msghdr message{};
+  message.msg_name = sender.data();
+  message.msg_namelen = sender.capacity();
   message.msg_iov = &buffer;
   message.msg_iovlen = 1;
   message.msg_control = control.data();
@@ -89,7 +92,7 @@ std::optional<UdpReceiver::Datagram> UdpReceiver::receive(std::chrono::milliseco
   if (size < 0) return std::nullopt;
   const Time now = std::chrono::steady_clock::now();
   state_->latest = std::max<Time>(state_->latest, now - age_of(message));
-  return Datagram{{state_->bytes.data(), static_cast<std::size_t>(size)}, state_->latest};
+  return Datagram{{state_->bytes.data(), static_cast<std::size_t>(size)}, state_->latest, text_of(sender)};
 }
 
 }  // namespace camrail

@@ -19,6 +19,8 @@ class UdpReceiver {
     std::string_view bytes;
     /// When the system got it, however long it then waited to be read. It does not decrease.
     Time arrival;
+    /// Its "HOST:PORT".
+    std::string sender;
   };
 
   /// Joins the group if `host` is a multicast address. Throws `std::invalid_argument` if it is no IP address,

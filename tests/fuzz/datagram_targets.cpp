@@ -1,5 +1,6 @@
 // UDP: a tracking line on its way to a recorded rail, and OSC on its way to requests.
 
+#include <algorithm>
 #include <cstdint>
 #include <nlohmann/json.hpp>
 #include <numeric>
@@ -12,6 +13,7 @@
 #include "server/formats/tracking/line_meter.hpp"
 #include "server/formats/tracking/opentrackio_frame.hpp"
 #include "server/formats/tracking/take.hpp"
+#include "server/formats/tracking/tracking_reader.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/mutate.hpp"
 #include "tests/fuzz/target.hpp"
@@ -19,28 +21,30 @@
 namespace camrail::fuzz {
 namespace {
 
-constexpr std::size_t kFreedBytes = 29;
 constexpr std::size_t kLongestPayload = 32767;
 
 /// As `camrail record` takes them. The gap before each, up to 0.3 s, follows from its bytes.
 bool record(const std::vector<std::string>& datagrams) {
   Take take{v1::Output{}};
+  TrackingReader reader;
   LineMeter meter;
   std::int64_t arrival_ns = 0;
   bool accepted = true;
   for (const std::string& datagram : datagrams) {
     const auto gap = static_cast<std::int64_t>(std::hash<std::string>{}(datagram) % 32);
     arrival_ns += gap * gap * gap * 10'000;
-    try {
-      const TrackedFrame frame = decode_tracking(datagram);
-      require(!camera_of(frame).name().empty(), "a camera has no name");
+    reader.give_up(arrival_ns);
+    const TrackingReader::Found found = reader.read(datagram, "", arrival_ns);
+    for (const std::string& cause : found.faults) check_refusal(InvalidInput("", cause));
+    accepted = accepted && found.faults.empty();
+    for (const TrackedFrame& frame : found.frames) {
+      const std::string name = camera_of(frame).name();
+      require(std::ranges::all_of(name, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }),
+              "a camera's name is not safe to print");
       const auto* sample = std::get_if<OpenTrackSample>(&frame);
       meter.add(arrival_ns,
                 sample != nullptr ? std::optional<std::uint16_t>(sample->sequence) : std::nullopt);
       take.add(frame, arrival_ns);
-    } catch (const InvalidInput& failure) {
-      check_refusal(failure);
-      accepted = false;
     }
   }
   require(std::isfinite(meter.read().rate_hz + meter.read().jitter_s), "the line's rate is not finite");
@@ -58,14 +62,16 @@ bool record(const std::vector<std::string>& datagrams) {
 
 TrackedPose pose_at(int step) { return {{0.1 * step, 0.01 * step * step, 1.5}, {2.0 * step, -5, 0}}; }
 
-/// The input is one datagram, and also a run of packets whose checksums are put right.
+/// The input is one datagram, and also a run of packets whose checksums are put right: apart, and in one
+/// datagram.
 bool run_freed(std::string_view input) {
   record({std::string(input)});
   std::vector<std::string> packets;
-  for (; input.size() >= kFreedBytes; input.remove_prefix(kFreedBytes)) {
-    std::string& packet = packets.emplace_back(input.substr(0, kFreedBytes));
+  for (; input.size() >= kFreedPacketBytes; input.remove_prefix(kFreedPacketBytes)) {
+    std::string& packet = packets.emplace_back(input.substr(0, kFreedPacketBytes));
     packet.back() = static_cast<char>(0x40 - std::accumulate(packet.begin(), packet.end() - 1, 0));
   }
+  record({std::accumulate(packets.begin(), packets.end(), std::string())});
   return record(packets);
 }
 
@@ -73,14 +79,31 @@ std::vector<std::string> freed_seeds() {
   std::string packets;
   for (int step = 0; step < 5; ++step)
     packets += encode_freed({.camera_id = 1, .pose = pose_at(step), .zoom = 35'000, .focus = 2000U + step});
-  return {packets.substr(0, kFreedBytes), packets};
+  return {packets.substr(0, kFreedPacketBytes), packets};
 }
 
-/// The input is one datagram, a sample in JSON on each line, or one sample in CBOR.
+/// Each line is a segment: a digit for its sequence number, one for its offset in eights, "." if it is the
+/// last, and its payload.
+bool run_segments(std::string_view input) {
+  constexpr std::size_t kHeadBytes = 3;
+  std::vector<std::string> datagrams;
+  while (!input.empty()) {
+    const std::string_view line = input.substr(0, input.find('\n'));
+    input.remove_prefix(std::min(input.size(), line.size() + 1));
+    if (line.size() < kHeadBytes) continue;
+    datagrams.push_back(write_opentrack_frame(
+        {OpenTrackFrame::Encoding::kJson, static_cast<std::uint16_t>(line[0] - '0'), line.substr(kHeadBytes),
+         static_cast<std::uint32_t>(line[1] - '0') * 8, line[2] == '.'}));
+  }
+  return record(datagrams);
+}
+
+/// The input is one datagram, a sample in JSON on each line, segments after a "#", or one sample in CBOR.
 bool run_opentrack(std::string_view input) {
   using Encoding = OpenTrackFrame::Encoding;
   if (looks_like_opentrack(input)) return record({std::string(input)});
   input = input.substr(0, kLongestPayload);
+  if (input.starts_with('#')) return run_segments(input.substr(1));
   if (!input.starts_with('{')) return record({write_opentrack_frame({Encoding::kCbor, 0, input})});
   std::vector<std::string> datagrams;
   while (!input.empty()) {
@@ -117,7 +140,13 @@ std::vector<std::string> opentrack_seeds() {
   const std::string chain = R"({"transforms": [
     {"translation": {"x": 1, "y": 2, "z": 3}, "rotation": {"pan": 90, "tilt": 0, "roll": 0}, "scale": {"x": 1, "y": 2, "z": 1}},
     {"translation": {"x": 0, "y": 1, "z": 0}, "rotation": {"pan": 0, "tilt": 10, "roll": 5}}]})";
-  return {datagram, timed, untimed, cbor, nlohmann::json::parse(chain).dump()};
+  const std::string prime =
+      R"({"sourceId":"rig A","static":{"lens":{"nominalFocalLength":85}},"transforms":[{"translation":{"z":1}}]})"
+      "\n"
+      R"({"sourceId":"rig A","lens":{"tStop":2.2,"entrancePupilOffset":0.1},"transforms":[{"rotation":{"pan":9}}]})";
+  // A sample whose segments are numbered, and one with a single number that comes backwards.
+  const std::string segments = "#10 {\"transf\n21.orms\":[{}]}\n31.orms\":[{}]}\n30 {\"transf";
+  return {datagram, timed, untimed, cbor, nlohmann::json::parse(chain).dump(), prime, segments};
 }
 
 bool run_osc(std::string_view datagram) {

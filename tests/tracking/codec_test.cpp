@@ -7,7 +7,7 @@
 #include "camrail/rail/invalid_input.hpp"
 #include "server/formats/tracking/lens_map.hpp"
 #include "server/formats/tracking/opentrackio_frame.hpp"
-#include "server/formats/tracking/tracked_frame.hpp"
+#include "server/formats/tracking/tracking_reader.hpp"
 
 namespace camrail {
 namespace {
@@ -50,7 +50,8 @@ std::string refusal_of(const Action& action) {
 }
 
 std::string refusal(const std::string& datagram) {
-  return refusal_of([&] { decode_tracking(datagram); });
+  const TrackingReader::Found found = TrackingReader().read(datagram, "", 0);
+  return found.faults.empty() ? "accepted" : found.faults.front();
 }
 
 TEST(Freed, MatchesKnownPacketsByteForByte) {
@@ -135,7 +136,7 @@ TEST(OpenTrack, TheLongestSampleFitsAFrameAndReadsBack) {
   const FrameRate rate = *FrameRate::from_ratio(2147483647, 2147483646);
   const OpenTrackSample sample{kUuid,
                                kUuid,
-                               4294967295,
+                               200,
                                {Vec3(-kLong), {kLong, -kLong, -kLong}},
                                4294967295,
                                rate,
@@ -177,6 +178,17 @@ TEST(OpenTrack, ComposesAChainFromTheStageToTheCamera) {
   EXPECT_THAT(numbers(sample.pose), near({{1 - 2 * std::sqrt(3), 2, 4}, {-90, 30, 5}}, 1e-12));
 }
 
+TEST(OpenTrack, ReadsAnyIdAsTextThatIsSafeToPrint) {
+  const auto sample = decode_opentrack(framed(R"({"sourceId":"Cam:A \"\u001b\\","sampleId":"urn:uuid:17"})"));
+  EXPECT_EQ(sample.source_id, "Cam:A %22%1B%5C");
+  EXPECT_EQ(sample.sample_id, "17");
+  EXPECT_EQ(plain_id(sample.source_id), sample.source_id);
+  EXPECT_EQ(plain_id("URN:UUID:4D079615-4858-403F-97B9-7B60D5BA2C51"), kUuid);
+  EXPECT_EQ(plain_id(std::string(5000, '\n')).size(), 128U);
+  EXPECT_TRUE(is_plain_uuid(kUuid));
+  EXPECT_FALSE(is_plain_uuid(std::string(36, 'a')));
+}
+
 TEST(OpenTrack, ReadsCbor) {
   // {"lens": {"fStop": 4.0}}, as a half-precision float.
   EXPECT_EQ(decode_opentrack(framed(from_hex("a1646c656e73a1656653746f70f94400"), Encoding::kCbor)).f_stop,
@@ -190,7 +202,8 @@ TEST(OpenTrack, NamesWhatIsWrongWithADatagram) {
       {"OTrk", "cut short"},
       {framed("{}") + " ", "promises 2 bytes, but 3"},
       {framed("{}").substr(0, 16) + "[]", "checksum"},
-      {from_hex("4f54726b00010001000000000002147c7b7d"), "split"},
+      // The sums of these 16 bytes are 764 and 6,420: 0xFE and 0x2D modulo 255.
+      {from_hex("4f54726b000100010000000080022dfe7b7d"), "OpenTrackIO 1.0.0"},
       {framed("{}", static_cast<Encoding>(3)), "encoding 3"},
       {framed("{\"a\":"), "malformed at byte 6"},
       {framed("{\"a\":1e999}"), "malformed"},
@@ -198,7 +211,9 @@ TEST(OpenTrack, NamesWhatIsWrongWithADatagram) {
       {framed(std::string(32767, '[')), "nested"},
       {framed(std::string(32767, '\x81'), Encoding::kCbor), "nested"},
       {framed(std::string(32767, '\x7f'), Encoding::kCbor), "nested"},
-      {framed(R"({"sourceId":"\u001b[2J"})"), "sourceId must be a UUID"},
+      {framed(R"({"sourceId":7})"), "sourceId must be text"},
+      {framed(R"({"sourceNumber":0})"), "sourceNumber must be from 1 to 200, not 0"},
+      {framed(R"({"sourceNumber":201})"), "sourceNumber must be from 1 to 200, not 201"},
       {framed(R"({"sourceNumber":-1})"), "sourceNumber must be a whole number"},
       {framed(R"({"transforms":[{"translation":{"x":"1"}}]})"),
        "transforms[0].translation.x must be a number"},

@@ -18,6 +18,25 @@ def freed(position=(0, 0, 0), angles=(0, 0, 0), zoom=0, focus=0, camera=1):
     return body + bytes([(0x40 - sum(body)) % 256])
 
 
+def framed(sequence, payload, offset=0, last=True, modulus=256):
+    header = struct.pack(">4sBBHIH", b"OTrk", 0, 1, sequence % 2**16, offset, last << 15 | len(payload))
+    a = b = 0
+    for byte in header + payload:
+        a = (a + byte) % modulus
+        b = (b + a) % modulus
+    return header + bytes([b, a]) + payload
+
+
+def segments(datagram, numbers):
+    """The same sample in a segment for each of `numbers`."""
+    payload = datagram[16:]
+    size = len(payload) // len(numbers) + 1
+    return [
+        framed(number, payload[i * size:][:size], i * size, i + 1 == len(numbers))
+        for i, number in enumerate(numbers)
+    ]
+
+
 def opentrack(sequence, position=(0, 0, 0), angles=(0, 0, 0), fps=25, **fields):
     """`angles` are the protocol's own, so a positive pan is to the left."""
     transform = {
@@ -26,13 +45,7 @@ def opentrack(sequence, position=(0, 0, 0), angles=(0, 0, 0), fps=25, **fields):
     }
     timing = {"sampleRate": {"num": fps, "denom": 1}}
     sample = {"sourceId": f"urn:uuid:{SOURCE}", "sourceNumber": 1, "timing": timing}
-    payload = json.dumps({**sample, "transforms": [transform], **fields}).encode()
-    header = struct.pack(">4sBBHIH", b"OTrk", 0, 1, sequence % 2**16, 0, 0x8000 | len(payload))
-    a = b = 0
-    for byte in header + payload:
-        a = (a + byte) % 256
-        b = (b + a) % 256
-    return header + bytes([b, a]) + payload
+    return framed(sequence, json.dumps({**sample, "transforms": [transform], **fields}).encode())
 
 
 class Listening:

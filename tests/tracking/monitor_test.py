@@ -5,7 +5,7 @@ import signal
 import unittest
 
 from tests.support.daemon import BUILD, run
-from tests.tracking.line import SOURCE, Listening, freed, opentrack
+from tests.tracking.line import SOURCE, Listening, framed, freed, opentrack, segments
 
 PLACE = (1, 2, 1.5)
 
@@ -33,14 +33,46 @@ class MonitorTest(unittest.TestCase):
             self.assertRegex(line, r"camera 1 +x +1.0000 +y +2.0000 +z +1.5000 +pan +30.000")
 
     def test_counts_losses_and_bad_datagrams_by_cause(self):
-        bad = [b"", b"hello", freed()[:-1] + b"x", opentrack(1, sourceId="\x1b[2J")]
+        bad = [b"", b"hello", freed()[:-1] + b"x", framed(1, b"{}", modulus=255)]
+        bad += [opentrack(1, sourceNumber=0), opentrack(1, sourceNumber=201)]
         sent = [*bad, freed(camera=4), *(opentrack(n) for n in (65534, 65535, 2, 3))]
         monitor = self.monitor(sent, "--count=5", "--quiet")
         self.assertEqual(monitor.output, "")
         self.assertRegex(monitor.errors, f"in all, OpenTrackIO camera 1 of {SOURCE}: 4 received, .*, 2 lost")
-        for words in ("FreeD camera 4: 1 received\n", "2 bad: the datagram is neither", "checksum", "a UUID"):
+        for words in ("FreeD camera 4: 1 received\n", "2 bad: the datagram is neither", "FreeD checksum",
+                      "OpenTrackIO 1.0.0", "200, not 0", "200, not 201"):
             self.assertIn(words, monitor.errors)
+
+    def test_an_id_that_is_no_uuid_is_read_noted_once_and_can_be_chosen(self):
+        sent = [opentrack(n, sourceId=name) for n in range(2) for name in ('"\x1b[2J', "Rig:A")]
+        monitor = self.monitor(sent, "--count=4", "--format=jsonl")
+        ids = [json.loads(line)["source_id"] for line in monitor.output.splitlines()]
+        self.assertEqual(ids, ["%22%1B[2J", "Rig:A"] * 2)
+        self.assertEqual(monitor.errors.count("is not a UUID"), 2)
         self.assertNotIn("\x1b", monitor.errors)
+        output = self.monitor(sent, "--count=2", "--format=jsonl", "--source-id=Rig:A").output
+        self.assertEqual(output.count("Rig:A"), 2)
+
+    def test_prints_a_prime_lens_the_pupil_and_the_sub_frame(self):
+        label = {"hours": 1, "frames": 5, "subFrame": 1, "frameRate": {"num": 30, "denom": 1}}
+        sent = [opentrack(1, PLACE, lens={"tStop": 2.8, "entrancePupilOffset": -0.02},
+                          static={"lens": {"nominalFocalLength": 85}}, timing={"timecode": label})]
+        row = json.loads(self.monitor(sent, "--count=1", "--format=jsonl").output)
+        keys = ("position_m", "nominal_focal_length_mm", "t_stop", "entrance_pupil_offset_m", "sub_frame")
+        self.assertEqual([row[key] for key in keys], [list(PLACE), 85, 2.8, -0.02, 1])
+        output = self.monitor(sent, "--count=1").output
+        self.assertIn("nominal 85 mm  T2.8  pupil -0.02 m  01:00:00:05.1", output)
+
+    def test_numbered_segments_are_no_losses_and_a_lone_one_is_reported(self):
+        sent = [part for n in (1, 4, 7) for part in segments(opentrack(0), range(n, n + 3))]
+        self.assertRegex(self.monitor(sent, "--count=3").errors, "3 received, .*, 0 lost")
+        with Listening("monitor") as monitor:
+            monitor.send(sent[:1])
+            monitor.wait_for("1 bad: a segment came without the rest")
+
+    def test_the_count_may_end_inside_a_datagram(self):
+        monitor = self.monitor([b"".join(freed(camera=n) for n in range(5))], "--count=3")
+        self.assertEqual([line.split()[3] for line in monitor.output.splitlines()], ["0", "1", "2"])
 
     def test_prints_only_the_chosen_camera(self):
         monitor = self.monitor([freed(camera=n % 3) for n in range(6)], "--camera-id=2", "--count=2")

@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 from tests.support.daemon import BUILD, Daemon, run
-from tests.tracking.line import Listening, freed, opentrack
+from tests.tracking.line import Listening, freed, opentrack, segments
 
 
 def pan_deg(frame):
@@ -57,6 +57,47 @@ class RecordTest(unittest.TestCase):
         labelled = opentrack(3, (2, 0, 0), timing={"sampleRate": rate, "timecode": label})
         rail = self.record([opentrack(1), opentrack(2, (1, 0, 0)), labelled])
         self.assertEqual((rail["frame_rate"]["numerator"], rail["start_timecode"]), (25, "14:01:59:23"))
+
+    def test_a_sub_frame_does_not_move_the_first_label(self):
+        label = {"hours": 1, "frames": 7, "subFrame": 1, "frameRate": {"num": 30, "denom": 1}}
+        labelled = opentrack(2, (1, 0, 0), timing={"timecode": label})
+        self.assertEqual(self.record([opentrack(1, fps=60), labelled])["start_timecode"], "01:00:00:07")
+
+    def test_points_are_at_the_entrance_pupil(self):
+        lens = {"entrancePupilOffset": 0.123}
+        rail = self.record([opentrack(1, (0, 0, 1)), opentrack(2, (0, 0, 1), lens=lens),
+                            opentrack(3, (0, 0, 1), (90, 30, 45))])
+        turned = [-0.123 * math.sqrt(3) / 2, 0, 1 + 0.123 / 2]
+        for point, place in zip(rail["points"], [[0, 0.123, 1], [0, 0.123, 1], turned], strict=True):
+            self.assertLess(math.dist(point["position"], place), 1e-9)
+        self.assertIn("entrancePupilOffset", self.errors)
+
+    def test_a_prime_lens_may_give_only_its_nominal_length_and_t_stop(self):
+        prime = {"lens": {"nominalFocalLength": 85}}
+        other = opentrack(0, transforms=[], static={"lens": {"nominalFocalLength": 18}}, sourceNumber=2)
+        moves = [opentrack(n, (n, 0, 0), lens={"tStop": 2.2}) for n in (1, 2, 3)]
+        for sent in ([opentrack(0, transforms=[], static=prime), other, *moves],
+                     [*moves, opentrack(4, (4, 0, 0), static=prime)]):
+            self.assertEqual(self.record(sent)["lens"], {"focal_length_mm": 85, "f_stop": 2.2})
+            self.assertRegex(self.errors, r"assumed .*nominalFocalLength, 85 mm.*\n.*assumed .*tStop")
+        measured = opentrack(4, (4, 0, 0), static=prime, lens={"pinholeFocalLength": 86.5, "fStop": 2})
+        self.assertNotRegex(json.dumps(self.record([*moves, measured])), r"85|2\.2")
+        self.assertNotIn("assumed", self.errors)
+
+    def test_segmented_samples_keep_their_times_however_they_are_numbered(self):
+        for numbers in (lambda n: [n] * 3, lambda n: range(3 * n, 3 * n + 3)):
+            parts = [segments(opentrack(0, (n, 0, 0), sourceId="rig"), numbers(n)) for n in range(5)]
+            del parts[2][1]
+            rail = self.record([part for sample in parts for part in reversed(sample)])
+            keys = [(point["time_s"], point["position"][0]) for point in rail["points"]]
+            self.assertEqual(keys, [(n / 25, n) for n in (0, 1, 3, 4)])
+
+    def test_each_freed_packet_of_a_datagram_is_a_sample(self):
+        sent = [b"".join(freed((n, 0, 0), camera=camera) for n in pair for camera in (1, 2))
+                for pair in ((0, 1), (2, 3))]
+        rail = self.record(sent, "--camera-id=2", "--fps=1")
+        keys = [(point["time_s"], point["position"][0]) for point in rail["points"]]
+        self.assertEqual(keys, [(n, n) for n in range(4)])
 
     def test_a_tripod_pans_evenly_through_180(self):
         self.record([opentrack(n, (1, 2, 3), (-math.remainder(160 + 2 * n, 360), 0, 0)) for n in range(21)])

@@ -51,6 +51,20 @@ TEST(TakeTimes, FindsTheRateAndEveryLossThroughJitterAStallAndDrift) {
   }
 }
 
+TEST(TakeTimes, FindsTheRateWhenADatagramHoldsSeveralPackets) {
+  for (const int each : {2, 3, 5, 10}) {
+    std::vector<SampleArrival> arrivals;
+    std::vector<double> sent_s;
+    for (int frame = 0; frame < 300; ++frame) {
+      const int datagram = frame / each;
+      if (datagram == 12) continue;
+      arrivals.push_back({(datagram * each * 40 + datagram % 3) * kMsNs});
+      sent_s.push_back(k25.time_s(frame));
+    }
+    EXPECT_EQ(times_of(take_times(arrivals, std::nullopt)), sent_s) << each;
+  }
+}
+
 TEST(TakeTimes, OrdersBySequenceAcrossItsWrap) {
   const TakeTimes times =
       take_times(std::vector<SampleArrival>{{0, 65534}, {1, 0}, {2, 65535}, {3, 0}, {4, 3}}, k25);

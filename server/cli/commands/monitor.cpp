@@ -13,14 +13,22 @@ namespace {
 constexpr Option kFormat{"--format", "FORMAT", "text (the default) or jsonl"};
 constexpr Option kQuiet{"--quiet", "", "Print no samples, only how they arrive", Option::Kind::kSwitch};
 
-// The decoders let no text through but hexadecimal ids and timecode, so nothing here needs escaping.
+// The decoders let no text through but plain ids and timecode, so nothing here needs escaping.
 
 std::string text_of(const OpenTrackSample& sample) {
   std::string text;
   if (sample.focal_length_mm) text += fmt::format("  {:.5g} mm", *sample.focal_length_mm);
+  if (sample.nominal_focal_length_mm)
+    text += fmt::format("  nominal {:.5g} mm", *sample.nominal_focal_length_mm);
   if (sample.focus_distance_m) text += fmt::format("  focus {:.5g} m", *sample.focus_distance_m);
   if (sample.f_stop) text += fmt::format("  f/{:.3g}", *sample.f_stop);
-  if (sample.timecode) text += "  " + sample.timecode->text;
+  if (sample.t_stop) text += fmt::format("  T{:.3g}", *sample.t_stop);
+  if (sample.entrance_pupil_offset_m)
+    text += fmt::format("  pupil {:+.4g} m", *sample.entrance_pupil_offset_m);
+  if (const auto& label = sample.timecode) {
+    text += "  " + label->text;
+    if (label->sub_frame > 0) text += fmt::format(".{}", label->sub_frame);
+  }
   return text + fmt::format("  #{}", sample.sequence);
 }
 
@@ -52,6 +60,9 @@ std::string json_of(const OpenTrackSample& sample) {
   number("focal_length_mm", sample.focal_length_mm);
   number("focus_distance_m", sample.focus_distance_m);
   number("f_stop", sample.f_stop);
+  number("nominal_focal_length_mm", sample.nominal_focal_length_mm);
+  number("t_stop", sample.t_stop);
+  number("entrance_pupil_offset_m", sample.entrance_pupil_offset_m);
   if (sample.sensor) {
     number("sensor_width_mm", sample.sensor->width_mm);
     number("sensor_height_mm", sample.sensor->height_mm);
@@ -62,7 +73,10 @@ std::string json_of(const OpenTrackSample& sample) {
   if (const auto& rate = sample.sample_rate)
     word("rate", fmt::format("{}/{}", rate->numerator(), rate->denominator()));
   if (sample.time_ns) word("sample_time_ns", std::to_string(*sample.time_ns));
-  if (sample.timecode) word("timecode", sample.timecode->text);
+  if (sample.timecode) {
+    word("timecode", sample.timecode->text);
+    number("sub_frame", sample.timecode->sub_frame);
+  }
   return text;
 }
 

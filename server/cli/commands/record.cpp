@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <deque>
 #include <filesystem>
 #include <ostream>
 #include <set>
@@ -27,6 +28,8 @@ constexpr Option kOutput{"-o,--output", "FILE", "Write a rail file instead of st
 
 /// Over two hours at 60 a second.
 constexpr std::size_t kMostSamples = 500'000;
+/// Samples with no pose that are kept until the first with one.
+constexpr std::size_t kMostEarly = 256;
 
 /// Passes the frames of the first camera that it hears. Another at the start leaves in doubt which was meant,
 /// but one that joins later must not cost the take.
@@ -44,6 +47,8 @@ class OneCamera {
     if (!in_doubt_) report(fmt::format("ignoring {}, which has joined", camera.name()));
     return false;
   }
+
+  bool is(const TrackedCamera& camera) const { return camera == first_; }
 
   /// Whether there is doubt, and every camera has had time to be heard.
   bool gives_up(std::int64_t now_ns) const { return in_doubt_ && now_ns >= settled_ns_; }
@@ -88,8 +93,20 @@ void check_daemon(const Arguments& arguments, const std::string& name,
 
 void capture(TrackingLine& line, Take& take) {
   OneCamera camera;
+  // A sample with no pose chooses no camera, but may have the sensor and lens of the one that will be chosen.
+  std::deque<TrackedFrame> early;
   const auto keep = [&](const TrackedFrame& frame, std::int64_t arrival_ns) {
-    return pose_of(frame) && camera.passes(camera_of(frame), arrival_ns) && take.add(frame, arrival_ns);
+    const TrackedCamera sender = camera_of(frame);
+    if (!pose_of(frame) && !camera.is(sender)) {
+      if (early.size() == kMostEarly) early.pop_front();
+      early.push_back(frame);
+      return false;
+    }
+    if (!camera.passes(sender, arrival_ns)) return false;
+    for (; !early.empty(); early.pop_front()) {
+      if (camera.is(camera_of(early.front()))) take.add(early.front(), arrival_ns);
+    }
+    return take.add(frame, arrival_ns);
   };
   const auto has_enough = [&](std::int64_t now_ns) {
     return take.size() == kMostSamples || camera.gives_up(now_ns);

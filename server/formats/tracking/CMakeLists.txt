@@ -6,8 +6,10 @@ camrail_library(tracking
     opentrackio_decode.cpp
     opentrackio_encode.cpp
     opentrackio_frame.cpp
+    opentrackio_segments.cpp
     take.cpp
     take_times.cpp
     tracked_frame.cpp
+    tracking_reader.cpp
   PUBLIC camrail::import camrail::wire
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

@@ -11,7 +11,6 @@
 namespace camrail {
 namespace {
 
-constexpr std::size_t kPacketBytes = 29;
 constexpr unsigned kPoseMessage = 0xD1;
 constexpr double kCountsPerDeg = 32768;
 constexpr double kCountsPerM = 64000;
@@ -48,7 +47,7 @@ bool fits_freed(double coordinate_m) noexcept {
 
 std::string encode_freed(const FreedPacket& packet) {
   std::string bytes;
-  bytes.reserve(kPacketBytes);
+  bytes.reserve(kFreedPacketBytes);
   append_big_endian(bytes, kPoseMessage, 1);
   append_big_endian(bytes, packet.camera_id, 1);
   const auto [pan, tilt, roll] = in_range(packet.pose.angles);
@@ -70,8 +69,9 @@ FreedPacket decode_freed(std::string_view datagram) {
     throw InvalidInput(
         "", fmt::format("FreeD message {:02X} is not a pose (D1)", read_big_endian(datagram, 0, 1)));
   }
-  if (datagram.size() != kPacketBytes) {
-    throw InvalidInput("", fmt::format("a FreeD packet has {} bytes, not {}", kPacketBytes, datagram.size()));
+  if (datagram.size() != kFreedPacketBytes) {
+    throw InvalidInput(
+        "", fmt::format("a FreeD packet has {} bytes, not {}", kFreedPacketBytes, datagram.size()));
   }
   if (read_big_endian(datagram, 28, 1) != checksum(datagram.substr(0, 28))) {
     throw InvalidInput("", "the FreeD checksum is wrong");

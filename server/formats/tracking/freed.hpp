@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -18,6 +19,7 @@ struct FreedPacket {
   std::uint16_t spare = 0;
 };
 
+inline constexpr std::size_t kFreedPacketBytes = 29;
 inline constexpr std::uint32_t kMostFreedCount = 0xFFFFFF;
 /// A coordinate is a signed 24-bit count of 1/64 mm.
 inline constexpr double kFreedReachM = 131.072;
@@ -31,7 +33,7 @@ std::string encode_freed(const FreedPacket& packet);
 /// Whether it starts as one of FreeD's messages does, a pose or another.
 bool looks_like_freed(std::string_view datagram) noexcept;
 
-/// Throws `InvalidInput`, naming the cause.
+/// One packet. Throws `InvalidInput`, naming the cause.
 FreedPacket decode_freed(std::string_view datagram);
 
 }  // namespace camrail

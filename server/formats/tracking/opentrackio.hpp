@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "camrail/time/frame_rate.hpp"
+#include "server/formats/tracking/opentrackio_frame.hpp"
 #include "server/formats/tracking/tracked_pose.hpp"
 
 namespace camrail {
@@ -29,7 +30,7 @@ struct OpenTrackSample {
     double height_mm = 0;
   };
 
-  /// Lower-case UUIDs, without "urn:uuid:".
+  /// Lower-case UUIDs, without "urn:uuid:". One that was received is as `plain_id` gives it.
   std::string sample_id{};
   std::string source_id{};
   std::optional<std::uint32_t> source_number{};
@@ -53,12 +54,34 @@ struct OpenTrackSample {
 
   /// False for a sample with no transform, such as a lens encoder sends.
   bool has_pose = true;
+
+  // The rest is only read, never sent.
+
+  /// How far the lens's centre of projection lies ahead of `pose`, which is the sensor's.
+  std::optional<double> entrance_pupil_offset_m{};
+  /// What is printed on a prime lens. It comes in the `static` block.
+  std::optional<double> nominal_focal_length_mm{};
+  std::optional<double> t_stop{};
+  /// Whether `sequence` came from the payload, and not from the header.
+  bool states_sequence = false;
 };
 
 /// One whole datagram, with a JSON payload that fits an Ethernet frame. The pose and the sensor are finite.
 std::string encode_opentrack(const OpenTrackSample& sample);
 
-/// Takes JSON or CBOR, and composes a chain of transforms. Throws `InvalidInput`, naming the cause.
-OpenTrackSample decode_opentrack(std::string_view datagram);
+/// Takes a whole sample in JSON or CBOR, and composes a chain of transforms. Throws `InvalidInput`, naming
+/// the cause.
+OpenTrackSample decode_opentrack(const OpenTrackFrame& frame);
+
+inline OpenTrackSample decode_opentrack(std::string_view datagram) {
+  return decode_opentrack(read_opentrack_frame(datagram));
+}
+
+/// An id without "urn:uuid:", and in lower case if it is a UUID. Any other is cut to 128 bytes that are safe
+/// in a terminal and in a JSON string, with "%1B" and so on for the rest. A second pass changes nothing.
+std::string plain_id(std::string_view id);
+
+/// Of an id in lower case.
+bool is_plain_uuid(std::string_view id) noexcept;
 
 }  // namespace camrail

@@ -122,13 +122,13 @@ class Node {
   std::string path_;
 };
 
-std::string read_uuid(const Node& node) {
-  constexpr std::string_view kPrefix = "urn:uuid:";
-  std::string id = importing::lower_case(node.text());
-  if (id.starts_with(kPrefix)) id.erase(0, kPrefix.size());
-  if (!id.empty() && (id.size() != 36 || id.find_first_not_of("0123456789abcdef-") != std::string::npos))
-    node.refuse("a UUID");
-  return id;
+std::optional<std::uint32_t> read_source_number(const Node& node) {
+  // The schema allows more, but the transport has consumers discard the rest.
+  constexpr std::int64_t kLastSource = 200;
+  const std::optional<std::int64_t> number = node.whole(kMost32);
+  if (number && (*number == 0 || *number > kLastSource))
+    node.refuse(fmt::format("from 1 to {}, not {}", kLastSource, *number));
+  return number;
 }
 
 std::optional<FrameRate> read_rate(const Node& node) {
@@ -152,7 +152,7 @@ std::optional<OpenTrackSample::Label> read_timecode(const Node& node) {
   return OpenTrackSample::Label{
       fmt::format("{:02}:{:02}:{:02}{}{:02}", part("hours", 23), part("minutes", 59), part("seconds", 59),
                   node["dropFrame"].flag() ? ';' : ':', part("frames", 999)),
-      *rate};
+      *rate, static_cast<std::uint32_t>(part("subFrame", kMost32))};
 }
 
 Vec3 read_vector(const Node& node, double absent) {
@@ -193,20 +193,43 @@ TrackedPose read_chain(const Node& transforms) {
 
 }  // namespace
 
-OpenTrackSample decode_opentrack(std::string_view datagram) {
-  const OpenTrackFrame frame = read_opentrack_frame(datagram);
+bool is_plain_uuid(std::string_view id) noexcept {
+  constexpr std::string_view kShape = "00000000-0000-0000-0000-000000000000";
+  return std::ranges::equal(id, kShape, [](char letter, char shape) {
+    return shape == '-' ? letter == '-'
+                        : std::string_view("0123456789abcdef").find(letter) != std::string_view::npos;
+  });
+}
+
+std::string plain_id(std::string_view id) {
+  constexpr std::string_view kPrefix = "urn:uuid:";
+  constexpr std::size_t kLongestId = 128;
+  while (importing::lower_case(id.substr(0, kPrefix.size())) == kPrefix) id.remove_prefix(kPrefix.size());
+  std::string plain;
+  for (const char letter : id.substr(0, kLongestId)) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool safe = byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+    plain += safe ? std::string(1, letter) : fmt::format("%{:02X}", byte);
+  }
+  const std::string lowered = importing::lower_case(plain);
+  return is_plain_uuid(lowered) ? lowered : plain.substr(0, kLongestId);
+}
+
+OpenTrackSample decode_opentrack(const OpenTrackFrame& frame) {
+  if (!frame.is_whole()) throw InvalidInput("", "the datagram is only a segment of an OpenTrackIO sample");
   const Json json = parse(frame);
   if (!json.is_object()) throw InvalidInput("", "the OpenTrackIO payload is not an object");
   const Node root(&json, "");
   OpenTrackSample sample;
-  sample.sample_id = read_uuid(root["sampleId"]);
-  sample.source_id = read_uuid(root["sourceId"]);
-  sample.source_number = root["sourceNumber"].whole(kMost32);
+  sample.sample_id = plain_id(root["sampleId"].text());
+  sample.source_id = plain_id(root["sourceId"].text());
+  sample.source_number = read_source_number(root["sourceNumber"]);
   sample.has_pose = root["transforms"].size() > 0;
   if (sample.has_pose) sample.pose = read_chain(root["transforms"]);
 
   const Node timing = root["timing"];
   sample.sequence = timing["sequenceNumber"].whole(kMost32).value_or(frame.sequence);
+  sample.states_sequence = static_cast<bool>(timing["sequenceNumber"]);
   sample.sample_rate = read_rate(timing["sampleRate"]);
   sample.time_ns = read_time_ns(timing["sampleTimestamp"]);
   sample.timecode = read_timecode(timing["timecode"]);
@@ -215,6 +238,9 @@ OpenTrackSample decode_opentrack(std::string_view datagram) {
   sample.focal_length_mm = lens["pinholeFocalLength"].positive();
   sample.focus_distance_m = lens["focusDistance"].positive();
   sample.f_stop = lens["fStop"].positive();
+  sample.t_stop = lens["tStop"].positive();
+  sample.entrance_pupil_offset_m = lens["entrancePupilOffset"].number();
+  sample.nominal_focal_length_mm = root["static"]["lens"]["nominalFocalLength"].positive();
   const Node sensor = root["static"]["camera"]["activeSensorPhysicalDimensions"];
   const auto width_mm = sensor["width"].positive();
   const auto height_mm = sensor["height"].positive();

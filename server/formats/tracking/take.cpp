@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/common.hpp>
+#include <glm/trigonometric.hpp>
 #include <utility>
 
 #include "camrail/rail/invalid_input.hpp"
@@ -30,7 +32,47 @@ bool within_reach(const Vec3& p) {
   return std::max({std::abs(p.x), std::abs(p.y), std::abs(p.z)}) <= kMaxCoordinateM;
 }
 
+/// A rail's camera is a pinhole, which stands at the entrance pupil.
+Vec3 pupil_of(const TrackedPose& pose, double offset_m) {
+  if (offset_m == 0) return pose.position_m;
+  const double pan = glm::radians(std::remainder(pose.angles.pan_deg, 360));
+  const double tilt = glm::radians(std::remainder(pose.angles.tilt_deg, 360));
+  const Vec3 view{std::sin(pan) * std::cos(tilt), std::cos(pan) * std::cos(tilt), std::sin(tilt)};
+  return glm::clamp(pose.position_m + offset_m * view, -kMaxCoordinateM, kMaxCoordinateM);
+}
+
 }  // namespace
+
+Take::LensFacts Take::LensFacts::or_else(const LensFacts& other) const {
+  return {pupil_offset_m ? pupil_offset_m : other.pupil_offset_m,
+          nominal_focal_length_mm ? nominal_focal_length_mm : other.nominal_focal_length_mm,
+          t_stop ? t_stop : other.t_stop};
+}
+
+void Take::learn(const OpenTrackSample& sample) {
+  if (sample.sensor) sensor_ = sample.sensor;
+  const LensFacts said{sample.entrance_pupil_offset_m, lens_key(sample.nominal_focal_length_mm),
+                       lens_key(sample.t_stop)};
+  first_facts_ = first_facts_.or_else(said);
+  latest_facts_ = said.or_else(latest_facts_);
+}
+
+void Take::explain_lens(std::vector<std::string>& notes) const {
+  if (std::ranges::any_of(samples_, [&](const Sample& sample) {
+        return sample.facts.or_else(first_facts_).pupil_offset_m.value_or(0) != 0;
+      })) {
+    notes.emplace_back(
+        "moved each point along its view by entrancePupilOffset, from the sensor to the entrance pupil");
+  }
+  if (!has_focal_length_ && first_facts_.nominal_focal_length_mm) {
+    notes.push_back(fmt::format(
+        "assumed that the focal length is the nominalFocalLength, {:g} mm, as no pinholeFocalLength came",
+        *first_facts_.nominal_focal_length_mm));
+  }
+  if (!has_f_stop_ && first_facts_.t_stop)
+    notes.emplace_back(
+        "assumed that the f-stop is the tStop, as no fStop came; the true one is a little lower");
+}
 
 std::optional<double> Take::Encoder::read(std::uint32_t count) {
   if (!map.covers(count)) {
@@ -57,7 +99,7 @@ Take::Take(const v1::Output& maps)
 
 bool Take::add(const TrackedFrame& frame, std::int64_t arrival_ns) {
   const auto* sample = std::get_if<OpenTrackSample>(&frame);
-  if (sample != nullptr && sample->sensor) sensor_ = sample->sensor;
+  if (sample != nullptr) learn(*sample);
   const std::optional<TrackedPose> pose = pose_of(frame);
   if (!pose) return false;
   if (!within_reach(pose->position_m)) {
@@ -67,11 +109,14 @@ bool Take::add(const TrackedFrame& frame, std::int64_t arrival_ns) {
   if (sample == nullptr) {
     const auto& packet = std::get<FreedPacket>(frame);
     samples_.push_back({*pose, zoom_.read(packet.zoom), focus_.read(packet.focus)});
+    has_focal_length_ = has_focal_length_ || samples_.back().focal_length_mm;
     arrivals_.push_back({arrival_ns});
     return true;
   }
   samples_.push_back({*pose, lens_key(sample->focal_length_mm), lens_key(sample->focus_distance_m),
-                      lens_key(sample->f_stop)});
+                      lens_key(sample->f_stop), latest_facts_});
+  has_focal_length_ = has_focal_length_ || samples_.back().focal_length_mm;
+  has_f_stop_ = has_f_stop_ || samples_.back().f_stop;
   arrivals_.push_back({arrival_ns, static_cast<std::uint16_t>(sample->sequence), sample->time_ns});
   if (!label_ && sample->timecode) {
     label_ = sample->timecode;
@@ -86,7 +131,13 @@ bool Take::add(const TrackedFrame& frame, std::int64_t arrival_ns) {
 std::string Take::start_timecode(const TakeTimes& times) const try {
   const auto entry = std::ranges::find(times.entries, labelled_, &TakeTimes::Entry::sample);
   if (!label_ || entry == times.entries.end()) return {};
-  return Timecode(label_->rate, label_->text).label(-std::llround(entry->time_s / label_->rate.time_s(1)));
+  const double frame_s = label_->rate.time_s(1);
+  const double sample_s =
+      std::min(times.rate.value_or(stated_rate_.value_or(label_->rate)).time_s(1), frame_s);
+  const double into_frame_s = std::min(label_->sub_frame * sample_s, frame_s - sample_s);
+  // The frame in progress at time 0, to the nearest sample.
+  const double frames = std::floor((into_frame_s - entry->time_s + sample_s / 2) / frame_s);
+  return Timecode(label_->rate, label_->text).label(std::llround(frames));
 } catch (const std::invalid_argument&) {
   return {};
 }
@@ -104,12 +155,13 @@ RailSpec Take::spec(const TakeTimes& times, std::size_t stride) const {
     Quat orientation = importing::from_head_angles(Space::kBlender, pan_deg, tilt_deg, roll_deg);
     if (i > 0 && glm::dot(orientation, *spec.points.back().orientation) < 0) orientation = -orientation;
     PointSpec& point = spec.points.emplace_back();
-    point.position = sample.pose.position_m;
+    const LensFacts facts = sample.facts.or_else(first_facts_);
+    point.position = pupil_of(sample.pose, facts.pupil_offset_m.value_or(0));
     point.orientation = orientation;
     point.time_s = times.entries[i].time_s;
-    point.focal_length_mm = sample.focal_length_mm;
+    point.focal_length_mm = has_focal_length_ ? sample.focal_length_mm : facts.nominal_focal_length_mm;
     point.focus_distance_m = sample.focus_distance_m;
-    point.f_stop = sample.f_stop;
+    point.f_stop = has_f_stop_ ? sample.f_stop : facts.t_stop;
   }
   return spec;
 }
@@ -123,6 +175,7 @@ OpenedFile Take::rail(ImportOptions options, const Limits& limits) const {
         fmt::format("samples left out for lying beyond {:g} m: {}", kMaxCoordinateM, out_of_reach_));
   zoom_.explain("zoom", "millimetre", notes);
   focus_.explain("focus", "metre", notes);
+  explain_lens(notes);
 
   const std::size_t count = times.entries.size();
   const bool too_long = count > limits.points_per_rail;

@@ -19,7 +19,8 @@ class Take {
   /// Of `maps`, only `zoom` and `focus` are read, for FreeD. Throws `InvalidInput` if they are bad.
   explicit Take(const v1::Output& maps);
 
-  /// Whether it was kept: it has a pose, and one that a rail can hold. Arrivals do not decrease.
+  /// Whether it was kept: it has a pose, and one that a rail can hold. Arrivals do not decrease. One with no
+  /// pose may still tell of the sensor and the lens.
   bool add(const TrackedFrame& frame, std::int64_t arrival_ns);
 
   std::size_t size() const noexcept { return samples_.size(); }
@@ -40,12 +41,26 @@ class Take {
     void explain(const char* axis, const char* unit, std::vector<std::string>& notes) const;
   };
 
+  /// What OpenTrackIO senders say of a lens in only some samples, and so holds until it is said again.
+  struct LensFacts {
+    std::optional<double> pupil_offset_m{};
+    std::optional<double> nominal_focal_length_mm{};
+    std::optional<double> t_stop{};
+
+    /// With what is missing taken from `other`.
+    LensFacts or_else(const LensFacts& other) const;
+  };
+
   struct Sample {
     TrackedPose pose{};
     std::optional<double> focal_length_mm{};
     std::optional<double> focus_distance_m{};
     std::optional<double> f_stop{};
+    LensFacts facts{};
   };
+
+  void learn(const OpenTrackSample& sample);
+  void explain_lens(std::vector<std::string>& notes) const;
 
   /// Of time 0, at the rate of `label_`; empty if the stream had none that exists.
   std::string start_timecode(const TakeTimes& times) const;
@@ -62,6 +77,12 @@ class Take {
   std::optional<OpenTrackSample::Label> label_;
   std::size_t labelled_ = 0;
   std::optional<OpenTrackSample::Sensor> sensor_;
+  /// The first of each also stands for the samples before it.
+  LensFacts first_facts_;
+  LensFacts latest_facts_;
+  /// Whether any sample had these. If so, what only comes near them is not used.
+  bool has_focal_length_ = false;
+  bool has_f_stop_ = false;
   std::size_t out_of_reach_ = 0;
 };
 

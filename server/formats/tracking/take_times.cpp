@@ -98,6 +98,22 @@ double median_period_s(std::span<const SampleArrival> arrivals, std::size_t apar
   return std::clamp(*middle, 1e-5, 1e2);
 }
 
+/// As if packets that came in one datagram had come evenly since the datagram before.
+std::vector<SampleArrival> spread_out(std::span<const SampleArrival> arrivals) {
+  std::vector<SampleArrival> spread;
+  for (std::size_t start = 0, end = 0; start < arrivals.size(); start = end) {
+    while (end < arrivals.size() && arrivals[end].arrival_ns == arrivals[start].arrival_ns) ++end;
+    // Nothing tells how long the first datagram's took.
+    const std::size_t first = start == 0 ? end - 1 : start;
+    const std::int64_t gap_ns = start == 0 ? 0 : arrivals[start].arrival_ns - arrivals[start - 1].arrival_ns;
+    const std::int64_t step_ns = gap_ns / static_cast<std::int64_t>(end - start);
+    for (std::size_t i = first; i < end; ++i)
+      spread.emplace_back(arrivals[i]).arrival_ns -= step_ns * static_cast<std::int64_t>(end - 1 - i);
+  }
+  if (spread.size() < 2) spread.assign(arrivals.begin(), arrivals.end());
+  return spread;
+}
+
 /// Each span of arrivals holds a whole number of frames, which the period from spans half as long can count.
 double estimate_period_s(std::span<const SampleArrival> arrivals, bool numbered) {
   const std::size_t half = arrivals.size() / 2;
@@ -183,7 +199,7 @@ TakeTimes take_times(std::span<const SampleArrival> arrivals, std::optional<Fram
   }
   const bool numbered = counts_samples(arrivals, sequence_step);
   if (!rate) {
-    rate = usual_rate(1 / estimate_period_s(arrivals, numbered));
+    rate = usual_rate(1 / estimate_period_s(spread_out(arrivals), numbered));
     times.notes.push_back(fmt::format("estimated the rate as {:.5g} a second (--fps)", 1 / rate->time_s(1)));
   }
   const double period_s = rate->time_s(1);

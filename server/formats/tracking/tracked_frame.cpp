@@ -1,8 +1,5 @@
 #include "server/formats/tracking/tracked_frame.hpp"
 
-#include "camrail/rail/invalid_input.hpp"
-#include "server/formats/tracking/opentrackio_frame.hpp"
-
 namespace camrail {
 
 std::string TrackedCamera::name() const {
@@ -10,12 +7,6 @@ std::string TrackedCamera::name() const {
   if (id) text.append(" ").append(std::to_string(*id));
   if (!source_id.empty()) text += " of " + source_id;
   return text;
-}
-
-TrackedFrame decode_tracking(std::string_view datagram) {
-  if (looks_like_opentrack(datagram)) return decode_opentrack(datagram);
-  if (looks_like_freed(datagram)) return decode_freed(datagram);
-  throw InvalidInput("", "the datagram is neither FreeD nor OpenTrackIO");
 }
 
 TrackedCamera camera_of(const TrackedFrame& frame) {

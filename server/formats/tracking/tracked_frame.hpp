@@ -26,11 +26,8 @@ struct TrackedCamera {
   auto operator<=>(const TrackedCamera&) const = default;
 };
 
-/// A datagram of either protocol.
+/// A sample of either protocol.
 using TrackedFrame = std::variant<FreedPacket, OpenTrackSample>;
-
-/// Tells the protocol from the bytes. Throws `InvalidInput`, naming the cause.
-TrackedFrame decode_tracking(std::string_view datagram);
 
 TrackedCamera camera_of(const TrackedFrame& frame);
 
