@@ -174,12 +174,29 @@ std::string bundle(const std::vector<std::string>& elements) {
 }
 
 std::vector<std::string> osc_seeds() {
-  const std::vector<std::pair<std::string, osc::Value>> messages{
-      {"play", 1},      {"seek/time", 1.5F}, {"seek/frame", 12},    {"seek/timecode", "00:00:01:00"},
-      {"step", -1},     {"rate", 0.5F},      {"loop", "ping_pong"}, {"seek/marker", "sweep"},
-      {"fader", 0.25F}, {"control/take", 1}};
+  const std::vector<std::pair<std::string, osc::Value>> messages{{"play", 1},
+                                                                 {"seek/time", 1.5F},
+                                                                 {"seek/frame", 12},
+                                                                 {"seek/timecode", "00:00:01:00"},
+                                                                 {"step", -1},
+                                                                 {"rate", 0.5F},
+                                                                 {"loop", "ping_pong"},
+                                                                 {"seek/marker", "sweep"},
+                                                                 {"fader", 0.25F},
+                                                                 {"control/take", 1},
+                                                                 {"nudge/pan", 2.5F},
+                                                                 {"nudge/glide", 0},
+                                                                 {"nudge/look_at/y", 3},
+                                                                 {"chase", 1},
+                                                                 {"slate", "12A"},
+                                                                 {"play/at", "10:00:00:00"},
+                                                                 {"take/circle", 1}};
   std::vector<std::string> seeds{osc::encode("/camrail/dolly/stop", {})};
   for (const auto& [verb, value] : messages) seeds.push_back(osc::encode("/camrail/dolly/" + verb, {value}));
+  seeds.push_back(osc::encode("/camrail/dolly/nudge/offset", {1, 2.5F, 3}));
+  seeds.push_back(
+      bundle({osc::encode("/_samplerate", {60.0F}), osc::encode("/camrail/dolly/fader", {0.5F, 0.51F})}));
+  seeds.emplace_back("/camrail/dolly/play\0", 20);
   seeds.push_back(bundle({seeds[0], bundle({seeds[1], seeds[2]})}));
   return seeds;
 }

@@ -11,7 +11,7 @@ import time
 import unittest
 from pathlib import Path
 
-from camrail.v1 import camrail_pb2_grpc, playback_calls_pb2 as calls
+from camrail.v1 import camrail_pb2_grpc, house_pb2, playback_calls_pb2 as calls, playback_pb2, takes_pb2
 from tests.support.daemon import BUILD, TIMEOUT_S, Daemon, run
 
 # 10 m in 10 s, eased: a fraction f of the length is reached at 10 * sqrt(f) s.
@@ -180,6 +180,9 @@ class WithFeedback(DoorTest):
         first, second = (int(self.dump.until("/camrail/heartbeat i")[-1].split()[-1]) for _ in range(2))
         self.assertEqual(second, first + 1)
 
+    def test_it_says_that_there_is_no_house_time(self):
+        self.dump.until('/camrail/house/source s "none"')
+
     def test_a_desk_holds_control_as_any_client_does(self):
         self.oscsend("shot/control/take")
         self.dump.until('/camrail/shot/state/controller s "osc://127.0.0.1"')
@@ -238,6 +241,117 @@ class WithoutFeedback(DoorTest):
         self.send(message("shot/seek/time", 2))
         self.assertEqual(self.state_at(2)["controller"]["address"], "osc://127.0.0.1")
         self.assertCountEqual(self.desks(), [f"osc://127.0.0.{i}" for i in [1, *range(9, 72)]])
+
+
+class Stage(DoorTest):
+    def setUp(self):
+        self.dump = self.enterContext(OscDump())
+        self.start("--house-fps=25", f"--osc-feedback=127.0.0.1:{self.dump.port()}")
+        self.stub = camrail_pb2_grpc.CamrailStub(self.enterContext(self.daemon.channel()))
+
+    def state_when(self, holds):
+        for _ in patiently():
+            state = self.stub.GetPlayback(calls.GetPlaybackRequest(playback="shot"))
+            if holds(state):
+                return state
+
+    def house_timecode(self, ahead_s=0):
+        label = self.stub.GetHouseTime(house_pb2.GetHouseTimeRequest()).timecode
+        hours, minutes, seconds, frames = map(int, label.split(":"))
+        total = (hours * 3600 + minutes * 60 + seconds + ahead_s) % 86400
+        return f"{total // 3600:02}:{total // 60 % 60:02}:{total % 60:02}:{frames:02}"
+
+    def test_each_part_of_a_nudge_has_an_address(self):
+        for path, *arguments in [
+            ("glide", "f", "0"), ("pan", "f", "1.5"), ("tilt", "i", "-2"), ("roll", "ff", "9", "3"),
+            ("offset", "fff", "4", "5", "6"), ("offset/y", "f", "7"), ("look_at/share", "f", "0.5"),
+            ("look_at", "iii", "1", "2", "3"), ("look_at/z", "f", "8"), ("zoom", "f", "2"),
+        ]:
+            self.oscsend(f"shot/nudge/{path}", *arguments)
+        wanted = playback_pb2.Nudge(pan_deg=1.5, tilt_deg=-2, roll_deg=3, offset_x_m=4, offset_y_m=7, zoom=2,
+                                    offset_z_m=6, look_at={"x": 1, "y": 2, "z": 8}, look_at_share=0.5)
+        self.assertEqual(self.state_when(lambda state: state.nudge.zoom == 2).nudge, wanted)
+        self.oscsend("shot/nudge/clear")
+        self.state_when(lambda state: not state.HasField("nudge"))
+
+    def test_a_flood_of_nudges_keeps_its_last_values_and_lets_a_pause_through(self):
+        self.oscsend("shot/play")
+        self.dump.until("/camrail/shot/state/playing i 1")
+        for start in range(0, 800, 80):
+            steps = range(start + 1, start + 81)
+            self.send(bundle(*(message(f"shot/nudge/{part}", i) for i in steps for part in ("pan", "roll"))))
+        self.send(message("shot/pause"))
+        lines = self.dump.until("/camrail/shot/state/playing i 0")
+        self.assertEqual([line for line in lines if line.startswith("/camrail/error")], [])
+        nudge = self.state_when(lambda state: True).nudge
+        self.assertEqual((nudge.pan_deg, nudge.roll_deg), (800, 800))
+
+    def test_a_bad_nudge_is_named_and_does_not_cost_its_neighbours(self):
+        parts = {"pan": 1, "tilt": 2, "zoom": -1, "roll": 3}
+        self.send(bundle(*(message(f"shot/nudge/{part}", value) for part, value in parts.items())))
+        self.assertIn("shot/nudge/zoom", self.dump.until("/camrail/error")[-1])
+        self.assertEqual(self.state_when(lambda state: state.nudge.roll_deg == 3).nudge.tilt_deg, 2)
+
+    def test_a_desk_slates_rolls_and_circles_a_take(self):
+        self.oscsend("shot/take/circle")
+        self.assertIn("no take yet", self.dump.until("/camrail/error")[-1])
+        self.oscsend("shot/slate", "s", "12A")
+        self.dump.until('/camrail/shot/state/slate s "12A"')
+        for number in (1, 2):
+            self.oscsend("shot/play")
+            self.dump.until(f"/camrail/shot/state/take i {number}")
+            self.dump.until("/camrail/shot/state/recording i 1")
+            self.oscsend("shot/stop")
+            self.dump.until("/camrail/shot/state/recording i 0")
+        for button, circled in (("circle", [False, True]), ("uncircle", [False, False])):
+            self.oscsend(f"shot/take/{button}")
+            for _ in patiently():
+                takes = self.stub.ListTakes(takes_pb2.ListTakesRequest(playback="shot")).takes
+                if [take.circled for take in takes] == circled:
+                    break
+        self.oscsend("shot/slate", "s", "")
+        self.state_when(lambda state: not state.settings.slate)
+
+    def test_a_roll_waits_for_a_house_timecode_and_may_be_cancelled(self):
+        later = self.house_timecode(ahead_s=600)
+        self.oscsend(f"shot/play/at/{later}")
+        self.assertEqual(self.state_when(lambda state: state.queue).queue[0].at_timecode, later)
+        self.oscsend("shot/cancel")
+        self.state_when(lambda state: not state.queue)
+        self.oscsend("shot/play/at", "s", self.house_timecode(ahead_s=2))
+        self.dump.until("/camrail/shot/state/playing i 1")
+
+    def test_a_run_up_comes_before_the_roll(self):
+        self.daemon.camrail("set", "shot", "--in=5")
+        self.oscsend("shot/play/run_up", "f", "1")
+        self.dump.until('/camrail/shot/state/mode s "pre_roll"')
+        self.dump.until('/camrail/shot/state/mode s "playing"')
+
+    def test_chase_goes_on_and_off(self):
+        start = self.house_timecode(ahead_s=-2)
+        self.daemon.camrail("set", "shot", "--fps=25", f"--start-timecode={start}")
+        self.state_when(lambda state: state.settings.start_timecode)
+        self.oscsend("shot/chase", "i", "1")
+        self.dump.until(f'/camrail/shot/state/chase s "{start}"')
+        self.state_when(lambda state: state.time_s >= 2)
+        self.oscsend("shot/chase", "i", "0")
+        self.dump.until('/camrail/shot/state/chase s ""')
+
+    def test_house_time_is_fed_back_as_it_locks_and_freewheels(self):
+        self.dump.until('/camrail/house/source s "time_of_day"')
+        self.dump.until('/camrail/house/lock s "internal"')
+        labels = {self.dump.until("/camrail/house/timecode s")[-1] for _ in range(3)}
+        self.assertGreater(len(labels), 1)
+        now_ns = self.stub.GetHouseTime(house_pb2.GetHouseTimeRequest()).server_time_ns
+        for frame in range(10):
+            self.stub.ReportTimecode(house_pb2.ReportTimecodeRequest(
+                source=house_pb2.HOUSE_SOURCE_LTC, timecode=f"10:00:00:{frame:02}", rate={"numerator": 25},
+                at_ns=now_ns + frame * 40_000_000))
+        self.dump.until('/camrail/house/source s "ltc"')
+        self.dump.until('/camrail/house/lock s "freewheel"')
+        for _ in patiently(pause_s=0):
+            if float(self.dump.until("/camrail/house/freewheel f")[-1].split()[-1]) > 0:
+                break
 
 
 class Flags(DoorTest):

@@ -119,6 +119,11 @@ TEST(OscRequests, ARefusalNamesItsCause) {
       {with("rate", std::numeric_limits<float>::quiet_NaN()), "not finite"},
       {with("seek/frame", 1.5F), "whole number"},
       {with("step", 1e30F), "whole number"},
+      {with("nudge/offset", 1), "three numbers"},
+      {with("nudge/glide", 61), "from 0 to 60"},
+      {with("run_up", -1), "from 0 to 60"},
+      {with("chase", 2), "on (1) or off (0)"},
+      {with("play/at", ""), "must be a timecode"},
       {with("fader", 127), "from 0 to 1"},
       {with("loop", "twice"), "ping_pong (2)"},
       {with("seek/marker", 3), "must be a string"},
@@ -135,6 +140,9 @@ TEST(OscRequests, EchoedFeedbackIsIgnored) {
   EXPECT_EQ(read(bundle({with("state/fader", 0.5F), with("event/marker", "b"),
                          encode("/camrail/heartbeat", {3}), encode("/camrail/error", {"a", "b"})})),
             "");
+  for (const char* key : {"timecode", "source", "lock", "freewheel"})
+    EXPECT_EQ(read(encode("/camrail/house/"s + key, {"a"})), "");
+  EXPECT_EQ(read(encode("/camrail/house/play", {})), "play { }");
   EXPECT_EQ(read(encode("/camrail/error/play", {})), "play { }");
 }
 

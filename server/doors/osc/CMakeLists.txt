@@ -1,5 +1,5 @@
 camrail_library(osc COLD
-  SOURCES feedback.cpp local_connection.cpp osc_door.cpp packet.cpp receivers.cpp requests.cpp sender_queue.cpp
-          senders.cpp
+  SOURCES desk_memory.cpp feedback.cpp local_connection.cpp osc_door.cpp packet.cpp receivers.cpp requests.cpp
+          sender_queue.cpp senders.cpp waiting_line.cpp
   PUBLIC camrail::net
   PRIVATE PkgConfig::LIBLO)

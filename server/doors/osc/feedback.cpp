@@ -22,7 +22,7 @@ std::string address(const std::string& playback, const std::string& path) {
 }
 
 bool is_moving(const v1::PlaybackState& state) {
-  return state.mode() != v1::PLAYBACK_MODE_PAUSED || state.has_driver();
+  return state.mode() != v1::PLAYBACK_MODE_PAUSED || state.has_driver() || state.recording();
 }
 
 }  // namespace
@@ -61,9 +61,11 @@ void Feedback::tick() {
   if (ticks_ % kTicksPerSecond == 0) {
     const std::int64_t beat = ticks_ / kTicksPerSecond % std::numeric_limits<std::int32_t>::max();
     receivers_.send("/camrail/heartbeat", {static_cast<std::int32_t>(beat)});
+    house_sent_.clear();
   }
   ++ticks_;
   if (link_->unanswered() > 0) return;
+  poll_house();
   repeat_oldest();
   for (const auto& [name, watched] : watched_) {
     if (watched.moving || watched.sent.empty()) poll(name);
@@ -86,6 +88,28 @@ void Feedback::poll(const std::string& playback) {
   link_->ask(std::move(request), [this](const v1::ServerMessage& answer) {
     if (answer.has_get_playback()) report(answer.get_playback(), /*with_playhead=*/true);
   });
+}
+
+void Feedback::poll_house() {
+  v1::ClientMessage request;
+  request.mutable_get_house_time();
+  link_->ask(std::move(request), [this](const v1::ServerMessage& answer) {
+    if (!answer.has_get_house_time()) return;
+    const v1::HouseTime& house = answer.get_house_time();
+    const auto word = [](const schema::Enum& words, int number) {
+      return number == 0 ? "none" : enum_word(words, number);
+    };
+    // No playback has these addresses, even one that is called "house".
+    update(house_sent_, "/camrail/house/timecode", house.timecode());
+    update(house_sent_, "/camrail/house/source", word(schema::HouseSource::kWords, house.source()));
+    update(house_sent_, "/camrail/house/lock", word(schema::HouseLock::kWords, house.lock()));
+    update(house_sent_, "/camrail/house/freewheel", static_cast<float>(house.freewheel_s()));
+  });
+}
+
+void Feedback::update(Sent& sent, const std::string& address, const Value& value) {
+  const auto [last, is_new] = sent.try_emplace(address, value);
+  if (is_new || std::exchange(last->second, value) != value) receivers_.send(address, {value});
 }
 
 void Feedback::scan() {
@@ -156,22 +180,24 @@ void Feedback::report(const v1::PlaybackState& state, bool with_playhead) {
   if (found == watched_.end()) return;
   Watched& watched = found->second;
   watched.moving = is_moving(state);
-  const auto update = [&](const std::string& key, const Value& value) {
-    const auto [last, is_new] = watched.sent.try_emplace(key, value);
-    if (is_new || std::exchange(last->second, value) != value)
-      receivers_.send(address(state.name(), "state/" + key), {value});
+  const auto tell = [&](const std::string& key, const Value& value) {
+    update(watched.sent, address(state.name(), "state/" + key), value);
   };
   const v1::ClientId& controller = state.controller();
-  update("mode", enum_word(schema::PlaybackMode::kWords, state.mode()));
-  update("playing", state.mode() == v1::PLAYBACK_MODE_PLAYING ? 1 : 0);
-  update("rate", static_cast<float>(state.settings().rate()));
-  update("loop", enum_word(schema::Loop::kWords, state.settings().loop()));
-  update("duration", static_cast<float>(state.duration_s()));
-  update("controller", controller.name().empty() ? controller.address() : controller.name());
+  tell("mode", enum_word(schema::PlaybackMode::kWords, state.mode()));
+  tell("playing", state.mode() == v1::PLAYBACK_MODE_PLAYING ? 1 : 0);
+  tell("rate", static_cast<float>(state.settings().rate()));
+  tell("loop", enum_word(schema::Loop::kWords, state.settings().loop()));
+  tell("duration", static_cast<float>(state.duration_s()));
+  tell("controller", controller.name().empty() ? controller.address() : controller.name());
+  tell("slate", state.settings().slate());
+  tell("take", static_cast<std::int32_t>(state.take()));
+  tell("recording", state.recording() ? 1 : 0);
+  tell("chase", state.settings().chase_timecode());
   if (!with_playhead) return;
-  update("time", static_cast<float>(state.time_s()));
-  update("fader", static_cast<float>(fader_of(state)));
-  update("timecode", state.timecode());
+  tell("time", static_cast<float>(state.time_s()));
+  tell("fader", static_cast<float>(fader_of(state)));
+  tell("timecode", state.timecode());
 }
 
 void Feedback::send_error(const std::string& text, const std::string& reason) {

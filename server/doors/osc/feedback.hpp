@@ -11,7 +11,7 @@
 
 namespace camrail::osc {
 
-/// Tells show software what the playbacks do. For the loop's thread only.
+/// Tells show software what the playbacks do, and the house's time. For the loop's thread only.
 ///
 /// It subscribes to the state of playbacks that are in use, which it finds by reading one page of their list
 /// a tick. So a tick costs the same however many rails are stored.
@@ -29,6 +29,9 @@ class Feedback {
   void send_error(const std::string& text, const std::string& reason);
 
  private:
+  /// The last value at each address.
+  using Sent = std::map<std::string, Value>;
+
   struct Watched {
     /// 0 until the service has answered.
     std::uint64_t subscription = 0;
@@ -36,7 +39,7 @@ class Feedback {
     /// The ticks at which it last changed, and last had all its values sent.
     std::int64_t changed = 0;
     std::int64_t repeated = 0;
-    std::map<std::string, Value> sent{};
+    Sent sent{};
   };
 
   void connect();
@@ -45,6 +48,9 @@ class Feedback {
   void scan();
   void repeat_oldest();
   void poll(const std::string& playback);
+  void poll_house();
+  /// Sends the value unless `sent` shows that it was the last.
+  void update(Sent& sent, const std::string& address, const Value& value);
   bool full() const;
   bool make_room();
   void on_push(const v1::ServerMessage& push);
@@ -56,6 +62,7 @@ class Feedback {
   asio::steady_timer timer_;
   std::shared_ptr<LocalConnection> link_;
   std::map<std::string, Watched> watched_;
+  Sent house_sent_;
   std::string page_token_;
   std::int64_t ticks_ = 0;
 };

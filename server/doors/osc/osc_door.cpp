@@ -57,13 +57,14 @@ void OscDoor::take(std::string_view datagram, const std::string& sender) {
       refuse(sender, std::get<osc::Refusal>(reading));
       continue;
     }
+    const std::string address = request->address;
     try {
       osc::SenderQueue& desk = desk_of(sender);
       // First, so that no marker is missed.
       if (feedback_) feedback_->watch(request->playback);
       desk.submit(std::move(*request));
     } catch (const ApiError& no_room) {
-      refuse(sender, {request->address, no_room.error()});
+      refuse(sender, {address, no_room.error()});
     }
   }
 }

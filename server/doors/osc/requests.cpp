@@ -94,12 +94,79 @@ void fader(Request& request, const Argument& argument) {
   request.message.mutable_drive()->set_playback(request.playback);
 }
 
+/// For a value that the desk keeps, and that the service therefore cannot refuse at once.
+double seconds(const Argument& argument) {
+  constexpr double kLongestS = 60;
+  const double value = number(argument);
+  if (value < 0 || value > kLongestS)
+    refuse(fmt::format("is {}; it must be from 0 to {} seconds", value, kLongestS));
+  return value;
+}
+
+void play_at(Request& request, const Argument& argument) {
+  if (text(argument).empty()) refuse("must be a timecode");
+  command(request).mutable_play();
+  request.message.mutable_command()->set_at_timecode(text(argument));
+}
+
+void play_with_run_up(Request& request, const Argument& argument) {
+  // Zero is a button's release.
+  if (const double run_up_s = seconds(argument); run_up_s > 0)
+    command(request).mutable_play()->set_run_up_s(run_up_s);
+}
+
+void keep_run_up(Request& request, const Argument& argument) {
+  command(request).mutable_play()->set_run_up_s(seconds(argument));
+  request.part = Request::Part::kRunUp;
+}
+
+void reset(Request& request, const char* field) { command(request).mutable_configure()->add_reset(field); }
+
+void slate(Request& request, const Argument& argument) {
+  text(argument).empty() ? reset(request, "slate") : settings(request).set_slate(text(argument));
+}
+
+/// Turning it on with no timecode leaves that empty, to be filled in.
+void chase(Request& request, const Argument& argument) {
+  const auto is = [&](double value, const char* word) {
+    return argument == Argument(value) || argument == Argument(word);
+  };
+  if (is(0, "off") || argument == Argument("")) return reset(request, "chase_timecode");
+  if (is(1, "on") || argument == Argument()) return settings(request).set_chase_timecode("");
+  if (!std::holds_alternative<std::string>(argument)) refuse("must be a timecode, on (1) or off (0)");
+  settings(request).set_chase_timecode(text(argument));
+}
+
+void circle(Request& request, bool uncircle) {
+  request.message.mutable_circle_take()->set_playback(request.playback);
+  request.message.mutable_circle_take()->set_uncircle(uncircle);
+}
+
+v1::NudgeRequest& nudge_request(Request& request) {
+  request.message.mutable_nudge()->set_playback(request.playback);
+  return *request.message.mutable_nudge();
+}
+
+v1::Nudge& nudge(Request& request) { return *nudge_request(request).mutable_nudge(); }
+
+v1::Vec3& look_at(Request& request, Request::Part part) {
+  request.part = part;
+  return *nudge(request).mutable_look_at();
+}
+
+void keep_glide(Request& request, const Argument& argument) {
+  nudge_request(request).set_glide_s(seconds(argument));
+  request.part = Request::Part::kGlide;
+}
+
 struct Action {
   enum class Kind {
     kButton,
     kValue,
     /// A value, or a button with the value's word at the end of its address.
     kWord,
+    /// Three numbers, which go to the addresses that end in x, y and z.
+    kPoint,
   };
 
   std::string_view path;
@@ -108,6 +175,7 @@ struct Action {
 };
 
 using enum Action::Kind;
+using enum Request::Part;
 using In = const Argument&;
 
 constexpr auto kActions = std::to_array<Action>({
@@ -125,6 +193,29 @@ constexpr auto kActions = std::to_array<Action>({
     {"rate", kValue, [](Request& r, In in) { settings(r).set_rate(number(in)); }},
     {"loop", kWord, [](Request& r, In in) { settings(r).set_loop(loop_of(in)); }},
     {"fader", kValue, fader},
+    {"play/at", kWord, play_at},
+    {"play/run_up", kValue, play_with_run_up},
+    {"run_up", kValue, keep_run_up},
+    {"cancel", kButton, [](Request& r, In) { r.message.mutable_cancel()->set_playback(r.playback); }},
+    {"chase", kWord, chase},
+    {"slate", kWord, slate},
+    {"take/circle", kButton, [](Request& r, In) { circle(r, /*uncircle=*/false); }},
+    {"take/uncircle", kButton, [](Request& r, In) { circle(r, /*uncircle=*/true); }},
+    {"nudge/pan", kValue, [](Request& r, In in) { nudge(r).set_pan_deg(number(in)); }},
+    {"nudge/tilt", kValue, [](Request& r, In in) { nudge(r).set_tilt_deg(number(in)); }},
+    {"nudge/roll", kValue, [](Request& r, In in) { nudge(r).set_roll_deg(number(in)); }},
+    {"nudge/zoom", kValue, [](Request& r, In in) { nudge(r).set_zoom(number(in)); }},
+    {"nudge/offset", kPoint, nullptr},
+    {"nudge/offset/x", kValue, [](Request& r, In in) { nudge(r).set_offset_x_m(number(in)); }},
+    {"nudge/offset/y", kValue, [](Request& r, In in) { nudge(r).set_offset_y_m(number(in)); }},
+    {"nudge/offset/z", kValue, [](Request& r, In in) { nudge(r).set_offset_z_m(number(in)); }},
+    {"nudge/look_at", kPoint, nullptr},
+    {"nudge/look_at/x", kValue, [](Request& r, In in) { look_at(r, kLookAtX).set_x(number(in)); }},
+    {"nudge/look_at/y", kValue, [](Request& r, In in) { look_at(r, kLookAtY).set_y(number(in)); }},
+    {"nudge/look_at/z", kValue, [](Request& r, In in) { look_at(r, kLookAtZ).set_z(number(in)); }},
+    {"nudge/look_at/share", kValue, [](Request& r, In in) { nudge(r).set_look_at_share(number(in)); }},
+    {"nudge/clear", kButton, [](Request& r, In) { nudge_request(r).set_clear(true); }},
+    {"nudge/glide", kValue, keep_glide},
     {"control/take", kButton, [](Request& r, In) { take_control(r, /*takeover=*/false); }},
     {"control/takeover", kButton, [](Request& r, In) { take_control(r, /*takeover=*/true); }},
     {"control/release", kButton,
@@ -148,7 +239,19 @@ std::pair<std::string_view, std::string_view> split(std::string_view path) {
 /// To refuse these would start an endless exchange with a desk that echoes.
 bool is_feedback(std::string_view name, std::string_view path) {
   if (path.empty()) return name == "heartbeat" || name == "error";
+  if (name == "house" && (path == "timecode" || path == "source" || path == "lock" || path == "freewheel"))
+    return true;
   return path.starts_with("state/") || path.starts_with("event/");
+}
+
+void write_point(Request& request, std::string_view path, const std::vector<Argument>& arguments) {
+  if (arguments.size() != 3)
+    refuse(fmt::format("must be three numbers; send one at a time to {}/x, y and z", path));
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    std::ranges::find(kActions, fmt::format("{}/{}", path, "xyz"[axis]), &Action::path)
+        ->write(request, arguments[axis]);
+  }
+  request.part = kWhole;
 }
 
 /// Leaves `request.message` empty if there is nothing to do.
@@ -168,12 +271,21 @@ void read_message(std::string_view message, Request& request) {
     const std::string_view rest = path.substr(action.path.size());
     const bool has_word = action.kind == kWord && rest.starts_with('/');
     if (!rest.empty() && !has_word) continue;
+    const std::vector<Argument> arguments = arguments_of(message);
+    if (action.kind == kPoint) return write_point(request, action.path, arguments);
     // Several numbers are the samples of a time slice.
-    const Argument argument = arguments_of(message).back();
+    const Argument& argument = arguments.back();
     if ((has_word || action.kind == kButton) && !pressed(argument)) return;
     return action.write(request, has_word ? Argument(std::string(rest.substr(1))) : argument);
   }
   refuse_address();
+}
+
+/// The playback's own, so that its labels come to be the house's.
+std::string chase_timecode_of(const v1::PlaybackState& state) {
+  if (state.settings().has_chase_timecode()) return state.settings().chase_timecode();
+  if (state.settings().has_start_timecode()) return state.settings().start_timecode();
+  throw InvalidInput("", "the playback has no start timecode to chase from; send a timecode instead of 1");
 }
 
 std::pair<double, double> range_s(const v1::PlaybackState& state) {
@@ -205,9 +317,28 @@ std::vector<Reading> read_datagram(std::string_view datagram) {
   return readings;
 }
 
-double fader_time_s(const v1::PlaybackState& state, double fader) {
-  const auto [in_s, out_s] = range_s(state);
-  return std::lerp(in_s, out_s, fader);
+v1::PlaybackSettings* settings_of(Request& request) {
+  if (!request.message.has_command() || !request.message.command().commands(0).configure().has_set())
+    return nullptr;
+  return request.message.mutable_command()->mutable_commands(0)->mutable_configure()->mutable_set();
+}
+
+bool needs_state(const Request& request) {
+  if (!request.message.has_command()) return request.fader || request.message.has_circle_take();
+  const v1::PlaybackSettings& set = request.message.command().commands(0).configure().set();
+  return set.has_chase_timecode() && set.chase_timecode().empty();
+}
+
+void complete(Request& request, const v1::PlaybackState& state) {
+  if (request.fader) {
+    const auto [in_s, out_s] = range_s(state);
+    request.message.mutable_drive()->mutable_playhead()->set_time_s(std::lerp(in_s, out_s, *request.fader));
+  } else if (request.message.has_circle_take()) {
+    if (state.take() == 0) throw InvalidInput("", "the playback has no take yet; give it a slate, then play");
+    request.message.mutable_circle_take()->set_number(state.take());
+  } else {
+    settings_of(request)->set_chase_timecode(chase_timecode_of(state));
+  }
 }
 
 double fader_of(const v1::PlaybackState& state) {

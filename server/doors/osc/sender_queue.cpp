@@ -1,7 +1,6 @@
 #include "server/doors/osc/sender_queue.hpp"
 
-#include <fmt/format.h>
-
+#include <exception>
 #include <utility>
 
 #include "camrail/wire/api_error.hpp"
@@ -11,29 +10,24 @@ namespace {
 
 /// A command is in force at once, but its answer waits for the disk.
 constexpr std::size_t kMostUnanswered = 64;
-constexpr std::size_t kMostWaiting = 512;
 
 }  // namespace
 
 void SenderQueue::submit(Request request) {
-  if (request.fader && !waiting_.empty() && waiting_.back().address == request.address) waiting_.pop_back();
-  if (waiting_.size() == kMostWaiting) {
-    const ApiError full(reason::kLimitExceeded,
-                        fmt::format("this desk has its limit of {} messages waiting", kMostWaiting));
-    return on_refusal_({request.address, full.error()});
-  }
-  waiting_.push_back(std::move(request));
+  if (!memory_.apply(request)) return;
+  waiting_.add(std::move(request));
   go_on();
 }
 
 void SenderQueue::go_on() {
   while (!waiting_.empty() && !held_ && link_->unanswered() < kMostUnanswered) {
-    Request request = std::move(waiting_.front());
-    waiting_.pop_front();
-    if (request.fader) {
-      send_fader(std::move(request));
+    std::vector<Request> next = waiting_.take();
+    if (next.front().message.has_nudge()) {
+      send_nudges(std::move(next));
+    } else if (needs_state(next.front())) {
+      send_after_state(std::move(next.front()));
     } else {
-      send(request);
+      send(next.front());
     }
   }
 }
@@ -47,22 +41,37 @@ void SenderQueue::send(const Request& request) {
   });
 }
 
-void SenderQueue::send_fader(Request request) {
+void SenderQueue::send_after_state(Request request) {
   v1::ClientMessage question;
   question.mutable_get_playback()->set_playback(request.playback);
   held_ = true;
   link_->ask(std::move(question),
-             [this, drive = std::move(request)](const v1::ServerMessage& answer) mutable {
+             [this, request = std::move(request)](const v1::ServerMessage& answer) mutable {
                held_ = false;
-               if (answer.has_error()) {
-                 on_refusal_({drive.address, answer.error()});
-               } else {
-                 drive.message.mutable_drive()->mutable_playhead()->set_time_s(
-                     fader_time_s(answer.get_playback(), *drive.fader));
-                 send(drive);
+               try {
+                 if (answer.has_error()) throw ApiError(answer.error());
+                 complete(request, answer.get_playback());
+                 send(request);
+               } catch (const std::exception& failure) {
+                 on_refusal_({request.address, to_error(failure)});
                }
                go_on();
              });
+}
+
+void SenderQueue::send_nudges(std::vector<Request> nudges) {
+  v1::ClientMessage call = joined(nudges);
+  held_ = true;
+  link_->ask(std::move(call), [this, nudges = std::move(nudges)](const v1::ServerMessage& answer) mutable {
+    held_ = false;
+    if (answer.has_error() && nudges.size() == 1) {
+      on_refusal_({nudges.front().address, answer.error()});
+    } else if (answer.has_error()) {
+      // One bad value must not cost the others, and its refusal must name its own address.
+      waiting_.put_back(std::move(nudges));
+    }
+    go_on();
+  });
 }
 
 }  // namespace camrail::osc
