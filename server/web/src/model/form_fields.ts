@@ -1,5 +1,5 @@
 // The fields of playbacks, outputs and files.
-import { axes, FRAME_RATES, SPACES, type Field } from "./fields";
+import { axes, FRAME_RATES, SPACES, type Choice, type Field } from "./fields";
 
 export const NAME: Field = { label: "Name", path: "name", kind: "text", required: true, longest: 128 };
 export const YOUR_NAME: Field = {
@@ -61,7 +61,18 @@ export const OUTPUT_FIELDS: OutputField[] = [
   { label: "Rate, fps", path: "rate", kind: "text", columns: 1 },
   { label: "Host", path: "destination", kind: "text", hint: "Name or address", required: true, columns: 2 },
   { label: "Port", path: "port", range: [1, 65535], whole: true },
+  {
+    label: "Timecode",
+    path: "timecode",
+    kind: [
+      ["playback", "The playback’s"],
+      ["house", "House, on its frames"],
+    ],
+    columns: 3,
+  },
 ];
+
+export const OUTPUT_PLAYBACK: Field = { label: "Playback", path: "playback", kind: "text", required: true };
 
 export const MORE_OUTPUT_FIELDS: OutputField[] = [
   { label: "Name", path: "name", kind: "text", hint: "The playback’s", longest: 128 },
@@ -134,21 +145,17 @@ export const IMPORT_FIELDS: Field[] = [
   { label: "Columns", path: "columns", kind: "text", hint: "As its header, or as time,x,y,z" },
 ];
 
+export const EXPORT_FORMATS: Choice[] = [
+  ["csv", "CSV"],
+  ["chan", ".chan"],
+  ["fbx", "FBX"],
+  ["usda", "USDA"],
+  ["glb", "GLB"],
+  ["gltf", "glTF"],
+];
+
 export const EXPORT_FIELDS: Field[] = [
-  {
-    label: "Format",
-    path: "format",
-    kind: [
-      ["csv", "CSV"],
-      ["chan", ".chan"],
-      ["fbx", "FBX"],
-      ["usda", "USDA"],
-      ["glb", "GLB"],
-      ["gltf", "glTF"],
-      ["json", "camrail’s own file"],
-    ],
-    columns: 3,
-  },
+  { label: "Format", path: "format", kind: [...EXPORT_FORMATS, ["json", "camrail’s own file"]], columns: 3 },
   { label: "Export rate", path: "frame_rate", kind: [["", "Its own"], ...FRAME_RATES], columns: 3 },
   { label: "Export axes", path: "space", kind: [["", "The usual"], ...SPACES], columns: 3 },
   { label: "Only the playback’s range, at its rate", path: "played", kind: "switch" },

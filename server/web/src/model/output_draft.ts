@@ -1,10 +1,12 @@
-// From a form's values to an output's settings. The daemon fills in what is left out.
+// Between a form's values and an output's settings. The daemon fills in what is left out.
 import { Refusal } from "../api/connection";
-import type { Request } from "../api/types";
+import type { OutputStatus, Request } from "../api/types";
 import type { Value } from "./fields";
+import { exactRate } from "./format";
 import { typedNumber } from "./typed";
 
 type Values = Partial<Record<string, Value>>;
+type Output = OutputStatus["output"];
 
 const text = (value: Value) => (value === undefined ? undefined : String(value).trim());
 
@@ -47,5 +49,43 @@ export function draftOutput(playback: string, values: Values): NonNullable<Reque
     yaw_deg: number("yaw_deg"),
     zoom: lensPoints(values, "zoom", "focal_length_mm"),
     focus: lensPoints(values, "focus", "focus_distance_m"),
+    timecode: values.timecode === "house" ? "house" : undefined,
+  };
+}
+
+/** The values of a form that would make this output. */
+export function outputValues(output: Output): Values {
+  const [, protocol, host, port] = /^(\w+):\/\/(.*?)(?::(\d+))?$/.exec(output.destination) ?? [];
+  const [x, y, z] = output.offset_m ?? [];
+  return {
+    playback: output.playback,
+    protocol,
+    destination: host,
+    port,
+    rate: exactRate(output.rate),
+    timecode: output.timecode === "house" ? "house" : undefined,
+    delay: output.delay_ms ?? output.delay_frames,
+    delay_unit: output.delay_ms === undefined ? undefined : "ms",
+    camera_id: output.camera_id,
+    source_id: output.source_id || undefined,
+    "offset_m.x": x || undefined,
+    "offset_m.y": y || undefined,
+    "offset_m.z": z || undefined,
+    yaw_deg: output.yaw_deg || undefined,
+    zoom: output.zoom.map(({ focal_length_mm, count }) => `${focal_length_mm} ${count}`).join("\n"),
+    focus: output.focus.map(({ focus_distance_m, count }) => `${focus_distance_m} ${count}`).join("\n"),
+  };
+}
+
+/** Names only the fields that differ from `opened`, so that what others have changed since then stays. */
+export function draftChange(opened: Output, values: Values): Request<"set_output"> & { fields: string[] } {
+  const drafted = (some: Values): Record<string, unknown> => draftOutput(text(some.playback) ?? "", some);
+  const [before, after] = [drafted(outputValues(opened)), drafted(values)];
+  const fields = Object.keys({ ...before, ...after }).filter(
+    (key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]),
+  );
+  return {
+    output: { ...Object.fromEntries(fields.map((key) => [key, after[key]])), name: opened.name },
+    fields,
   };
 }

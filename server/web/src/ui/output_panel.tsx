@@ -1,18 +1,11 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { OutputStatus } from "../api/types";
-import { MORE_OUTPUT_FIELDS, OUTPUT_FIELDS } from "../model/form_fields";
 import { spokenRate } from "../model/format";
-import { draftOutput } from "../model/output_draft";
 import { useApp } from "./context";
-import { Form, type FormValues, type Texts } from "./field";
+import { AddOutputForm, ChangeOutputForm } from "./output_forms";
+import { OutputCounts, OutputsState } from "./output_health";
 import { Ask } from "./parts";
-
-const COUNTS = [
-  ["sent_frames", "Sent"],
-  ["missed_frames", "Missed"],
-  ["clamped_frames", "Clamped"],
-] as const;
 
 /** The playback, rate and id, and what else is not at its default. */
 function describe(output: OutputStatus["output"]): string {
@@ -25,6 +18,7 @@ function describe(output: OutputStatus["output"]): string {
     delay_ms && `delay ${delay_ms} ms`,
     yaw_deg && `yaw ${yaw_deg}°`,
     offset_m?.some(Boolean) && `offset ${offset_m.join(", ")} m`,
+    output.timecode === "house" && "house timecode",
     output.source_id,
   ];
   return facts.filter(Boolean).join(" · ");
@@ -32,8 +26,14 @@ function describe(output: OutputStatus["output"]): string {
 
 function Row({ status, added }: { status: OutputStatus; added: boolean }) {
   const { outputs, connection } = useApp();
-  const { output, warnings } = status;
+  const { output } = status;
   const row = useRef<HTMLLIElement>(null);
+  const opener = useRef<HTMLButtonElement>(null);
+  const editing = useSignal(false);
+  const close = () => {
+    editing.value = false;
+    opener.current?.focus();
+  };
   useLayoutEffect(() => {
     if (added) row.current?.focus();
   }, [added]);
@@ -45,6 +45,16 @@ function Row({ status, added }: { status: OutputStatus; added: boolean }) {
     <li ref={row} tabIndex={-1}>
       <div class="links">
         <h3 class="spring">{output.name}</h3>
+        <button
+          ref={opener}
+          class="quiet"
+          aria-label={`Change ${output.name}`}
+          aria-expanded={editing.value}
+          disabled={connection.viewOnly.value}
+          onClick={() => (editing.value = !editing.peek())}
+        >
+          Change
+        </button>
         <Ask
           text="Remove"
           label={`Remove ${output.name}`}
@@ -64,50 +74,21 @@ function Row({ status, added }: { status: OutputStatus; added: boolean }) {
             </p>
           ),
       )}
-      <dl>
-        {COUNTS.map(([key, title]) => (
-          <div key={key}>
-            <dt>{title}</dt>
-            <dd class={status[key] === "0" ? key : `${key} some`}>
-              {BigInt(status[key]).toLocaleString("en")}
-            </dd>
-          </div>
-        ))}
-      </dl>
-      {warnings.map((warning) => (
-        <p key={warning} class="warning">
-          {warning}
-        </p>
-      ))}
+      <OutputCounts status={status} />
+      {editing.value && <ChangeOutputForm output={output} onClose={close} />}
     </li>
   );
 }
 
 /** The daemon's FreeD and OpenTrackIO outputs, and the form that adds one for the playback being shown. */
 export function OutputPanel() {
-  const { outputs, connection, route, follower } = useApp();
+  const { outputs, route } = useApp();
   const added = useSignal<string | undefined>(undefined);
-  const playback = route.playback.value;
-  const rate = follower.state.value?.settings.frame_rate;
-  const protocolOf = ({ destination, protocol = "freed" }: Texts) =>
-    /^\s*(\w+):\/\//.exec(destination ?? "")?.[1] ?? protocol;
-  const fields = (texts: Texts) => {
-    const hints: Texts = {
-      rate: rate ? spokenRate(rate) : "60",
-      port: protocolOf(texts) === "freed" ? undefined : "55555",
-    };
-    return OUTPUT_FIELDS.map((field) => ({ ...field, hint: hints[field.path] ?? field.hint }));
-  };
-  const more = (texts: Texts) => MORE_OUTPUT_FIELDS.filter(({ only }) => !only || only === protocolOf(texts));
-  const submit = async (values: FormValues) =>
-    (added.value = await outputs.add(draftOutput(playback ?? "", values)));
-  let state = outputs.list.value?.length === 0 ? "Nothing is being sent." : "";
-  if (!connection.session.value) state = "No connection: this list may be out of date.";
   return (
     <>
       <section>
         <h2>Outputs</h2>
-        <p id="outputs-state">{state}</p>
+        <OutputsState />
         <ul id="output-list" class="cards">
           {outputs.list.value?.map((status) => (
             <Row key={status.output.name} status={status} added={status.output.name === added.value} />
@@ -115,15 +96,8 @@ export function OutputPanel() {
         </ul>
       </section>
       <section id="output-form">
-        <h2 id="output-heading">Send {playback ?? "a playback"}</h2>
-        <Form
-          fields={fields}
-          more={more}
-          action="Start sending"
-          resets
-          disabled={connection.viewOnly.value || playback === undefined}
-          submit={submit}
-        />
+        <h2 id="output-heading">Send {route.playback.value ?? "a playback"}</h2>
+        <AddOutputForm onAdded={(name) => (added.value = name)} />
       </section>
     </>
   );
