@@ -20,6 +20,7 @@ addEventListener("beforeunload", (event) => {
 function paint(localMs: number): void {
   requestAnimationFrame(paint);
   app.follower.advance(localMs);
+  app.house.advance(localMs);
   app.solo.advance(localMs);
   app.flight.advance(localMs);
   for (const painter of painters) painter();

@@ -7,6 +7,8 @@ import { Drag } from "./drag";
 import { Editor } from "./editor";
 import { Filing } from "./filing";
 import { Flight } from "./flight";
+import { Hand } from "./hand";
+import { House } from "./house";
 import { KeyMoves } from "./key_moves";
 import { Layout } from "./layout";
 import { Library } from "./library";
@@ -17,6 +19,7 @@ import { Selection } from "./selection";
 import { SharedSet } from "./shared_set";
 import { countingOf, Solo } from "./solo";
 import { Source } from "./source";
+import { Takes } from "./takes";
 import { Token } from "./token";
 import { Transport } from "./transport";
 
@@ -78,6 +81,7 @@ export function createApp() {
     const shown = (transport.rate.value === 0 ? drag.track.value?.draft : undefined) ?? frame.value;
     return shown && flight.over(shown);
   });
+  const onStage = computed(() => layout.panel.value === "Stage");
   return {
     token,
     connection,
@@ -105,7 +109,10 @@ export function createApp() {
     set: new SharedSet(connection, token, library),
     outputs: new Outputs(
       connection,
-      computed(() => layout.panel.value === "Outputs"),
+      computed(() => layout.panel.value === "Outputs" || onStage.value),
     ),
+    house: new House(connection, follower, onStage),
+    takes: new Takes(connection, follower, route.playback, onStage),
+    hand: new Hand(connection, follower.state),
   };
 }

@@ -3,6 +3,7 @@ import { Refusal } from "../api/connection";
 import type { Field } from "./fields";
 import { IMPORT_FIELDS, MORE_OUTPUT_FIELDS, OUTPUT_FIELDS, PLAYBACK_FIELDS } from "./form_fields";
 import { POINT_FIELDS, RAIL_FIELDS, shotFields } from "./rail_fields";
+import { CHASE_FROM } from "./stage_fields";
 
 const ENTRY_FIELDS = { points: Object.values(POINT_FIELDS).flat(), shots: shotFields([]) };
 const OTHER_FIELDS = [
@@ -11,9 +12,10 @@ const OTHER_FIELDS = [
   ...OUTPUT_FIELDS,
   ...MORE_OUTPUT_FIELDS,
   ...IMPORT_FIELDS,
+  CHASE_FROM,
 ];
 /** Where a request holds what a form has. */
-const WRAPPERS = /^(\w+\.)?(commands\[\d+]\.configure\.set|output|note|amendments\[\d+]\.to\.\w+)\./;
+const WRAPPERS = /^(\w+\.)?(commands\[\d+]\.(configure\.set|play)|output|note|amendments\[\d+]\.to\.\w+)\./;
 /** Text in quotes, a path, or a number with too many digits. */
 const PARTS = /"(?:[^"\\]|\\.)*"|[a-z]\w*(?:\[\d+]|\.[a-z]\w*)*|\d+\.\d{4,}(?![\de])/g;
 

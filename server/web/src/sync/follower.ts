@@ -56,6 +56,11 @@ export class Follower {
     if (frame && !(shown && sameShot(frame, shown))) this.frame.value = frame;
   }
 
+  /** Undefined until the clock has been probed. */
+  serverMs(localMs: number): number | undefined {
+    return this.clock.ready ? this.clock.serverMs(localMs) : undefined;
+  }
+
   private get durationS(): number {
     return this.state.peek()?.duration_s ?? Infinity;
   }

@@ -1,9 +1,9 @@
 // The forms that save a shot as a file.
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import type { Space } from "../api/types";
+import type { Request, Space } from "../api/types";
 import type { Doc } from "../model/document";
-import { fileOf } from "../model/filing";
+import { fileOf, type Filing } from "../model/filing";
 import { EXPORT_FIELDS, VIDEO_FIELDS } from "../model/form_fields";
 import { spokenRate } from "../model/format";
 import { tell } from "../model/notices";
@@ -11,6 +11,18 @@ import { recordVideo } from "../scene/video";
 import { useApp } from "./context";
 import { Form, type FormValues } from "./field";
 import { download } from "./parts";
+
+/** Has the daemon write a file, and passes on what it says of it. Rejects with a `Refusal`. */
+export async function saveExport(
+  filing: Filing,
+  name: string,
+  request: Request<"export_file">,
+): Promise<void> {
+  const { file, notes } = await filing.write(request);
+  download(name, file);
+  if (notes.length > 0)
+    tell({ title: `Saved ${name}`, reason: notes.join(". "), calm: true, actions: { Close: undefined } });
+}
 
 export function ExportForm({ doc }: { doc: Doc }) {
   const { filing, counting, follower } = useApp();
@@ -22,7 +34,7 @@ export function ExportForm({ doc }: { doc: Doc }) {
     }
     const settings = follower.state.peek()?.settings;
     const usual = settings?.frame_rate ?? doc.settings.frame_rate ?? counting.peek().frame_rate;
-    const { file, notes } = await filing.write({
+    await saveExport(filing, name, {
       rail: doc.name,
       revision: doc.revision,
       format: String(format),
@@ -33,9 +45,6 @@ export function ExportForm({ doc }: { doc: Doc }) {
           ? settings
           : { frame_rate: settings?.frame_rate, start_timecode: settings?.start_timecode },
     });
-    download(name, file);
-    if (notes.length > 0)
-      tell({ title: `Saved ${name}`, reason: notes.join(". "), calm: true, actions: { Close: undefined } });
   };
   return (
     <Form

@@ -8,7 +8,7 @@ import { useApp } from "./context";
 import { focusView } from "./keys";
 import { Dialog } from "./parts";
 
-const PANELS: Panel[] = ["Edit", "Review", "Playback", "Outputs"];
+const PANELS: Panel[] = ["Edit", "Review", "Playback", "Outputs", "Stage"];
 const ROLES = { unspecified: "", view: "View only", review: "Review only", control: "" };
 
 function TokenDialog({ onClose }: { onClose: () => void }) {

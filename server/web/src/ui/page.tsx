@@ -14,10 +14,17 @@ import { OutputPanel } from "./output_panel";
 import { PlaybackPanel } from "./playback_panel";
 import { ReviewPanel } from "./review_panel";
 import { Slate } from "./slate";
+import { StagePanel } from "./stage_panel";
 import { Timeline } from "./timeline";
 import { TransportBar } from "./transport_bar";
 
-const PANELS = { Edit: EditPanel, Review: ReviewPanel, Playback: PlaybackPanel, Outputs: OutputPanel };
+const PANELS = {
+  Edit: EditPanel,
+  Review: ReviewPanel,
+  Playback: PlaybackPanel,
+  Outputs: OutputPanel,
+  Stage: StagePanel,
+};
 
 function NoticeCard({ notice }: { notice: Notice }) {
   const choose = (action?: () => unknown) => {

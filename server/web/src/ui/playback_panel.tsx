@@ -77,6 +77,7 @@ export function PlaybackPanel() {
                 key={`${state?.name ?? ""} ${field.path}`}
                 field={field}
                 value={valueOf(field)}
+                note={field.path === "rate" && transport.chasing.value ? "The chase sets it" : undefined}
                 store={(value) => store(field, value)}
               />
             ))}

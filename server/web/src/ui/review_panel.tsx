@@ -50,7 +50,7 @@ function Notes({ doc }: { doc: Doc }) {
   const begun = useSignal<Partial<Note> | undefined>(undefined);
   const here = () => ({
     revision: doc.revision,
-    time_s: frame.peek()?.time_s ?? 0,
+    time_s: Math.max(frame.peek()?.time_s ?? 0, 0),
     timecode: frame.peek()?.timecode,
   });
   const onEdit = ({ text }: Texts) => (begun.value = text ? (begun.peek() ?? here()) : undefined);

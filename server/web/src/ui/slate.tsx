@@ -3,7 +3,7 @@ import { useApp } from "./context";
 
 /** What is being shown, and the choice of views. */
 export function Slate() {
-  const { source, route, library, follower, frame, drag, flight, layout } = useApp();
+  const { source, route, library, follower, frame, drag, flight, layout, solo } = useApp();
   const title = useComputed(() => {
     const entry = source.entry.value;
     if (entry && source.dropped.value)
@@ -21,17 +21,27 @@ export function Slate() {
       `revision ${doc.revision}${source.revision.value ? ` of ${entry.revision}` : ""}`,
       source.revision.value && !route.revision.value && "pinned",
       shot && `shot ${shot.index + 1}, ${shot.rail}`,
+      !solo.on.value && follower.state.value?.nudge && "nudged",
       drag.held.value && drag.track.value && "previewing a move",
       flight.on.value && "flying",
     ];
     return facts.filter(Boolean).join(" · ");
   });
+  const take = useComputed(() => {
+    const state = follower.state.value;
+    return follower.fresh.value && state?.recording ? state.take : undefined;
+  }).value;
   return (
     <div class="slate">
       <div class="spring">
         <h1 id="title">{title}</h1>
         <p id="subtitle">{subtitle}</p>
       </div>
+      {take && (
+        <span id="take" class="recording">
+          Take {take}
+        </span>
+      )}
       {source.revision.value && (
         <button class="quiet" onClick={() => route.show({ revision: "latest" })}>
           Show latest

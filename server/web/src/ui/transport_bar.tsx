@@ -23,9 +23,9 @@ export function TransportBar() {
   const [rate, alone, state] = [transport.rate.value, solo.on.value, follower.state.value];
   let mode = connection.session.value ? "" : "No connection";
   if (alone) mode = `${rate === 0 ? "Paused" : "Playing"} alone`;
-  else if (state && follower.fresh.value) mode = MODES[state.mode];
+  else if (state && follower.fresh.value) mode = transport.chasing.value ? "Chasing" : MODES[state.mode];
   if (rate !== 0 && rate !== 1) mode += ` ${brief(rate)}×`;
-  const pending = !alone && follower.fresh.value && state?.queue[0]?.description;
+  const pending = !alone && follower.fresh.value && state?.queue[0];
   const idle = !useComputed(() => frame.value !== undefined).value;
   return (
     <div id="transport">
@@ -37,7 +37,8 @@ export function TransportBar() {
         </span>
         {pending && (
           <span id="pending" role="status">
-            Pending: {pending}
+            Pending: {pending.description}
+            {pending.at_timecode && ` at ${pending.at_timecode}`}
           </span>
         )}
       </div>
