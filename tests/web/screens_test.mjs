@@ -52,7 +52,7 @@ test("the picture comes first, and every control can be tapped", (t) =>
           .forEach(({ x, y }, i) =>
             assert.ok(y !== labels[i].y || x >= labels[i].right - 0.5, "two labels overlap"),
           );
-        for (const panel of ["Edit", "Review", "Playback", "Outputs", "Shots"]) {
+        for (const panel of ["Edit", "Review", "Playback", "Outputs", "Stage", "Shots"]) {
           await button(page, panel).tap();
           assert.deepEqual(await covered(page, ":is(aside, #transport)"), [], panel);
         }

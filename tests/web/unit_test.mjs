@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { setImmediate as settled } from "node:timers/promises";
 import { pageModules } from "./support.mjs";
 
 const {
@@ -15,6 +16,11 @@ const {
   setArrival,
   Placement,
   draftOutput,
+  draftChange,
+  outputValues,
+  labelAfter,
+  houseLabelAt,
+  Hand,
   typedNumber,
   worded,
   Refusal,
@@ -30,6 +36,9 @@ const {
     "timing_edits",
     "placement",
     "output_draft",
+    "timecode",
+    "house",
+    "hand",
     "typed",
     "wording",
     "notes",
@@ -283,4 +292,93 @@ test("lens points are read as typed or pasted, and a doubtful one is refused", (
       message: /^Line 2 /,
     });
   }
+});
+
+test("a change to an output names only what differs", () => {
+  const output = {
+    name: "wall",
+    playback: "dolly",
+    destination: "freed://[::1]:40000",
+    rate: { numerator: 30000, denominator: 1001 },
+    delay_frames: 2,
+    camera_id: 0,
+    source_id: "",
+    yaw_deg: 5,
+    zoom: [{ focal_length_mm: 24.5, count: 0 }],
+    focus: [],
+    timecode: "playback",
+  };
+  const changed = (values) => draftChange(output, { ...outputValues(output), ...values });
+  assert.deepEqual(changed({ port: 40000 }).fields, []);
+  assert.deepEqual(changed({ yaw_deg: undefined, delay_unit: "ms" }), {
+    output: { name: "wall", delay_frames: undefined, delay_ms: 2, yaw_deg: undefined },
+    fields: ["delay_frames", "yaw_deg", "delay_ms"],
+  });
+});
+
+/** The label after one, as an odometer turns. */
+function turned([hh, mm, ss, ff], aSecond, dropped) {
+  if (ff + 1 < aSecond) return [hh, mm, ss, ff + 1];
+  if (ss < 59) return [hh, mm, ss + 1, 0];
+  if (mm < 59) return [hh, mm + 1, 0, (mm + 1) % 10 === 0 ? 0 : dropped];
+  return [(hh + 1) % 24, 0, 0, 0];
+}
+
+test("labels count on and back, through dropped frames and midnight", () => {
+  for (const [numerator, denominator, aSecond, dropped] of [
+    [24000, 1001, 24, 0],
+    [25, 0, 25, 0],
+    [30000, 1001, 30, 0],
+    [30000, 1001, 30, 2],
+    [60000, 1001, 60, 4],
+  ]) {
+    const spelt = (parts) =>
+      parts
+        .map((part) => String(part).padStart(2, "0"))
+        .join(":")
+        .replace(/:(?=\d+$)/, dropped ? ";" : ":");
+    let parts = [23, 49, 58, 0];
+    const first = spelt(parts);
+    for (let frames = 0; frames < 12 * 60 * aSecond; ++frames) {
+      assert.equal(labelAfter(first, frames, { numerator, denominator }), spelt(parts));
+      assert.equal(labelAfter(spelt(parts), -frames, { numerator, denominator }), first);
+      parts = turned(parts, aSecond, dropped);
+    }
+  }
+});
+
+test("house time counts from its frame's start, at its speed", () => {
+  const rate = { numerator: 30000, denominator: 1001 };
+  const house = { rate, timecode: "10:00:59;29", frame_start_ns: `${EPOCH_MS}000000` };
+  const after = (ms, speed = 1) => houseLabelAt({ ...house, speed }, EPOCH_MS + ms);
+  assert.deepEqual(
+    [after(-0.1), after(0.1), after(33.3), after(33.4), after(33.3, 1.01), after(5000, 0)],
+    ["10:00:59;28", "10:00:59;29", "10:00:59;29", "10:01:00;02", "10:01:00;02", "10:00:59;29"],
+  );
+  assert.equal(houseLabelAt({ timecode: "" }, EPOCH_MS), undefined);
+});
+
+test("nudges go one at a time, and the last of every part always goes", async () => {
+  const [sent, answers] = [[], []];
+  const request = (_, { nudge, clear }) => {
+    sent.push([nudge, clear]);
+    return new Promise((resolve) => answers.push(resolve));
+  };
+  const state = { name: "dolly", nudge: { roll_deg: 9 } };
+  const hand = new Hand({ request }, { value: state, peek: () => state });
+  const answer = () => settled(answers.shift()());
+  for (const nudge of [{ pan_deg: 1 }, { pan_deg: 2 }, { tilt_deg: 3 }, { pan_deg: 4 }]) hand.set(nudge);
+  assert.deepEqual(hand.nudge.value, { roll_deg: 9, pan_deg: 4, tilt_deg: 3 });
+  await answer();
+  hand.set({ pan_deg: 5 });
+  hand.clear();
+  hand.set({ zoom: 2 });
+  assert.deepEqual(hand.nudge.value, { zoom: 2 });
+  await answer();
+  await answer();
+  assert.deepEqual(sent, [
+    [{ pan_deg: 1 }, false],
+    [{ pan_deg: 4, tilt_deg: 3 }, false],
+    [{ zoom: 2 }, true],
+  ]);
 });
