@@ -66,7 +66,7 @@ void assign(pb::Message& message, std::string_view path, const std::string& valu
 bool needs_connection(const Request& request) {
   return request.has_watch_playback() || request.has_watch_frames() || request.has_watch_rails() ||
          request.has_acknowledge() || request.has_unsubscribe() || request.has_take_control() ||
-         request.has_release_control() || request.has_backup();
+         request.has_release_control() || request.has_backup() || request.has_watch_node();
 }
 
 class RouteCodec final : public Codec {

@@ -24,7 +24,8 @@ Deadline after(Duration timeout) {
 bool is_unasked_error(const v1::ServerMessage& message) { return message.id() == 0 && message.has_error(); }
 
 int answer_field(const v1::ClientMessage& request) {
-  if (request.has_watch_playback() || request.has_watch_frames() || request.has_watch_rails())
+  if (request.has_watch_playback() || request.has_watch_frames() || request.has_watch_rails() ||
+      request.has_watch_node())
     return v1::ServerMessage::kSubscribed;
   return request.request_case();
 }

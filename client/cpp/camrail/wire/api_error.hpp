@@ -53,6 +53,7 @@ inline constexpr Reason kTooManyConnections{v1::CODE_RESOURCE_EXHAUSTED, "TOO_MA
 inline constexpr Reason kStorageFailed{v1::CODE_INTERNAL, "STORAGE_FAILED"};
 inline constexpr Reason kInternal{v1::CODE_INTERNAL, "INTERNAL"};
 inline constexpr Reason kShuttingDown{v1::CODE_UNAVAILABLE, "SHUTTING_DOWN"};
+inline constexpr Reason kNoQuorum{v1::CODE_UNAVAILABLE, "NO_QUORUM"};
 inline constexpr Reason kTimedOut{v1::CODE_DEADLINE_EXCEEDED, "TIMED_OUT"};
 // The client library's own.
 inline constexpr Reason kConnectionFailed{v1::CODE_UNAVAILABLE, "CONNECTION_FAILED"};
