@@ -5,6 +5,9 @@ camrail_library(cli COLD
     file_options.cpp
     frame_printer.cpp
     frames.cpp
+    house_feed.cpp
+    house_link.cpp
+    house_text.cpp
     interrupt.cpp
     lens_options.cpp
     limit_options.cpp
@@ -20,7 +23,7 @@ camrail_library(cli COLD
     tables.cpp
     tokens.cpp
     tracking_line.cpp
-  PUBLIC camrail::client camrail::export camrail::import camrail::tracking fmt::fmt
+  PUBLIC camrail::client camrail::export camrail::import camrail::tracking camrail::timecode fmt::fmt
   PRIVATE camrail::inputs Boost::headers CLI11::CLI11 tomlplusplus::tomlplusplus)
 # It runs once, and optimising it would double its build time.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)

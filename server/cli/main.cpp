@@ -49,6 +49,7 @@ int main(int argc, char** argv) {
                                output_command(),
                                monitor_command(),
                                record_command(),
+                               timecode_command(),
                                status_command(),
                                backup_command(),
                                bench_command()}};

@@ -26,6 +26,7 @@ camrail_library(commands COLD
     serve.cpp
     status.cpp
     takes.cpp
+    timecode.cpp
     transport.cpp
     watch.cpp
   PUBLIC camrail::cli
