@@ -77,6 +77,9 @@ constexpr auto kCalls = std::to_array<Call>({
     {Request::kHello, kView, ThreadKind::kDoor, 16, hello},
     {Request::kSyncClock, kView, ThreadKind::kAhead, 4, sync_clock},
     {Request::kGetStatus, kView, ThreadKind::kReader, 2048, get_status},
+    {Request::kGetCluster, kView, ThreadKind::kReader, 256, get_cluster},
+    {Request::kNodeBeat, kControl, ThreadKind::kAhead, 16, node_beat},
+    {Request::kWatchNode, kControl, ThreadKind::kTransport, 6144, watch_node},
     {Request::kBackup, kControl, ThreadKind::kLong, 4096, backup},
 });
 
@@ -86,6 +89,13 @@ constexpr auto kCalls = std::to_array<Call>({
 namespace camrail {
 
 std::span<const Call> all_calls() { return handlers::kCalls; }
+
+bool changes_show(const v1::ClientMessage& request) {
+  const bool stays = request.has_preview_rail() || request.has_select() || request.has_import_file() ||
+                     request.has_backup() || request.has_node_beat() || request.has_watch_node() ||
+                     (request.has_process_rail() && request.process_rail().name().empty());
+  return find_call(request)->role != v1::ROLE_VIEW && !stays;
+}
 
 const Call* find_call(const v1::ClientMessage& request) {
   const auto* const found = std::ranges::find(handlers::kCalls, request.request_case(), &Call::request);

@@ -46,6 +46,9 @@ struct Call {
 /// One for each request of the schema.
 std::span<const Call> all_calls();
 
+/// Whether, in a cluster, only the leader may serve it.
+bool changes_show(const v1::ClientMessage& request);
+
 /// Null if the message holds no request that is known here.
 const Call* find_call(const v1::ClientMessage& request);
 

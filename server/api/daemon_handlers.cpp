@@ -1,10 +1,28 @@
-// The requests about the daemon itself: its outputs, limits, clock, status and backups.
+// The requests about the daemon itself: its outputs, limits, clock, status, cluster and backups.
+#include <algorithm>
+
 #include "camrail/curve/checkpoint.hpp"
 #include "camrail/document/names.hpp"
 #include "camrail/rail/invalid_input.hpp"
 #include "server/api/handlers.hpp"
 
 namespace camrail::handlers {
+namespace {
+
+void list_with_senders(Service& service, const v1::Cluster& cluster,
+                       google::protobuf::RepeatedPtrField<v1::OutputStatus>& outputs) {
+  service.show().outputs.list(outputs);
+  const auto sender = std::ranges::find_if(cluster.nodes(), &v1::Node::sending);
+  if (sender == cluster.nodes().end()) return;
+  for (v1::OutputStatus& output : outputs) output.set_sender(sender->name());
+}
+
+ClusterNode& node_of(const Service& service) {
+  if (service.node() == nullptr) throw InvalidInput("", "this daemon is no node of a cluster");
+  return *service.node();
+}
+
+}  // namespace
 
 void add_output(Service& service, Exchange& exchange) {
   const v1::AddOutputRequest& request = exchange.request.add_output();
@@ -31,7 +49,8 @@ void set_output(Service& service, Exchange& exchange) {
 }
 
 void list_outputs(Service& service, Exchange& exchange) {
-  service.show().outputs.list(*exchange.answer.mutable_list_outputs()->mutable_outputs());
+  list_with_senders(service, service.cluster_status(),
+                    *exchange.answer.mutable_list_outputs()->mutable_outputs());
 }
 
 void remove_output(Service& service, Exchange& exchange) {
@@ -83,11 +102,22 @@ void get_status(Service& service, Exchange& exchange) {
   constexpr std::size_t kBytesPerClient = 768;
   checkpoint(service.connections().count() * kBytesPerClient);
   v1::GetStatusResponse& status = *exchange.answer.mutable_get_status() = service.connections().status();
-  service.show().outputs.list(*status.mutable_outputs());
+  if (service.node() != nullptr) *status.mutable_cluster() = service.cluster_status();
+  list_with_senders(service, status.cluster(), *status.mutable_outputs());
   service.sequencer().report(status);
   if (service.show().house.rate()) *status.mutable_house_time() = service.show().house.now();
   for (v1::RefusedFile& file : service.refused_files()) *status.add_refused_files() = std::move(file);
 }
+
+void get_cluster(Service& service, Exchange& exchange) {
+  *exchange.answer.mutable_get_cluster() = service.cluster_status();
+}
+
+void node_beat(Service& service, Exchange& exchange) {
+  exchange.answer.mutable_node_beat()->set_body(node_of(service).beat(exchange.request.node_beat().body()));
+}
+
+void watch_node(Service& service, Exchange& exchange) { node_of(service).watch(exchange.defer()); }
 
 void backup(Service& service, Exchange& exchange) {
   *exchange.answer.mutable_backup() = service.backups().read(*exchange.peer(), exchange.request.backup());

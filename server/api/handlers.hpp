@@ -86,6 +86,9 @@ Handler remove_output;
 Handler hello;
 Handler sync_clock;
 Handler get_status;
+Handler get_cluster;
+Handler node_beat;
+Handler watch_node;
 Handler backup;
 
 }  // namespace camrail::handlers

@@ -19,7 +19,7 @@ void add_note(Service& service, Exchange& exchange) {
   check_length(note.author(), kLongestWord, "note.author");
   check_length(note.timecode(), kLongestWord, "note.timecode");
   check_range(note.time_s(), 0, kMaxTimeS, "note.time_s");
-  if (note.author().empty()) note.set_author(exchange.peer()->id().name());
+  if (note.author().empty()) note.set_author(exchange.actor().name());
   service.submit(
       exchange, AddNote{request.name(), std::move(note)},
       [](Outcome& made, v1::ServerMessage& out) { *out.mutable_add_note() = std::get<v1::Note>(made); });

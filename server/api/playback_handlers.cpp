@@ -20,8 +20,7 @@ void create_playback(Service& service, Exchange& exchange) {
 }
 
 void delete_playback(Service& service, Exchange& exchange) {
-  service.submit(exchange,
-                 DeletePlayback{exchange.peer()->id(), exchange.request.delete_playback().playback()},
+  service.submit(exchange, DeletePlayback{exchange.actor(), exchange.request.delete_playback().playback()},
                  [](Outcome&, v1::ServerMessage& out) { out.mutable_delete_playback(); });
 }
 
@@ -49,11 +48,11 @@ void command(Service& service, Exchange& exchange) {
   Show& show = service.show();
   const RevisionFinder find = [&](std::uint64_t revision) {
     // So that no bake is wasted.
-    show.playbacks.check_control(exchange.peer()->id(), request.playback());
+    show.playbacks.check_control(exchange.actor(), request.playback());
     return show.revisions.require(show.playbacks.last_leg(request.playback()).source->name(), revision)
         ->source;
   };
-  Order order{exchange.peer()->id(), request.playback(), to_commands(request, find),
+  Order order{exchange.actor(), request.playback(), to_commands(request, find),
               request.has_at_ns() ? std::optional(request.at_ns()) : std::nullopt, request.at_timecode()};
   if (order.at_ns && !order.at_timecode.empty())
     throw InvalidInput("at_timecode", "cannot be given with at_ns");
@@ -68,28 +67,28 @@ void command(Service& service, Exchange& exchange) {
 
 void cancel(Service& service, Exchange& exchange) {
   *exchange.answer.mutable_cancel() =
-      service.show().playbacks.cancel(exchange.peer()->id(), exchange.request.cancel());
+      service.show().playbacks.cancel(exchange.actor(), exchange.request.cancel());
   service.answer_once_saved(exchange);
 }
 
 void drive(Service& service, Exchange& exchange) {
-  service.show().playbacks.drive(exchange.peer()->id(), exchange.request.drive());
+  service.show().playbacks.drive(exchange.actor(), exchange.request.drive());
   exchange.answer.mutable_drive();
 }
 
 void nudge(Service& service, Exchange& exchange) {
   *exchange.answer.mutable_nudge() =
-      service.show().playbacks.nudge(exchange.peer()->id(), exchange.request.nudge());
+      service.show().playbacks.nudge(exchange.actor(), exchange.request.nudge());
 }
 
 void take_control(Service& service, Exchange& exchange) {
   *exchange.answer.mutable_take_control() =
-      service.show().playbacks.take_control(exchange.peer()->id(), exchange.request.take_control());
+      service.show().playbacks.take_control(exchange.actor(), exchange.request.take_control());
 }
 
 void release_control(Service& service, Exchange& exchange) {
   *exchange.answer.mutable_release_control() = service.show().playbacks.release_control(
-      exchange.peer()->id(), exchange.request.release_control().playback());
+      exchange.actor(), exchange.request.release_control().playback());
 }
 
 void watch_playback(Service& service, Exchange& exchange) {

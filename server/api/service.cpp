@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <future>
 #include <utility>
 
 #include "camrail/wire/api_error.hpp"
@@ -24,6 +25,11 @@ const Call& allowed_call(const Exchange& exchange) {
                              v1::ClientMessage::descriptor()->FindFieldByNumber(call->request)->name(),
                              call->role == v1::ROLE_REVIEW ? "review or a control" : "control",
                              exchange.peer()->role() == v1::ROLE_REVIEW ? " and add notes" : ""));
+}
+
+Sequencer::Start start_of(const ServiceOptions& options) {
+  if (options.in_cluster) return Sequencer::Start::kStandby;
+  return options.resume ? Sequencer::Start::kResumed : Sequencer::Start::kPaused;
 }
 
 Limits from_flags(Limits limits) {
@@ -57,9 +63,43 @@ Service::Service(Store& store, const HostClock& host, const Executors& executors
       access_(options.tokens),
       show_(store, host, from_flags(options.limits), options.retention, options.loops,
             std::move(open_output)),
-      sequencer_(store, show_, options.resume, options.house),
+      sequencer_(store, show_, start_of(options)),
       backups_(store) {
+  if (!options.in_cluster) show_.house.start(options.house);
   show_.connections.note_start();
+}
+
+void Service::on_sequencer(const std::function<void()>& job) {
+  const auto task = std::make_shared<std::packaged_task<void()>>(job);
+  std::future<void> done = task->get_future();
+  post_to_sequencer([task] { (*task)(); });
+  done.get();
+}
+
+/// Returns whether the request has been taken away: to the leader, or until etcd confirms that this node is
+/// that.
+bool Service::leaves_to_cluster(Exchange& exchange) {
+  v1::ClientMessage& asked = exchange.request;
+  if (asked.has_on_behalf() && (node_ == nullptr || exchange.peer()->is_viewer())) asked.clear_on_behalf();
+  if (node_ == nullptr) return false;
+  const bool subscribes = asked.has_watch_playback() || asked.has_watch_frames() || asked.has_watch_rails();
+  if (subscribes && node_->is_cut_off()) throw cut_off_error();
+  if (!changes_show(asked)) return false;
+  const bool here = node_->takes(asked);
+  if (!here && asked.has_on_behalf()) throw not_leader();
+  // A command is in force before it is committed, so with etcd gone it must not be begun.
+  if (here && !asked.has_command() && !asked.has_cancel()) return false;
+  const ThreadKind place = place_of(*find_call(asked), exchange);
+  const Reply reply = exchange.defer();
+  const auto request = std::make_shared<v1::ClientMessage>(std::move(asked));
+  if (here) {
+    node_->confirm(
+        [=, this](bool leads) { leads ? send_to(place, reply, request) : reply.fail(no_leader()); });
+  } else {
+    *request->mutable_on_behalf() = reply.peer()->id();
+    node_->pass_on(reply, request);
+  }
+  return true;
 }
 
 void Service::preload(std::vector<BakedRail> rails, const std::vector<v1::Sequence>& sequences,
@@ -106,7 +146,7 @@ void Service::play_on_loop(const std::string& name) {
 }
 
 void Service::start(Playbacks::Alarm alarm) {
-  sequencer_.save(/*mark_time=*/true);
+  if (node_ == nullptr) sequencer_.save(/*mark_time=*/true);
   show_.playbacks.start(std::move(alarm), [this] {
     if (save_waits_.exchange(true)) return;
     executors_.sequencer.post({[this] {
@@ -122,7 +162,7 @@ void Service::attend() {
 
 void Service::stop() {
   show_.playbacks.stop();
-  sequencer_.save(/*mark_time=*/true);
+  if (node_ == nullptr) sequencer_.save(/*mark_time=*/true);
 }
 
 std::shared_ptr<Session> Service::open_session(Arrival arrival) {
@@ -146,6 +186,7 @@ std::string Service::metrics_text() {
   metrics.set_subscribed_frames(show_.connections.distinct_frames().taken(),
                                 show_.connections.sent_frames().taken());
   metrics.set_house_time(show_.house.now());
+  if (node_ != nullptr) metrics.set_cluster(node_->status());
   return metrics.text();
 }
 
@@ -174,6 +215,7 @@ Executor& Service::executor_of(ThreadKind place) const {
 
 void Service::dispatch(Exchange& exchange) {
   const Call& call = allowed_call(exchange);
+  if (leaves_to_cluster(exchange)) return;
   const ThreadKind place = place_of(call, exchange);
   if (place == ThreadKind::kDoor) exchange.peer()->set_executor(nullptr);
   place == ThreadKind::kAhead || place == ThreadKind::kDoor ? call.handler(*this, exchange)
@@ -192,6 +234,7 @@ void Service::dispatch_large(const Reply& reply, Decode decode) {
     reply.serve(request, [&](Exchange& exchange) {
       decode(request);
       const Call& call = allowed_call(exchange);
+      if (leaves_to_cluster(exchange)) return;
       const ThreadKind place = place_of(call, exchange);
       if (place != (viewer ? ThreadKind::kReader : ThreadKind::kEditor)) return send_to(place, exchange);
       checkpoint(call.kib * 1024);
@@ -258,7 +301,7 @@ void Service::disconnect(const PeerPtr& peer, std::vector<std::pair<Reply, Decod
   if (executor != nullptr) executor->drop(peer->number());
   if (!peer->used_transport()) return;
   // A desk may send several commands and hang up. Those that waited only for one another still count.
-  if (executor != &executors_.transport || peer->is_viewer()) left.clear();
+  if (executor != &executors_.transport || peer->is_viewer() || node_ != nullptr) left.clear();
   executors_.transport.post({[this, peer, left = std::move(left)] {
                                bool going = true;
                                for (const auto& waiting : left) {
@@ -289,6 +332,7 @@ void Service::submit(Exchange& exchange, Mutation mutation, Describe describe, I
   executors_.sequencer.post({[this, reply, mutation = std::move(mutation), describe = std::move(describe),
                               charge, again]() mutable {
     v1::ServerMessage answer;
+    const std::uint64_t term = node_ != nullptr ? node_->term() : 0;
     try {
       std::optional<Work> work(std::in_place, rules_, false, nullptr, show_.clock.now_ns());
       Outcome outcome = sequencer_.run(std::move(mutation));
@@ -302,21 +346,26 @@ void Service::submit(Exchange& exchange, Mutation mutation, Describe describe, I
       return reply.fail(failure);
     }
     charge->force(0);
-    answer.has_command() ? send_once_saved(reply, std::move(answer)) : reply.send(std::move(answer));
+    answer.has_command() ? send_once_saved(reply, std::move(answer), term) : reply.send(std::move(answer));
   }});
 }
 
 void Service::answer_once_saved(Exchange& exchange) {
   const auto charge = charge_in_passing(show_.account, Use::kMessages, exchange.answer.SpaceUsedLong());
-  executors_.sequencer.post({[this, reply = exchange.defer().release(), answer = std::move(exchange.answer),
-                              charge] { send_once_saved(reply, answer); }});
+  executors_.sequencer.post(
+      {[this, reply = exchange.defer().release(), answer = std::move(exchange.answer), charge,
+        term = node_ != nullptr ? node_->term() : 0] { send_once_saved(reply, answer, term); }});
 }
 
 /// On the sequencer's thread. Commands that pile up there are saved by the first one's commit.
-void Service::send_once_saved(const Reply& reply, v1::ServerMessage answer) {
+void Service::send_once_saved(const Reply& reply, v1::ServerMessage answer, std::uint64_t term) {
   v1::PlaybackState& state =
       answer.has_command() ? *answer.mutable_command()->mutable_state() : *answer.mutable_cancel();
   state.set_save_error(sequencer_.save(/*mark_time=*/false));
+  // In a cluster only what etcd has is sure to last, and a node that has lost the lead has dropped the rest.
+  if (node_ != nullptr && (!state.save_error().empty() || term == 0 || sequencer_.term() != term))
+    return reply.fail(
+        outcome_unknown(state.save_error().empty() ? "the lead has changed" : state.save_error()));
   reply.send(std::move(answer));
 }
 

@@ -8,6 +8,7 @@
 
 #include "server/api/backups.hpp"
 #include "server/api/calls.hpp"
+#include "server/api/cluster_node.hpp"
 #include "server/sequencer/sequencer.hpp"
 #include "server/sessions/executor.hpp"
 #include "server/sessions/session.hpp"
@@ -19,12 +20,14 @@ struct ServiceOptions {
   Limits limits{};
   Retention retention{};
   Tokens tokens{};
-  /// As for `Sequencer`.
+  /// Playbacks go on as if the daemon had never stopped.
   bool resume = false;
   /// How many event loops have subscribers.
   std::size_t loops = 1;
   /// The labels of house time, if it is to run from the time of day.
   std::optional<Timecode> house{};
+  /// It starts as a standby, and a node sees to house time.
+  bool in_cluster = false;
 };
 
 /// Where the service's work runs. They must be stopped before it is.
@@ -72,6 +75,17 @@ class Service final : Dispatcher {
   void set_refused_files(std::vector<v1::RefusedFile> files);
   std::vector<v1::RefusedFile> refused_files() const;
 
+  /// Before it has any client. The node must outlive its threads.
+  void set_node(ClusterNode* node) noexcept { node_ = node; }
+  /// Null for a lone daemon.
+  ClusterNode* node() const noexcept { return node_; }
+  /// Empty for a lone daemon.
+  v1::Cluster cluster_status() const { return node_ != nullptr ? node_->status() : v1::Cluster(); }
+  /// For the node. `job` must not throw.
+  void post_to_sequencer(std::function<void()> job) { executors_.sequencer.post({std::move(job)}); }
+  /// The same, but it waits, and throws what `job` does.
+  void on_sequencer(const std::function<void()>& job);
+
   /// For Prometheus.
   std::string metrics_text();
 
@@ -96,7 +110,7 @@ class Service final : Dispatcher {
   /// later requests do not wait for that.
   void answer_once_saved(Exchange& exchange);
 
-  const Sequencer& sequencer() const noexcept { return sequencer_; }
+  Sequencer& sequencer() noexcept { return sequencer_; }
   Backups& backups() noexcept { return backups_; }
 
  private:
@@ -108,16 +122,18 @@ class Service final : Dispatcher {
   void disconnect(const PeerPtr& peer, std::vector<std::pair<Reply, Decode>> left) override;
 
   void send_to(ThreadKind place, const Reply& reply, const std::shared_ptr<v1::ClientMessage>& request);
+  bool leaves_to_cluster(Exchange& exchange);
   ThreadKind place_of(const Call& call, const Exchange& exchange) const;
   Executor& executor_of(ThreadKind place) const;
   bool reclaim(bool for_viewer);
-  void send_once_saved(const Reply& reply, v1::ServerMessage answer);
+  void send_once_saved(const Reply& reply, v1::ServerMessage answer, std::uint64_t term);
 
   Executors executors_;
   Access access_;
   Show show_;
   Sequencer sequencer_;
   Backups backups_;
+  ClusterNode* node_ = nullptr;
   SessionHost host_{show_.limits, access_, show_.metrics, show_.account, show_.connections, *this};
   WorkRules rules_{show_.limits, show_.clock, show_.account,
                    [this](bool for_viewer) { return reclaim(for_viewer); }};

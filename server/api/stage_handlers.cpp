@@ -14,7 +14,7 @@ void get_house_time(Service& service, Exchange& exchange) {
 
 void report_timecode(Service& service, Exchange& exchange) {
   *exchange.answer.mutable_report_timecode() =
-      service.show().house.report(exchange.peer()->id(), exchange.request.report_timecode());
+      service.show().house.report(exchange.actor(), exchange.request.report_timecode());
 }
 
 /// A page's token is the number that its takes come after.

@@ -1,6 +1,7 @@
 camrail_library(cli COLD
   SOURCES
     arguments.cpp
+    cluster_options.cpp
     config_file.cpp
     file_options.cpp
     frame_printer.cpp
@@ -24,7 +25,7 @@ camrail_library(cli COLD
     tokens.cpp
     tracking_line.cpp
   PUBLIC camrail::client camrail::export camrail::import camrail::tracking camrail::timecode fmt::fmt
-  PRIVATE camrail::inputs Boost::headers CLI11::CLI11 tomlplusplus::tomlplusplus)
+  PRIVATE camrail::cluster camrail::inputs Boost::headers CLI11::CLI11 tomlplusplus::tomlplusplus)
 # It runs once, and optimising it would double its build time.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
 add_subdirectory(commands)

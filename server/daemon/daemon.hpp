@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "camrail/time/timecode.hpp"
+#include "server/cluster/options.hpp"
 #include "server/daemon/start_files.hpp"
 #include "server/daemon/watched_folder.hpp"
 #include "server/documents/history.hpp"
@@ -51,6 +52,8 @@ struct DaemonOptions {
   bool resume = false;
   /// As for `ServiceOptions`.
   std::optional<Timecode> house;
+  /// Unset for a lone daemon.
+  std::optional<ClusterOptions> cluster;
   /// A playback to set looping at the start; empty for none.
   std::string play;
 };

@@ -74,22 +74,48 @@ std::string rate_name(const Timecode& labels) {
                      labels.drops_frames() ? " drop-frame" : "");
 }
 
-void HouseClock::start(const std::optional<Timecode>& labels, const std::string& saved) {
+void HouseClock::start(const std::optional<Timecode>& labels) {
   const std::lock_guard lock(mutex_);
+  if (!labels || (has_signal_source() && lock_->line().labels == *labels)) return;
   started_ns_ = clock_.now_ns();
-  stored::House before;
-  const bool was_saved = before.ParseFromString(saved) && before.has_line();
-  if (was_saved && (!labels || to_line(before.line()).labels == *labels)) {
-    lock_.emplace(to_line(before.line()));
-    source_ = before.source();
-    input_ = before.input();
-  } else if (labels) {
-    // Its edges are the ticks of its rate, so a playback at that rate shows whole frames on them.
-    const std::int64_t first_frame = -tick_at(labels->rate(), clock_.midnight_ns());
-    lock_.emplace(HouseLine{*labels, started_ns_, started_ns_, 0, 0, first_frame});
-    source_ = v1::HOUSE_SOURCE_TIME_OF_DAY;
-  }
-  if (lock_) playbacks_.follow_house(lock_->line());
+  // Its edges are the ticks of its rate, so a playback at that rate shows whole frames on them.
+  const std::int64_t first_frame = -tick_at(labels->rate(), clock_.midnight_ns());
+  lock_.emplace(HouseLine{*labels, started_ns_, started_ns_, 0, 0, first_frame});
+  source_ = v1::HOUSE_SOURCE_TIME_OF_DAY;
+  input_.clear();
+  publish();
+}
+
+void HouseClock::adopt(const std::string& saved, bool if_later) {
+  stored::House house;
+  if (!house.ParseFromString(saved) || !house.has_line()) return;
+  const HouseLine line = to_line(house.line());
+  const std::lock_guard lock(mutex_);
+  const bool has_one = source_ != v1::HOUSE_SOURCE_UNSPECIFIED;
+  if (has_one &&
+      (line.from_ns == lock_->line().from_ns || (if_later && line.from_ns < lock_->line().from_ns)))
+    return;
+  started_ns_ = clock_.now_ns();
+  source_ = house.source();
+  input_ = house.input();
+  lock_.emplace(line, has_signal_source());
+  playbacks_.follow_house(line);
+}
+
+void HouseClock::hear(const v1::HouseTime& leaders) {
+  const std::lock_guard lock(mutex_);
+  leaders_ = leaders;
+  if (leaders.lock() == v1::HOUSE_LOCK_LOCKED) started_ns_ = leaders.server_time_ns();
+}
+
+void HouseClock::publish() {
+  if (herald_) herald_(encode());
+  playbacks_.follow_house(lock_->line());
+}
+
+void HouseClock::tell_herald() const {
+  const std::lock_guard lock(mutex_);
+  if (herald_ && source_ != v1::HOUSE_SOURCE_UNSPECIFIED) herald_(encode());
 }
 
 void HouseClock::check_reader(const v1::ClientId& reader, std::int64_t now_ns) const {
@@ -125,7 +151,7 @@ v1::HouseTime HouseClock::report(const v1::ClientId& reader, const v1::ReportTim
     input_ = request.input();
   }
   const HouseLine& line = lock_->line();
-  if (changed) playbacks_.follow_house(line);
+  if (changed) publish();
   if (line.first_frame != before.first_frame || line.held.has_value() != before.held.has_value())
     log_info("house time {} {}", line.held ? "stops at" : "runs from", line.labels.label(frame));
   return describe(now_ns);
@@ -147,7 +173,10 @@ bool HouseClock::has_signal_source() const noexcept {
 
 std::string HouseClock::saved() const {
   const std::lock_guard lock(mutex_);
-  if (!has_signal_source()) return {};
+  return source_ == v1::HOUSE_SOURCE_UNSPECIFIED ? "" : encode();
+}
+
+std::string HouseClock::encode() const {
   stored::House house;
   write_line(lock_->line(), *house.mutable_line());
   house.set_source(source_);
@@ -167,6 +196,14 @@ v1::HouseTime HouseClock::describe(std::int64_t now_ns) const {
   time.set_frame_start_ns(line.server_at(tick_time_ns(rate, tick_at(rate, line.house_at(now_ns)))));
   time.set_speed(line.held ? 0 : 1 + line.drift);
   time.set_input(input_);
+  if (leaders_.source() == source_ && now_ns - leaders_.server_time_ns() < 2 * kSignalGoneNs) {
+    time.set_lock(leaders_.lock());
+    time.set_freewheel_s(leaders_.freewheel_s());
+    time.set_jumps(leaders_.jumps());
+    time.set_ignored_frames(leaders_.ignored_frames());
+    time.set_warning(leaders_.warning());
+    return time;
+  }
   time.set_jumps(lock_->jumps());
   time.set_ignored_frames(lock_->ignored());
   time.set_warning(speed_warning(*lock_));

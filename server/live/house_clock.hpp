@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -20,9 +21,19 @@ class HouseClock {
  public:
   HouseClock(const ServerClock& clock, Playbacks& playbacks) : clock_(clock), playbacks_(playbacks) {}
 
-  /// Runs on from `saved`, if that is of these labels or there are none; or else from the time of day, given
-  /// labels.
-  void start(const std::optional<Timecode>& labels, const std::string& saved);
+  /// Given labels, it runs from the time of day, unless it has a signal's line of those labels.
+  void start(const std::optional<Timecode>& labels);
+  /// Runs on from what an earlier run or the leader has `saved`, unless `if_later` and it has a later line.
+  /// Throws `InvalidInput`.
+  void adopt(const std::string& saved, bool if_later = false);
+
+  // In a cluster.
+  /// How the leader stands to the signal.
+  void hear(const v1::HouseTime& leaders);
+  /// Before any other thread uses it. It is given `saved` at each change that is made here, and must not call
+  /// back.
+  void set_herald(std::function<void(const std::string&)> herald) { herald_ = std::move(herald); }
+  void tell_herald() const;
 
   v1::HouseTime report(const v1::ClientId& reader, const v1::ReportTimecodeRequest& request);
 
@@ -30,13 +41,15 @@ class HouseClock {
   /// Empty while there is no house time.
   std::optional<FrameRate> rate() const;
 
-  /// For the store, and `start`; empty if it has never had a signal.
+  /// Empty while there is no house time.
   std::string saved() const;
 
  private:
   void check_reader(const v1::ClientId& reader, std::int64_t now_ns) const;
   v1::HouseTime describe(std::int64_t now_ns) const;
   bool has_signal_source() const noexcept;
+  std::string encode() const;
+  void publish();
 
   const ServerClock& clock_;
   Playbacks& playbacks_;
@@ -48,6 +61,8 @@ class HouseClock {
   v1::ClientId reader_;
   std::int64_t reported_ns_ = 0;
   std::int64_t started_ns_ = 0;
+  v1::HouseTime leaders_;
+  std::function<void(const std::string&)> herald_;
 };
 
 /// `what` cannot be had without house time.

@@ -48,6 +48,11 @@ const HouseLine& line_at(std::span<const HouseLine> lines, std::int64_t server_n
   return *(std::ranges::upper_bound(lines.subspan(1), server_ns, {}, &HouseLine::from_ns) - 1);
 }
 
+void add_line(HouseLines& lines, const HouseLine& line) {
+  while (!lines.empty() && lines.back().from_ns >= line.from_ns) lines.pop_back();
+  lines.push_back(line);
+}
+
 void forget_before(HouseLines& lines, std::int64_t server_ns) {
   if (!lines.empty()) lines.erase(lines.begin(), lines.begin() + (&line_at(lines, server_ns) - lines.data()));
 }

@@ -48,6 +48,9 @@ using HouseLines = std::vector<HouseLine>;
 /// The last that has begun by then, or else the first. `lines` is not empty.
 const HouseLine& line_at(std::span<const HouseLine> lines, std::int64_t server_ns) noexcept;
 
+/// It replaces any that do not begin before it.
+void add_line(HouseLines& lines, const HouseLine& line);
+
 /// Drops the lines that were over by then.
 void forget_before(HouseLines& lines, std::int64_t server_ns);
 

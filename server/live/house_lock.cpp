@@ -89,8 +89,8 @@ bool HouseLock::take_strays(std::int64_t now_ns) {
   const std::int64_t half_frame_ns = tick_time_ns(rate, 1) / 2;
   const std::int64_t house_ns = line_.settled_at(last.at_ns);
   // After a long freewheel the signal may be only a little way off.
-  const bool slews =
-      !window_.empty() && std::abs(reading_of(last, line_).house_ns - house_ns) < half_frame_ns;
+  const bool slews = (from_signal_ || heard_ns_) && !line_.held &&
+                     std::abs(reading_of(last, line_).house_ns - house_ns) < half_frame_ns;
   HouseLine next = carried_on(now_ns);
   next.held.reset();
   if (!slews) next.first_frame = last.frame - tick_at(rate, house_ns + half_frame_ns);

@@ -23,8 +23,10 @@ class HouseLock {
     bool stopped = false;
   };
 
-  /// It starts unlocked, from a line that runs by itself.
-  explicit HouseLock(const HouseLine& line) : line_(line) {}
+  /// It starts unlocked, from a line that runs by itself. If that came from a signal, the signal may still be
+  /// on it.
+  explicit HouseLock(const HouseLine& line, bool from_signal = false)
+      : line_(line), from_signal_(from_signal) {}
 
   /// Returns whether `line` has changed. A new one begins a little after `now_ns`, so that the tickers have
   /// it first.
@@ -55,6 +57,7 @@ class HouseLock {
   HouseLine fitted(HouseLine line) const noexcept;
 
   HouseLine line_;
+  bool from_signal_;
   std::deque<Reading> window_;
   std::deque<Sighting> strays_;
   std::optional<std::int64_t> heard_ns_;

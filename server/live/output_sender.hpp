@@ -10,6 +10,15 @@
 
 namespace camrail {
 
+/// What a node that may take over an output must know of it.
+struct OutputProgress {
+  std::uint64_t sent = 0;
+  std::uint64_t missed = 0;
+  std::uint64_t clamped = 0;
+  /// With their whole turns.
+  Vec3 angles_rad{0};
+};
+
 /// The way out for one output's frames.
 class OutputSender {
  public:
@@ -22,6 +31,10 @@ class OutputSender {
   /// Before it sends: it is to take the place of `before`, which may be sending now, and go on from where
   /// that stops.
   virtual void succeed(const OutputSender& /*before*/) {}
+
+  // Any thread. It keeps up with another node's only while it does not send.
+  virtual OutputProgress progress() const { return {}; }
+  virtual void keep_up(const OutputProgress& /*progress*/) {}
 
   /// Fills in the counts, and the warnings for playing `source`. Any thread; it may take milliseconds.
   virtual void report(const SourcePtr& source, v1::OutputStatus& status) = 0;

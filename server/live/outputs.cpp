@@ -148,6 +148,26 @@ void Outputs::start(const OpenedOutput& output) {
   choose_take_grid(settings.playback());
 }
 
+void Outputs::adopt(v1::Output settings) {
+  const OpenedOutput opened = reopen(std::move(settings));
+  if (const auto before = running_.find(opened.settings.name()); before != running_.end())
+    opened.sender->succeed(*before->second.sender);
+  start(opened);
+}
+
+std::map<std::string, OutputProgress> Outputs::progress() const {
+  std::map<std::string, OutputProgress> all;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [name, output] : running_) all.emplace(name, output.sender->progress());
+  return all;
+}
+
+void Outputs::keep_up(const std::string& name, const OutputProgress& progress) const {
+  const std::lock_guard lock(mutex_);
+  if (const auto output = running_.find(name); output != running_.end())
+    output->second.sender->keep_up(progress);
+}
+
 void Outputs::choose_take_grid(const std::string& playback) {
   std::optional<Grid> grid;
   for (const auto& [name, output] : running_) {

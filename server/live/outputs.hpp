@@ -39,7 +39,14 @@ class Outputs {
   v1::OutputStatus status_of(const OpenedOutput& output) const;
   void list(google::protobuf::RepeatedPtrField<v1::OutputStatus>& statuses) const;
 
+  // For any thread.
+  std::map<std::string, OutputProgress> progress() const;
+  void keep_up(const std::string& name, const OutputProgress& progress) const;
+
   // For the sequencer.
+  bool contains(const std::string& name) const { return running_.contains(name); }
+  /// Starts one that the leader has added or changed.
+  void adopt(v1::Output settings);
   /// Also gives a new one a name, if it has none.
   void check_start(OpenedOutput& output) const;
   void check_exists(const std::string& name) const;

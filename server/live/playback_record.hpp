@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,12 @@ struct PlaybackRecord {
   bool listed = true;
   /// A driver had it, so it may have gone on to places that were never saved.
   bool driven = false;
+  // As in its state. A daemon that starts has no use for these, but a standby has.
+  std::optional<v1::ClientId> controller{};
+  std::optional<v1::ClientId> driver{};
+  std::uint64_t take = 0;
+  bool recording = false;
+  std::int64_t effective_ns = 0;
   /// What its takes have gained since the record before.
   std::vector<TakeStretch> takes{};
 

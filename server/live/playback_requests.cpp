@@ -50,6 +50,7 @@ v1::ListPlaybacksResponse Playbacks::list(const std::string& after) {
 
 v1::CommandResponse Playbacks::command(const Order& order) {
   const std::lock_guard lock(mutex_);
+  check_leading();
   Entry& entry = require(order.playback);
   // A pause must get through however full the daemon is; a long queue need not.
   if ((order.at_ns || !order.at_timecode.empty()) && entry.charge.bytes() > MemoryAccount::kSmallBytes / 4 &&
@@ -69,6 +70,7 @@ v1::CommandResponse Playbacks::command(const Order& order) {
 
 v1::PlaybackState Playbacks::cancel(const v1::ClientId& actor, const v1::CancelRequest& request) {
   const std::lock_guard lock(mutex_);
+  check_leading();
   Entry& entry = require(request.playback());
   entry.shared.cancel(actor, request.id(), clock_.now_ns());
   entry.listed = true;
@@ -78,6 +80,7 @@ v1::PlaybackState Playbacks::cancel(const v1::ClientId& actor, const v1::CancelR
 
 void Playbacks::drive(const v1::ClientId& actor, const v1::DriveRequest& request) {
   const std::lock_guard lock(mutex_);
+  check_leading();
   Entry& entry = join(request.playback(), actor.number());
   const bool begins = entry.shared.drive(actor, to_drive(request), clock_.now_ns());
   entry.listed = true;
@@ -88,6 +91,7 @@ void Playbacks::drive(const v1::ClientId& actor, const v1::DriveRequest& request
 
 v1::NudgeResponse Playbacks::nudge(const v1::ClientId& actor, const v1::NudgeRequest& request) {
   const std::lock_guard lock(mutex_);
+  check_leading();
   Entry& entry = require(request.playback());
   const Space space = entry.shared.playback().legs().back().source->space();
   v1::NudgeResponse done;
@@ -99,6 +103,7 @@ v1::NudgeResponse Playbacks::nudge(const v1::ClientId& actor, const v1::NudgeReq
 
 v1::PlaybackState Playbacks::take_control(const v1::ClientId& actor, const v1::TakeControlRequest& request) {
   const std::lock_guard lock(mutex_);
+  check_leading();
   Entry& entry = join(request.playback(), actor.number());
   entry.shared.take_control(actor, request.takeover(), clock_.now_ns());
   entry.listed = true;
@@ -108,6 +113,7 @@ v1::PlaybackState Playbacks::take_control(const v1::ClientId& actor, const v1::T
 
 v1::PlaybackState Playbacks::release_control(const v1::ClientId& actor, const std::string& name) {
   const std::lock_guard lock(mutex_);
+  check_leading();
   Entry& entry = require(name);
   entry.shared.release(actor.number(), clock_.now_ns());
   entry.listed = true;
@@ -153,7 +159,8 @@ void Playbacks::watch_frames(const v1::WatchFramesRequest& request, const Reply&
 /// The playback, noted as one that `leave` must visit.
 Playbacks::Entry& Playbacks::join(const std::string& name, std::uint64_t client) {
   Entry& entry = require(name);
-  joined_[client].insert(name);
+  // Another node's client never leaves here; that node releases its control.
+  if (!herald_ || connections_.contains(client)) joined_[client].insert(name);
   return entry;
 }
 
@@ -166,7 +173,8 @@ void Playbacks::leave(std::uint64_t client, std::uint64_t subscription) {
     if (found == entries_.end()) continue;
     Entry& entry = found->second;
     entry.shared.unwatch(client, subscription);
-    subscription == 0 && entry.shared.release(client, clock_.now_ns()) ? changed(entry) : reschedule(entry);
+    subscription == 0 && !standby_ && entry.shared.release(client, clock_.now_ns()) ? changed(entry)
+                                                                                    : reschedule(entry);
   }
   if (subscription == 0) joined_.erase(joined);
 }

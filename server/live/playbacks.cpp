@@ -18,11 +18,12 @@ constexpr std::size_t kEntryBytes = 2048;
 Playbacks::Entry& Playbacks::emplace(PlaybackRecord record) {
   const std::string name = record.name;
   const bool listed = record.listed;
-  const auto last_take = last_takes_.extract(name);
-  Entry made{
-      SharedPlayback(std::move(record), last_take ? last_take.mapped() : 0, house_, connections_, clock_),
-      Charge(account_, Use::kShow), listed};
+  const auto last_take = last_takes_.find(name);
+  Entry made{SharedPlayback(std::move(record), last_take != last_takes_.end() ? last_take->second : 0, house_,
+                            connections_, clock_),
+             Charge(account_, Use::kShow), listed};
   made.charge.force(kEntryBytes);
+  made.shared.set_standby(standby_);
   Entry& entry = entries_.emplace(name, std::move(made)).first->second;
   by_source_[entry.shared.source_name()].insert(name);
   if (name != entry.shared.source_name()) ++created_count_;
@@ -51,6 +52,7 @@ void Playbacks::start(Alarm alarm, std::function<void()> ask_for_save) {
 /// Its record is no longer the one that was saved.
 void Playbacks::changed(Entry& entry) {
   unsaved_.insert(&entry);
+  herald(entry);
   plan_save();
   // Whoever sees a take end may ask for it at once.
   if (ask_for_save_ && entry.shared.takes().has_ended_takes()) ask_for_save_();
@@ -131,8 +133,9 @@ void Playbacks::follow_house(const HouseLine& line) {
   const std::lock_guard lock(mutex_);
   const std::int64_t now_ns = clock_.now_ns();
   tickers_[0].follow_house(line);
-  house_.push_back(line);
+  add_line(house_, line);
   forget_before(house_, now_ns - Playback::kHistoryNs);
+  if (standby_) return;
   plan_save();
   for (auto& [name, entry] : entries_) {
     if (entry.shared.follow_house(now_ns)) changed(entry);
@@ -142,8 +145,11 @@ void Playbacks::follow_house(const HouseLine& line) {
 
 std::uint64_t Playbacks::last_take(const std::string& name) {
   const std::lock_guard lock(mutex_);
-  const auto gone = last_takes_.find(name);
-  return gone != last_takes_.end() ? gone->second : require(name).shared.takes().last_number();
+  const auto known = last_takes_.find(name);
+  if (known == last_takes_.end()) return require(name).shared.takes().last_number();
+  const auto entry = entries_.find(name);
+  return entry == entries_.end() ? known->second
+                                 : std::max(known->second, entry->second.shared.takes().last_number());
 }
 
 void Playbacks::set_last_take(const std::string& name, std::uint64_t number) {
@@ -181,7 +187,8 @@ void Playbacks::check_control(const v1::ClientId& actor, const std::string& name
 void Playbacks::add(PlaybackRecord record, bool saved) {
   const std::lock_guard lock(mutex_);
   Entry& entry = emplace(std::move(record));
-  const bool follows_house = entry.shared.follow_house(clock_.now_ns());
+  entry.adopted = true;
+  const bool follows_house = !standby_ && entry.shared.follow_house(clock_.now_ns());
   saved && !follows_house ? reschedule(entry) : changed(entry);
 }
 
@@ -204,7 +211,7 @@ std::vector<TakeStretch> Playbacks::remove(const std::string& name, const std::s
   TakeRecorder& takes = entry.shared.takes();
   entry.shared.gather_takes(clock_.now_ns());
   takes.gather(entry.shared.playback().legs(), "", clock_.now_ns());
-  if (takes.last_number() != 0) last_takes_[name] = takes.last_number();
+  if (takes.last_number() != 0 && !standby_) last_takes_[name] = takes.last_number();
   plan_save();
   set_alarm_if_sooner();
   return takes.take_stretches();
@@ -215,6 +222,7 @@ void Playbacks::follow(const SourcePtr& latest) {
   for (const std::string& name : names_on(latest->name())) {
     const std::lock_guard lock(mutex_);
     Entry& entry = entries_.at(name);
+    if (standby_ && entry.adopted) continue;
     if (entry.shared.follow(latest, clock_.now_ns())) changed(entry);
   }
 }
@@ -229,7 +237,8 @@ void Playbacks::attach(const std::string& name, const View& view, bool on_house,
 
 void Playbacks::set_output_grid(const std::string& name, const std::optional<Grid>& grid) {
   const std::lock_guard lock(mutex_);
-  require(name).shared.takes().set_output_grid(grid);
+  if (const auto entry = entries_.find(name); entry != entries_.end())
+    entry->second.shared.takes().set_output_grid(grid);
 }
 
 bool Playbacks::cut_histories_short() {
@@ -246,6 +255,7 @@ std::vector<PlaybackRecord> Playbacks::take_unsaved() {
   for (Entry* entry : std::exchange(unsaved_, {})) {
     records.push_back(entry->shared.record(clock_.now_ns()));
     records.back().listed = entry->listed;
+    records.back().takes = entry->shared.takes().take_stretches();
     lock.unlock();
     lock.lock();
   }

@@ -97,7 +97,7 @@ class Playbacks {
 
   /// `saved` says that the store has it just so.
   void add(PlaybackRecord record, bool saved);
-  /// Before the playback of that name is added.
+  /// Before the playback of that name is added, or on a standby.
   void set_last_take(const std::string& name, std::uint64_t number);
   /// Its subscribers are told that `deleted` was deleted. Returns the rest of its takes.
   std::vector<TakeStretch> remove(const std::string& name, const std::string& deleted);
@@ -107,6 +107,25 @@ class Playbacks {
               OutputSenderPtr replaces);
   /// That of the output whose frames its takes are to have, if it has any.
   void set_output_grid(const std::string& name, const std::optional<Grid>& grid);
+
+  // For the sequencer of a cluster's node; see playbacks_in_cluster.cpp.
+
+  /// A standby refuses changes, and its playbacks follow the leader's records.
+  void stand_by();
+  void adopt(PlaybackRecord record);
+  /// Those whose state came from a leader, or from this node when it led.
+  std::vector<std::string> adopted_names() const;
+  /// It looks for takes from `from_ns` on, and goes on with those that `rolling` has, if it can. Returns
+  /// their playbacks.
+  std::set<std::string> lead(const std::vector<TakeStretch>& rolling, std::int64_t from_ns);
+
+  /// Before any other thread uses it. Unless on a standby, it is given each record as it changes, and must
+  /// not call back.
+  void set_herald(std::function<void(PlaybackRecord)> herald) { herald_ = std::move(herald); }
+  /// Any thread: gives it all that are in use.
+  void tell_herald();
+  /// Any thread: each playback's controller and driver.
+  std::vector<std::pair<std::string, v1::ClientId>> holders() const;
 
   /// The records that have changed since the last call.
   std::vector<PlaybackRecord> take_unsaved();
@@ -120,6 +139,8 @@ class Playbacks {
     SharedPlayback shared;
     Charge charge;
     bool listed = false;
+    /// On a standby: the leader has it too, and so tells of its edits.
+    bool adopted = false;
     /// What its subscribers' views take of the budget, and the tickers that have them.
     std::map<ViewKey, std::weak_ptr<const void>> views{};
     std::map<std::size_t, std::weak_ptr<LegTap>> taps{};
@@ -130,7 +151,9 @@ class Playbacks {
   Entry& emplace(PlaybackRecord record);
   Entry& require(const std::string& name);
   Entry& join(const std::string& name, std::uint64_t client);
+  void check_leading() const;
   void changed(Entry& entry);
+  void herald(Entry& entry);
   void plan_save();
   void reschedule(Entry& entry);
   void set_alarm_if_sooner();
@@ -144,7 +167,7 @@ class Playbacks {
 
   mutable std::mutex mutex_;
   HouseLines house_;
-  /// Of the names that have had takes, and have no entry.
+  /// Of the names that have had takes, by the store's last word or a playback that is gone.
   std::map<std::string, std::uint64_t> last_takes_;
   std::map<std::string, Entry> entries_;
   /// The names of each source's playbacks.
@@ -160,6 +183,8 @@ class Playbacks {
   std::function<void()> ask_for_save_;
   std::optional<std::int64_t> alarm_ns_;
   bool stopped_ = false;
+  bool standby_ = false;
+  std::function<void(PlaybackRecord)> herald_;
 };
 
 }  // namespace camrail

@@ -16,12 +16,12 @@ std::int64_t read_ns() noexcept {
   return std::chrono::nanoseconds(StandardClock::now().time_since_epoch()).count();
 }
 
+}  // namespace
+
 std::uint64_t random_id() {
   std::random_device source;
   return std::uniform_int_distribution<std::uint64_t>(1)(source);
 }
-
-}  // namespace
 
 std::int64_t HostClock::unix_ns() const noexcept { return read_ns<std::chrono::system_clock>(); }
 std::int64_t HostClock::steady_ns() const noexcept { return read_ns<std::chrono::steady_clock>(); }
@@ -41,6 +41,29 @@ std::string HostClock::boot_id() const {
 
 ServerClock::ServerClock(const HostClock& host)
     : host_(host), boot_id_(host.boot_id()), epoch_ns_(host.unix_ns() - host.steady_ns()), id_(random_id()) {}
+
+std::int64_t ServerClock::now_ns() const noexcept {
+  const std::int64_t steady_ns = host_.steady_ns();
+  const std::int64_t epoch_ns = epoch_ns_;
+  return std::max(epoch_ns + steady_ns, floor_ns_.load());
+}
+
+std::int64_t ServerClock::error_ns(const ClockMap& other) const noexcept {
+  const std::int64_t steady_ns = host_.steady_ns();
+  return epoch_ns_ + steady_ns - other.server_ns(steady_ns);
+}
+
+void ServerClock::steer(std::int64_t by_ns) noexcept {
+  // Others may read the old epoch until it is changed, a moment from now.
+  constexpr std::int64_t kMomentNs = 2000;
+  if (by_ns < 0) floor_ns_ = now_ns() + kMomentNs;
+  epoch_ns_ += by_ns;
+}
+
+void ServerClock::step(std::int64_t by_ns) noexcept {
+  floor_ns_ = 0;
+  epoch_ns_ += by_ns;
+}
 
 std::int64_t ServerClock::midnight_ns() const noexcept {
   constexpr std::int64_t kDayNs = kNanosPerSecond * 24 * 3600;

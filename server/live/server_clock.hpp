@@ -1,12 +1,17 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string>
 
 #include "camrail/time/clock.hpp"
+#include "camrail/time/clock_estimator.hpp"
 
 namespace camrail {
+
+/// Never 0.
+std::uint64_t random_id();
 
 /// The machine's clocks. Any thread may read them.
 class HostClock {
@@ -23,12 +28,13 @@ class HostClock {
   virtual std::string boot_id() const;
 };
 
-/// Server time: Unix time as of the start, and from then on the host's steady clock.
+/// Server time: Unix time as of the start, and from then on the host's steady clock. A node steers it to the
+/// leader's.
 class ServerClock final : public Clock {
  public:
   explicit ServerClock(const HostClock& host);
 
-  std::int64_t now_ns() const noexcept override { return epoch_ns_ + host_.steady_ns(); }
+  std::int64_t now_ns() const noexcept override;
   std::int64_t unix_ms() const noexcept { return host_.unix_ns() / 1'000'000; }
 
   /// The server time at which the host's time of day was last 00:00.
@@ -36,6 +42,18 @@ class ServerClock final : public Clock {
 
   /// Followers take a new one for another clock, and for other rails under the same numbers.
   std::uint64_t id() const noexcept { return id_; }
+  /// 0 changes nothing.
+  void set_id(std::uint64_t id) noexcept {
+    if (id != 0) id_ = id;
+  }
+
+  // For one thread at a time.
+  /// How far it is ahead of another clock, which is mapped from the host's steady one.
+  std::int64_t error_ns(const ClockMap& other) const noexcept;
+  /// If that is backward, it stands still instead for so long.
+  void steer(std::int64_t by_ns) noexcept;
+  /// Backward, only while nothing depends on it.
+  void step(std::int64_t by_ns) noexcept;
 
   /// This instant, for the store.
   std::string mark() const;
@@ -50,8 +68,10 @@ class ServerClock final : public Clock {
  private:
   const HostClock& host_;
   const std::string boot_id_;
-  std::int64_t epoch_ns_;
-  std::uint64_t id_;
+  std::atomic<std::int64_t> epoch_ns_;
+  /// What it has shown, or may be about to.
+  std::atomic<std::int64_t> floor_ns_ = 0;
+  std::atomic<std::uint64_t> id_;
 };
 
 }  // namespace camrail

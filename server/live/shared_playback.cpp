@@ -92,7 +92,7 @@ bool SharedPlayback::cut_history_short(std::int64_t now_ns) {
 
 void SharedPlayback::gather_takes(std::int64_t now_ns) {
   playback_.advance(now_ns);
-  takes_.gather(playback_.legs(), playback_.settings().slate, now_ns);
+  if (!standby_) takes_.gather(playback_.legs(), playback_.settings().slate, now_ns);
 }
 
 PlaybackRecord SharedPlayback::record(std::int64_t now_ns) {
@@ -102,7 +102,38 @@ PlaybackRecord SharedPlayback::record(std::int64_t now_ns) {
           .authors = authors_,
           .change = change_,
           .driven = driver_.has_value(),
-          .takes = takes_.take_stretches()};
+          .controller = controller_,
+          .driver = driver_,
+          .take = takes_.last_number(),
+          .recording = takes_.recording(),
+          .effective_ns = effective_ns_};
+}
+
+void SharedPlayback::adopt(PlaybackRecord record, std::int64_t now_ns) {
+  announce_markers(now_ns);
+  latest_ = latest_in(record.snapshot);
+  Playback next(std::move(record.snapshot));
+  next.inherit(playback_);
+  playback_ = std::move(next);
+  if (channel_.tapped()) channel_.publish(playback_.legs());
+  authors_ = std::move(record.authors);
+  controller_ = std::move(record.controller);
+  driver_ = std::move(record.driver);
+  driver_until_ns_ = now_ns + kDriverHoldNs;
+  leaders_take_ = record.take;
+  leader_records_ = record.recording;
+  // Each change comes twice: from the leader, and then from etcd.
+  const std::pair version(record.change, record.effective_ns);
+  if (std::exchange(adopted_, version) == version) return plan(now_ns);
+  change_ = std::max(change_ + 1, record.change) - 1;
+  changed(record.effective_ns, now_ns);
+}
+
+std::vector<v1::ClientId> SharedPlayback::holders() const {
+  std::vector<v1::ClientId> holders;
+  if (controller_) holders.push_back(*controller_);
+  if (driver_) holders.push_back(*driver_);
+  return holders;
 }
 
 v1::PlaybackState SharedPlayback::state(std::int64_t now_ns) {
@@ -115,8 +146,8 @@ v1::PlaybackState SharedPlayback::state(std::int64_t now_ns) {
   if (controller_) *state.mutable_controller() = *controller_;
   if (driver_) *state.mutable_driver() = *driver_;
   state.set_save_error(save_error_);
-  state.set_take(takes_.last_number());
-  state.set_recording(takes_.recording());
+  state.set_take(standby_ ? leaders_take_ : takes_.last_number());
+  state.set_recording(standby_ ? leader_records_ : takes_.recording());
   if (const auto shuttle = playback_.shuttle(); shuttle && state.mode() == v1::PLAYBACK_MODE_PLAYING)
     state.set_shuttle_rate(*shuttle);
   for (const QueuedCommand& queued : playback_.queue()) {
@@ -170,13 +201,15 @@ void SharedPlayback::cancel(const v1::ClientId& actor, std::uint64_t id, std::in
 
 bool SharedPlayback::drive(const v1::ClientId& actor, const Drive& update, std::int64_t now_ns) {
   check_control(actor);
-  if (driver_ && !is_client(driver_, actor.number())) {
+  // Each call on one gRPC channel or HTTP socket is a client of its own, and yet they are one driver.
+  const bool same = actor.address() == last_driver_.address() && actor.name() == last_driver_.name();
+  // The leader learns late that another node's client has left.
+  const bool succeeds = same && driver_ && !connections_.contains(driver_->number());
+  if (driver_ && !is_client(driver_, actor.number()) && !succeeds) {
     throw ApiError(reason::kControlHeld,
                    fmt::format("{} is being driven by {}", in_quotes(name_), describe(*driver_)));
   }
-  // Each call on one gRPC channel or HTTP socket is a client of its own, and yet they are one driver.
-  if (actor.address() != last_driver_.address() || actor.name() != last_driver_.name())
-    playback_.change_driver();
+  if (!same) playback_.change_driver();
   const std::int64_t effective_ns = alter(now_ns, [&](Playback& playback, std::int64_t as_of_ns) {
     // An update that is ignored gives the time of the last one, and alters nothing.
     return std::max(playback.drive(update, as_of_ns), as_of_ns + 1);

@@ -41,7 +41,15 @@ class SharedPlayback {
 
   /// Without legs.
   v1::PlaybackState state(std::int64_t now_ns);
+  /// Without its takes.
   PlaybackRecord record(std::int64_t now_ns);
+
+  /// On a standby it logs no takes, and only shows what the leader says of them.
+  void set_standby(bool standby) noexcept { standby_ = standby; }
+  /// Becomes what the leader has, whatever frames were sent. The record is of the same source.
+  void adopt(PlaybackRecord record, std::int64_t now_ns);
+  /// Its controller and its driver.
+  std::vector<v1::ClientId> holders() const;
 
   QueuedCommand command(const v1::ClientId& actor, const std::vector<Command>& commands,
                         std::optional<std::int64_t> at_ns, const std::string& at_timecode,
@@ -106,6 +114,11 @@ class SharedPlayback {
   std::uint64_t change_;
   std::int64_t effective_ns_;
   std::string save_error_;
+  bool standby_ = false;
+  std::uint64_t leaders_take_ = 0;
+  bool leader_records_ = false;
+  /// The leader's `change` and `effective_ns` in the last record that it adopted.
+  std::pair<std::uint64_t, std::int64_t> adopted_;
   /// When the playback will next change by itself.
   std::optional<std::int64_t> announce_ns_;
   /// When to let go of old legs and replaced revisions.

@@ -67,6 +67,11 @@ class RecordWriter {
     out_.set_change(record.change);
     out_.set_listed(record.listed);
     out_.set_driven(record.driven);
+    if (record.controller) *out_.mutable_controller() = *record.controller;
+    if (record.driver) *out_.mutable_driver() = *record.driver;
+    out_.set_take(record.take);
+    out_.set_recording(record.recording);
+    out_.set_effective_ns(record.effective_ns);
     return {{Table::kPlaybacks, record.name, out_.SerializeAsString(), record.source()}, std::move(holds_)};
   }
 
@@ -90,6 +95,7 @@ class RecordWriter {
       v1::Leg& written = *out.Add();
       write_leg(leg, written);
       written.set_version(index_of(leg.source));
+      out_.add_rolls(leg.roll);
     }
   }
 
@@ -201,13 +207,24 @@ PlaybackRecord to_record(const Row& row, RevisionLoader& revisions, std::int64_t
                    .last_id = saved.last_id()},
       .change = saved.change(),
       .listed = saved.listed(),
-      .driven = saved.driven()};
+      .driven = saved.driven(),
+      .controller = saved.has_controller() ? std::optional(saved.controller()) : std::nullopt,
+      .driver = saved.has_driver() ? std::optional(saved.driver()) : std::nullopt,
+      .take = saved.take(),
+      .recording = saved.recording(),
+      .effective_ns = saved.effective_ns()};
+  auto roll = saved.rolls().begin();
+  for (std::vector<Leg>* legs : {&record.snapshot.past, &record.snapshot.planner.plan}) {
+    for (Leg& leg : *legs) leg.roll = roll != saved.rolls().end() ? *roll++ : 0;
+  }
   for (const stored::Change& change : saved.pending()) {
     record.snapshot.pending.push_back(read_change(change, versions));
     if (change.id() != 0) record.authors[change.id()] = change.author();
   }
   return record;
 }
+
+std::int64_t written_ns(const Row& row) { return parse_playback(row).now_ns(); }
 
 RestingPlace salvage(const Row& row) {
   const stored::Playback saved = parse_playback(row);

@@ -21,6 +21,9 @@ StoredPlayback to_stored(const PlaybackRecord& record);
 /// The reverse. A row from before format 3 has only a place, and is paused there from `now_ns`.
 PlaybackRecord to_record(const Row& row, RevisionLoader& revisions, std::int64_t now_ns);
 
+/// The server time as of which it is.
+std::int64_t written_ns(const Row& row);
+
 /// What needs no revision: the settings, less any pin, and the place when it was saved.
 RestingPlace salvage(const Row& row);
 

@@ -17,6 +17,25 @@ bool leads_into(const Leg& before, const Leg& leg) noexcept {
 
 }  // namespace
 
+void TakeRecorder::restart(std::uint64_t last_number, std::int64_t from_ns) {
+  last_number_ = last_number;
+  seen_ns_ = from_ns;
+  open_.reset();
+  ended_.clear();
+}
+
+bool TakeRecorder::resume(TakeStretch take, std::span<const Leg> legs) {
+  const Leg& leg = leg_at(legs, take.until_ns);
+  if (leg.start_ns > take.until_ns || leg.mode != PlaybackMode::kPlaying) return false;
+  restart(take.number, take.until_ns);
+  take.legs = {last_leg_ = leg};
+  if (!house_.empty()) take.house = {line_at(house_, take.until_ns)};
+  house_from_ns_ = house_.empty() ? std::nullopt : std::optional(take.house[0].from_ns);
+  edits_ = 0;
+  open_ = std::move(take);
+  return true;
+}
+
 void TakeRecorder::gather(std::span<const Leg> legs, const std::string& slate, std::int64_t now_ns) {
   const Leg* leg = &leg_at(legs, std::exchange(seen_ns_, now_ns));
   if (slate.empty() && !open_) return;
@@ -32,7 +51,7 @@ void TakeRecorder::gather(std::span<const Leg> legs, const std::string& slate, s
 /// `before` is null unless `leg` starts at `at_ns`.
 void TakeRecorder::step(const Leg* before, const Leg& leg, const std::string& slate, std::int64_t at_ns) {
   const bool rolls = leg.mode == PlaybackMode::kPlaying && !slate.empty();
-  if (open_ && leg.source != last_leg_.source) ++edits_;
+  if (open_ && !leg.source->same_version(*last_leg_.source)) ++edits_;
   if (open_ && (!rolls || leg.roll != last_leg_.roll || edits_ > kMostEditsInTake)) {
     // The frame that it comes to rest on is its last, even if the house's edge is a hair later.
     const bool rests = before != nullptr && leg.mode == PlaybackMode::kPaused && leads_into(*before, leg);

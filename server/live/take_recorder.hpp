@@ -38,6 +38,12 @@ class TakeRecorder {
   /// That of the output whose frames the next take is to have, if there is one.
   void set_output_grid(const std::optional<Grid>& grid) noexcept { output_grid_ = grid; }
 
+  /// Drops all that it has gathered, and goes on from then as if its last take had that number.
+  void restart(std::uint64_t last_number, std::int64_t from_ns);
+  /// Goes on with a take that another node began, if `legs` reach back to its `until_ns`. Returns whether
+  /// they do.
+  bool resume(TakeStretch take, std::span<const Leg> legs);
+
   /// `legs` reach back to the last call.
   void gather(std::span<const Leg> legs, const std::string& slate, std::int64_t now_ns);
 

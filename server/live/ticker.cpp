@@ -40,7 +40,7 @@ std::int64_t Ticker::retire(const OutputSenderPtr& output) {
 
 void Ticker::follow_house(const HouseLine& line) {
   tell([this, line] {
-    house_.push_back(line);
+    add_line(house_, line);
     forget_before(house_, clock_.now_ns() - 2 * kNanosPerSecond);
     for (auto& [due_ns, entry] : std::exchange(agendas_[0], {}))
       agendas_[0].emplace(beat_after(entry->second.grid, house_, entry->second.after_ns).server_ns, entry);
@@ -123,12 +123,17 @@ void Ticker::send(Feed& feed, const Beat& beat, std::size_t missed, std::int64_t
   const Labelling labelling = feed.grid.on_house && !house_.empty()
                                   ? label_by_house(house_, feed.grid, beat, camera)
                                   : own_labelling(camera, own_rate, feed.view.rate);
+  // A node that has been held up itself cannot tell whether the sender's beat has stopped.
+  const std::int64_t from_ns = outputs_from_ns_;
+  const bool only_seems_due =
+      missed > 0 && from_ns > now_ns - tick_time_ns(feed.view.rate, static_cast<std::int64_t>(missed) + 1);
+  const bool sends = now_ns >= from_ns && now_ns < outputs_until_ns_ && !only_seems_due;
   std::erase_if(feed.outputs, [&](const std::weak_ptr<OutputSender>& output) {
     const OutputSenderPtr sender = output.lock();
-    if (sender) sender->send(camera, labelling, missed);
+    if (sender && sends) sender->send(camera, labelling, missed);
     return !sender;
   });
-  outcome.sent = feed.outputs.size();
+  outcome.sent = sends ? feed.outputs.size() : 0;
   if (feed.subscribers.empty()) return;
   const auto frame = std::make_shared<const Push>(message_);
   std::erase_if(feed.subscribers, [&](const Subscriber& subscriber) {

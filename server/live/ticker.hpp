@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <map>
 #include <optional>
 #include <vector>
@@ -42,6 +44,11 @@ class Ticker {
   void add(std::shared_ptr<LegTap> tap, const View& view, bool on_house, std::weak_ptr<OutputSender> output,
            OutputSenderPtr replaces = nullptr);
   void follow_house(const HouseLine& line);
+  /// Outside these server times another node sends the outputs, or none should.
+  void send_outputs_between(std::int64_t from_ns, std::int64_t until_ns) noexcept {
+    outputs_from_ns_ = from_ns;
+    outputs_until_ns_ = until_ns;
+  }
   /// Tells that tap's subscribers why it is over.
   void end(std::shared_ptr<LegTap> tap, const v1::Error& cause);
 
@@ -79,6 +86,8 @@ class Ticker {
   Metrics& metrics_;
   std::function<void()> wake_;
   Handover<std::function<void()>> news_;
+  std::atomic<std::int64_t> outputs_from_ns_ = 0;
+  std::atomic<std::int64_t> outputs_until_ns_ = std::numeric_limits<std::int64_t>::max();
   HouseLines house_;
   Feeds feeds_;
   /// By the time of their next tick: the others, and then viewers'.

@@ -55,6 +55,17 @@ class UdpOutput final : public OutputSender {
     encoder_->succeed(*same.encoder_);
   }
 
+  OutputProgress progress() const override {
+    return {line_->sent, line_->missed, line_->clamped, encoder_->angles_rad()};
+  }
+
+  void keep_up(const OutputProgress& progress) override {
+    line_->sent = progress.sent;
+    line_->missed = progress.missed;
+    line_->clamped = progress.clamped;
+    encoder_->keep_up(progress.angles_rad);
+  }
+
   void report(const SourcePtr& source, v1::OutputStatus& status) override {
     for (std::string& warning : beyond_reach(source)) status.add_warnings(std::move(warning));
     status.set_sent_frames(line_->sent);
@@ -146,15 +157,19 @@ Placer placer_of(const v1::Output& output) {
   return Placer({.placement = {.offset = offset, .yaw_deg = output.yaw_deg()}});
 }
 
-}  // namespace
-
-OutputSenderPtr open_udp_output(v1::Output& output) {
+OutputSenderPtr open_numbered(v1::Output& output, Numbering numbering) {
   const Placer placer = placer_of(output);
   if (!output.has_camera_id()) output.set_camera_id(1);
   udp::endpoint destination = settle_destination(output);
   auto encoder = output.destination().starts_with(kFreed) ? freed_encoder(output, placer)
-                                                          : opentrack_encoder(output, placer);
+                                                          : opentrack_encoder(output, placer, numbering);
   return std::make_shared<UdpOutput>(std::move(destination), std::move(encoder));
 }
+
+}  // namespace
+
+OutputSenderPtr open_udp_output(v1::Output& output) { return open_numbered(output, Numbering::kCounted); }
+
+OutputSenderPtr open_cluster_output(v1::Output& output) { return open_numbered(output, Numbering::kByTick); }
 
 }  // namespace camrail

@@ -46,6 +46,7 @@ Sequencer::Step Sequencer::validate(DeletePlayback& removal) {
 
 void Sequencer::remove_playback(const std::string& name, const std::string& deleted) {
   for (const TakeStretch& stretch : show_.playbacks.remove(name, deleted)) takes_.add(stretch);
+  owed_playbacks_.erase(name);
   holds_.set(name, {});
   resumed_.erase(name);
 }

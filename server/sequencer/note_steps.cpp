@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kMostNotes = 1000;
 
-std::string notes_asset(const std::string& name) { return "notes of " + name; }
+std::string notes_asset(const std::string& name) { return std::string(kNotesOf) + name; }
 
 }  // namespace
 

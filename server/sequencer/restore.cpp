@@ -64,8 +64,10 @@ void pause(PlaybackRecord& record, const SourcePtr& latest, std::int64_t alive_n
 
 }  // namespace
 
-Sequencer::Sequencer(Store& store, Show& show, bool resume, const std::optional<Timecode>& house)
-    : store_(store), show_(show) {
+Sequencer::Sequencer(Store& store, Show& show, Start start)
+    : store_(store), show_(show), standby_(start == Start::kStandby) {
+  const bool resume = start != Start::kPaused;
+  if (standby_) show.playbacks.stand_by();
   const std::vector<RowKey> damaged = store.damaged();
   const auto asset = [&](const char* name) {
     return is_among(damaged, Table::kAssets, name)
@@ -79,16 +81,18 @@ Sequencer::Sequencer(Store& store, Show& show, bool resume, const std::optional<
     if (key.table == Table::kAssets) set_aside(key, kDamaged);
   }
   owed_.emplace_back(Row{.name = kIdentityAsset, .revision = show.clock.id()});
+  // What a lone daemon does to a node's data is no part of the cluster's show.
+  owed_.emplace_back(writes::Drop{{Table::kAssets, kMemberAsset}});
 
   restore_documents(damaged);
   saved_house_ = asset(kHouseAsset).bytes;
-  if (fault_of([&] { show.house.start(house, resume && alive_ns ? saved_house_ : ""); }))
-    show.house.start(house, "");
+  if (resume && alive_ns) fault_of([&] { show.house.adopt(saved_house_); });
   const std::vector<Row> playbacks = store.rows(Table::kPlaybacks);
   std::vector<std::string> unindexed;
   if (is_among(damaged, Table::kAssets, TakeBook::kIndexAsset))
     std::ranges::transform(playbacks, std::back_inserter(unindexed), &Row::name);
-  takes_.restore(asset(TakeBook::kIndexAsset).bytes, unindexed);
+  const std::string index = asset(TakeBook::kIndexAsset).bytes;
+  standby_ ? takes_.note_index(index) : takes_.take_up(takes_.restore(index, unindexed), {});
   for (const Row& row : playbacks) {
     restore_playback(row, is_among(damaged, Table::kPlaybacks, row.name), resume, alive_ns);
   }
@@ -102,7 +106,10 @@ Sequencer::Sequencer(Store& store, Show& show, bool resume, const std::optional<
     });
     if (fault) set_aside({Table::kOutputs, row.name}, *fault);
   }
-  collect_playbacks();
+  if (standby_) {
+    owed_.clear();
+    for (const v1::SetAside& row : set_aside_) faults_[row.kind() + " " + row.name()] = row.cause();
+  }
   show.revisions.drop_recent();
   show.account.allow_what_is_held();
 }
@@ -179,9 +186,12 @@ void Sequencer::restore_playback(const Row& row, bool damaged, bool resume,
     PlaybackRecord record = to_record(row, show_.revisions, now_ns);
     // With no mark, its times may be of another clock.
     const bool goes_on = resume && alive_ns;
+    // A standby must count cuts as the leader does.
+    record.driven = record.driven && !standby_;
     goes_on ? carry_on(record, document->source)
             : pause(record, document->source, alive_ns.value_or(0), now_ns);
     if (goes_on && record.listed) resumed_.insert(row.name);
+    if (standby_) holds_.set(row.name, to_stored(record).holds);
     show_.playbacks.add(std::move(record), /*saved=*/false);
   });
   if (!fault) return;

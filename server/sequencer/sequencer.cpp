@@ -18,6 +18,8 @@ void check_room(std::size_t count, std::size_t limit, std::string_view things) {
 }
 
 Outcome Sequencer::run(Mutation mutation) {
+  if (standby_)
+    throw ApiError(reason::kNoQuorum, "this node has just lost the lead, and nothing was changed; try again");
   Step step = std::visit([this](auto& each) { return validate(each); }, mutation);
   const Unsupervised past_refusing;
   if (!step.writes.empty()) {
@@ -28,6 +30,7 @@ Outcome Sequencer::run(Mutation mutation) {
 }
 
 std::string Sequencer::save(bool mark_time) {
+  if (standby_) return "this node does not lead";
   collect_playbacks();
   if (!mark_time && owed_.empty() && owed_playbacks_.empty() && !takes_.owes()) return {};
   try {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -29,10 +30,17 @@ struct Growth {
 /// every commit until one holds. So the store never has a playback without the revisions that it refers to.
 class Sequencer {
  public:
-  /// Brings back into `show` what `store` holds; see restore.cpp. With `resume`, playbacks are where they
-  /// would be had the daemon never stopped, and otherwise paused where it left them. With `house`,
-  /// there is house time of those labels from the start.
-  Sequencer(Store& store, Show& show, bool resume, const std::optional<Timecode>& house);
+  enum class Start {
+    /// Playbacks are paused where the daemon left them.
+    kPaused,
+    /// They are where they would be had it never stopped.
+    kResumed,
+    /// The same, as a standby of a cluster.
+    kStandby,
+  };
+
+  /// Brings back into `show` what `store` holds; see restore.cpp.
+  Sequencer(Store& store, Show& show, Start start);
 
   /// A refusal throws `ApiError` or `InvalidInput`, and a failing disk `StoreError`; nothing has then
   /// changed.
@@ -51,6 +59,22 @@ class Sequencer {
 
   /// Fills `save_error` and `set_aside`. Any thread.
   void report(v1::GetStatusResponse& status) const;
+
+  // For a cluster's node; see standby.cpp. A standby's show follows the leader's, and it commits nothing.
+
+  /// Brings the show up to date with writes that the store has taken from etcd. If they are `own`, they are
+  /// of a commit that seemed to fail; any others make it a standby.
+  void absorb(std::span<const Write> writes, std::uint64_t term, bool own);
+  /// Takes a playback's row, or house time's, that the leader of that term has yet to commit.
+  void hear(std::uint64_t term, const Row& playback);
+  void hear_house(std::uint64_t term, const std::string& saved);
+  /// The store has every commit, and may make more.
+  void lead(std::uint64_t term);
+
+  /// Any thread: the term in which it last led; 0 on a standby.
+  std::uint64_t term() const noexcept { return led_term_; }
+  /// Any thread: what of the leader's show it could not bring in; empty if nothing.
+  std::string fault() const;
 
  private:
   /// A mutation that has been found valid.
@@ -97,6 +121,16 @@ class Sequencer {
   void restore_playback(const Row& row, bool damaged, bool resume, std::optional<std::int64_t> alive_ns);
   void set_aside(const RowKey& key, const std::string& cause, bool keep_row = false);
 
+  // In standby.cpp.
+  void stand_by();
+  void absorb_history(std::span<const Write> writes);
+  void absorb_documents(std::span<const Write> writes);
+  void absorb_asset(const Row& row, std::uint64_t term);
+  void adopt_playback(std::uint64_t term, const Row& row, bool committed);
+  void adopt_house(std::uint64_t term, const std::string& saved);
+  void forget_earlier_terms(std::uint64_t term);
+  void attempt(const std::string& thing, const std::function<void()>& bring_in);
+
   void collect_playbacks();
   void commit(std::vector<Write> writes);
   void note_save(const std::string& error);
@@ -113,6 +147,20 @@ class Sequencer {
   std::vector<v1::SetAside> set_aside_;
   mutable std::mutex save_error_mutex_;
   std::string save_error_;
+
+  /// Where a playback's state is from: a leader's term, and a server time.
+  using Stamp = std::pair<std::uint64_t, std::int64_t>;
+  bool standby_ = false;
+  std::atomic<std::uint64_t> led_term_ = 0;
+  /// The latest that it has heard of, that a commit has had, and that house time is from.
+  std::uint64_t heard_term_ = 0;
+  std::uint64_t committed_term_ = 0;
+  std::uint64_t house_term_ = 0;
+  std::map<std::string, Stamp> stamps_;
+  /// Rows that name what etcd has yet to bring, with their terms.
+  std::map<std::string, std::pair<std::uint64_t, Row>> early_;
+  /// By the thing at fault. Under `save_error_mutex_`.
+  std::map<std::string, std::string> faults_;
 };
 
 /// Throws `ApiError` unless there is room for one more of these things, whose limit is `--max-THINGS`.
@@ -124,6 +172,9 @@ Row frozen_row(const RevisionId& sequence, const FrozenRails& rails);
 
 /// A name's notes are one asset, and take no memory between requests. Any thread.
 v1::ListNotesResponse read_notes(const Store& store, const std::string& name);
+
+/// What a name's asset of notes starts with.
+inline constexpr std::string_view kNotesOf = "notes of ";
 
 /// The asset with the last `ServerClock::mark`.
 inline constexpr const char* kClockAsset = "clock";

@@ -42,17 +42,25 @@ std::string last_label(const TakeHead& head, const Grid& grid, std::span<const L
 
 }  // namespace
 
-void TakeBook::restore(const std::string& index, const std::vector<std::string>& playbacks) {
+std::vector<TakeStretch> TakeBook::restore(const std::string& index,
+                                           const std::vector<std::string>& playbacks) {
   stored::TakeIndex saved;
   saved.ParseFromString(index);
   for (const auto& held : saved.held())
     hold({{held.name(), held.revision()}}, static_cast<int>(held.takes()));
+  std::vector<TakeStretch> were_rolling;
   const auto look_at = [&](const TakeId& id) {
     std::optional<TakeHead> head = read_take_head(store_, id);
     if (head && head->take.state() == v1::TAKE_STATE_ROLLING) {
-      log_warning("take {} of {} was cut short", id.number, in_quotes(id.playback));
-      head->take.set_state(v1::TAKE_STATE_CUT_SHORT);
-      owed_heads_.emplace(std::pair(id.playback, id.number), *head);
+      const v1::Take& take = head->take;
+      were_rolling.push_back({id.playback,
+                              id.number,
+                              take.slate(),
+                              {to_frame_rate(take.rate(), "rate"), take.on_house_ticks()},
+                              take.start_ns(),
+                              take.end_ns(),
+                              head->after_ns,
+                              head->until_ns});
     }
     return head;
   };
@@ -73,6 +81,36 @@ void TakeBook::restore(const std::string& index, const std::vector<std::string>&
   }
   owes_index_ = owes();
   for (const auto& [name, number] : last_) show_.playbacks.set_last_take(name, number);
+  return were_rolling;
+}
+
+void TakeBook::take_up(const std::vector<TakeStretch>& were_rolling, const std::set<std::string>& resumed) {
+  for (const TakeStretch& take : were_rolling) {
+    TakeHead head = require({take.playback, take.number});
+    if (resumed.contains(take.playback)) {
+      head.part_starts_ns.push_back(head.until_ns);
+      rolling_.emplace(take.playback, Rolling{std::move(head)});
+      continue;
+    }
+    log_warning("take {} of {} was cut short", take.number, in_quotes(take.playback));
+    head.take.set_state(v1::TAKE_STATE_CUT_SHORT);
+    owed_heads_.insert_or_assign({take.playback, take.number}, std::move(head));
+    owes_index_ = true;
+  }
+}
+
+void TakeBook::clear() {
+  for (const auto& held : std::exchange(held_, {})) show_.history.hold(held.first, -1, 0);
+  last_.clear();
+  rolling_.clear();
+  settle();
+}
+
+void TakeBook::note_index(const std::string& index) {
+  stored::TakeIndex saved;
+  saved.ParseFromString(index);
+  for (const auto& playback : saved.playbacks())
+    show_.playbacks.set_last_take(playback.name(), playback.last());
 }
 
 TakeBook::Rolling TakeBook::begin(const TakeStretch& stretch) const {
@@ -96,8 +134,12 @@ TakeBook::Rolling TakeBook::begin(const TakeStretch& stretch) const {
 v1::Leg TakeBook::write(const Leg& leg, Rolling& rolling) {
   v1::Take& take = rolling.head.take;
   if (rolling.legs.empty() || leg.source != rolling.legs.back().source) {
-    hold(revisions_in(take.source(), *take.add_versions() = version_of(*leg.source)), 1);
-    owes_index_ = true;
+    const v1::SourceVersion version = version_of(*leg.source);
+    if (take.versions().empty() ||
+        take.versions().rbegin()->SerializeAsString() != version.SerializeAsString()) {
+      hold(revisions_in(take.source(), *take.add_versions() = version), 1);
+      owes_index_ = true;
+    }
   }
   rolling.legs.push_back(leg);
   if (leg.hand) take.set_nudged(true);

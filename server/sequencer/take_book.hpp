@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,9 +17,15 @@ class TakeBook {
  public:
   TakeBook(const Store& store, Show& show) : store_(store), show_(show) {}
 
-  /// Once the history is back, and before the playbacks are. A take that was rolling is marked as cut short.
-  /// If the index is lost, it is made again for `playbacks`.
-  void restore(const std::string& index, const std::vector<std::string>& playbacks);
+  /// Once the history is back. If the index is lost, it is made again for `playbacks`. Returns the takes that
+  /// were rolling, for `take_up`.
+  std::vector<TakeStretch> restore(const std::string& index, const std::vector<std::string>& playbacks);
+  /// Those whose playbacks have `resumed` them go on, and the rest are marked as cut short.
+  void take_up(const std::vector<TakeStretch>& were_rolling, const std::set<std::string>& resumed);
+  /// For a standby: drops all that it holds and owes.
+  void clear();
+  /// And tells the playbacks of the leader's index.
+  void note_index(const std::string& index);
 
   void add(const TakeStretch& stretch);
 

@@ -51,6 +51,11 @@ void Connections::leave(Peer& peer) {
   log_debug("{} left", describe(peer.id()));
 }
 
+bool Connections::contains(std::uint64_t number) const {
+  const std::lock_guard lock(mutex_);
+  return peers_.contains(number);
+}
+
 void Connections::turn_away(const std::string& address, const v1::Error& cause) {
   v1::ClientId client;
   client.set_address(address);

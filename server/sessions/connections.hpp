@@ -28,6 +28,11 @@ class Connections {
   /// Once the clock is set.
   void note_start() { started_ns_ = clock_.now_ns(); }
 
+  /// In a cluster, each node numbers its clients from another multiple of this.
+  static constexpr std::uint64_t kNumbersPerNode = 1'000'000'000;
+  /// Before there are any.
+  void number_from(std::uint64_t first) { last_number_ = first; }
+
   /// Throws `ApiError` past the limit on connections.
   PeerPtr admit(Arrival arrival);
   void leave(Peer& peer);
@@ -57,6 +62,7 @@ class Connections {
   void check_token(Peer& peer);
   void check_tokens();
 
+  bool contains(std::uint64_t number) const;
   std::size_t count() const;
   std::vector<PeerPtr> all() const;
   v1::GetStatusResponse status() const;

@@ -89,6 +89,10 @@ class Peer {
   bool used_transport() const noexcept { return used_transport_; }
   void set_used_transport() noexcept { used_transport_ = true; }
 
+  /// Whether it is another node of the cluster.
+  bool is_node() const noexcept { return is_node_; }
+  void set_is_node() noexcept { is_node_ = true; }
+
   v1::ClientId id() const {
     const std::lock_guard lock(mutex_);
     return id_;
@@ -133,6 +137,7 @@ class Peer {
   std::atomic<v1::Role> role_ = v1::ROLE_UNSPECIFIED;
   std::atomic<Executor*> executor_ = nullptr;
   std::atomic<bool> used_transport_ = false;
+  std::atomic<bool> is_node_ = false;
   mutable std::mutex mutex_;
   GrantPtr grant_;
   v1::ClientId id_;

@@ -8,6 +8,11 @@
 
 namespace camrail {
 
+ApiError outcome_unknown(const std::string& cause) {
+  return {reason::kNoQuorum,
+          "the cluster could not confirm this change, so it may or may not be made: " + cause};
+}
+
 const PeerPtr& Reply::peer() const noexcept { return session_->peer_; }
 
 void Reply::send(v1::ServerMessage answer) const {
@@ -50,7 +55,9 @@ Reply Reply::release() const {
 void Reply::fail(const std::exception& failure) const {
   v1::ServerMessage answer;
   *answer.mutable_error() = to_error(failure);
-  if (dynamic_cast<const StoreError*>(&failure) != nullptr) {
+  if (dynamic_cast<const NoQuorum*>(&failure) != nullptr) {
+    *answer.mutable_error() = outcome_unknown(failure.what()).error();
+  } else if (dynamic_cast<const StoreError*>(&failure) != nullptr) {
     session_->host_.metrics.count_storage_failure();
     *answer.mutable_error() =
         ApiError(reason::kStorageFailed,

@@ -6,12 +6,16 @@
 #include <memory>
 #include <utility>
 
+#include "camrail/wire/api_error.hpp"
 #include "server/sessions/peer.hpp"
 
 namespace camrail {
 
 class Exchange;
 class Session;
+
+/// A change that a cluster may have made, or may yet, or not.
+ApiError outcome_unknown(const std::string& cause);
 
 /// Where the answer to a request goes. Any thread may use it, for one answer. Until then, the connection's
 /// later requests wait.
@@ -46,6 +50,8 @@ class Exchange {
       : request(asked), answer(to_fill), session_(session) {}
 
   const PeerPtr& peer() const noexcept;
+  /// Whose request it is: the peer's own, unless that is a node which passes it on.
+  v1::ClientId actor() const { return request.has_on_behalf() ? request.on_behalf() : peer()->id(); }
 
   /// `answer` is then not sent. If the handler throws after this, it must not have used the result.
   Reply defer();

@@ -64,6 +64,15 @@ void SqliteStore::apply(const writes::MarkDeleted& write) {
   writer_.run("UPDATE names SET deleted = TRUE WHERE name = ?", write.name);
 }
 
+void SqliteStore::apply(const writes::SetName& write) {
+  writer_.run("INSERT INTO names VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET revision = ?2, deleted = ?3",
+              write.name, number(write.revision), std::int64_t{write.deleted ? 1 : 0});
+}
+
+void SqliteStore::apply(const writes::DropDocuments& /*write*/) {
+  writer_.run_script("DELETE FROM revisions; DELETE FROM names");
+}
+
 void SqliteStore::apply(const writes::SetLabel& write) {
   writer_.run("UPDATE revisions SET label = ? WHERE name = ? AND revision = ?", write.label, write.id.name,
               number(write.id.revision));
@@ -143,6 +152,27 @@ std::vector<RowKey> SqliteStore::damaged() const {
   return found;
 }
 
+std::vector<RowKey> SqliteStore::keys() const {
+  std::vector<RowKey> found;
+  for (const Table table : {Table::kRevisions, Table::kPlaybacks, Table::kOutputs, Table::kAssets}) {
+    Statement row =
+        writer_.query(fmt::format("SELECT name, {} FROM {}", shape_of(table).revision, shape_of(table).name));
+    while (row.step())
+      found.push_back({table, std::string(row.bytes(0)), static_cast<std::uint64_t>(row.integer(1))});
+  }
+  return found;
+}
+
+std::vector<writes::SetName> SqliteStore::names() const {
+  std::vector<writes::SetName> found;
+  for (Statement row = writer_.query("SELECT name, revision, deleted FROM names"); row.step();)
+    found.push_back(
+        {std::string(row.bytes(0)), static_cast<std::uint64_t>(row.integer(1)), row.integer(2) != 0});
+  return found;
+}
+
+void SqliteStore::sync_lazily() { writer_.run_script("PRAGMA synchronous = NORMAL"); }
+
 std::optional<std::string> SqliteStore::read(const RevisionId& id) const {
   const std::lock_guard lock(reader_mutex_);
   Statement row = reader_.query("SELECT rowid, length(body) " + from_row(Table::kRevisions), id.name,
@@ -171,7 +201,7 @@ std::ifstream SqliteStore::copy(std::function<bool()> go_on) const {
     Database source(file_);
     source.ask_while_running(go_on);
     source.run("VACUUM INTO ?", name);
-    Database(name).run("DELETE FROM assets WHERE name = ?", kIdentityAsset);
+    Database(name).run("DELETE FROM assets WHERE name IN (?, ?)", kIdentityAsset, kMemberAsset);
   } catch (const StoreError& failure) {
     if (descriptor >= 0) ::unlink(name.c_str());
     throw StoreError(fmt::format("cannot write a copy in {}: {}", folder.string(), failure.what()));

@@ -26,12 +26,21 @@ class SqliteStore final : public Store {
   AssetPart read_asset(std::string_view name, std::size_t offset, std::size_t most_bytes) const override;
   std::ifstream copy(std::function<bool()> go_on) const override;
 
+  // For the one thread that writes.
+  /// Of every row but those that are set aside.
+  std::vector<RowKey> keys() const;
+  std::vector<writes::SetName> names() const;
+  /// For a copy of what is kept elsewhere: a power cut may take its last commits, but leaves it whole.
+  void sync_lazily();
+
   /// Whether a commit waits for the disk, so that it outlives a power cut as well as a crash.
   bool syncs_every_commit() const;
 
  private:
   void apply(const writes::AddRevision& write);
   void apply(const writes::MarkDeleted& write);
+  void apply(const writes::SetName& write);
+  void apply(const writes::DropDocuments& write);
   void apply(const writes::SetLabel& write);
   void apply(const Row& row);
   void apply(const writes::Drop& write);

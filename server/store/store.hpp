@@ -18,6 +18,13 @@ class StoreError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A cluster's store could not commit. Unlike after any other failure, the commit may yet turn out to have
+/// held.
+class NoQuorum : public StoreError {
+ public:
+  using StoreError::StoreError;
+};
+
 /// What a stored body holds. The numbers are part of the database's format.
 enum class DocumentKind : std::int64_t { kRail = 1, kSequence = 2 };
 
@@ -43,6 +50,8 @@ enum class Table { kRevisions, kPlaybacks, kOutputs, kAssets };
 inline constexpr const char* kSetAsset = "set";
 /// The asset that tells followers which daemon's revisions they hold. A copy of the store leaves it out.
 inline constexpr const char* kIdentityAsset = "identity";
+/// The asset that makes a database a cluster's node's. A copy leaves it out too.
+inline constexpr const char* kMemberAsset = "member";
 
 /// A playback, an output or an asset. Each write replaces the last.
 struct Row {
@@ -84,6 +93,16 @@ struct MarkDeleted {
   std::string name;
 };
 
+/// What the two above leave, for a copy that catches up.
+struct SetName {
+  std::string name;
+  std::uint64_t revision = 0;
+  bool deleted = false;
+};
+
+/// Drops every revision and name, for a copy that is fetched again.
+struct DropDocuments {};
+
 struct SetLabel {
   RevisionId id;
   std::string label;
@@ -102,8 +121,8 @@ struct SetAside {
 
 }  // namespace writes
 
-using Write = std::variant<writes::AddRevision, writes::MarkDeleted, writes::SetLabel, Row, writes::Drop,
-                           writes::SetAside>;
+using Write = std::variant<writes::AddRevision, writes::MarkDeleted, writes::SetName, writes::DropDocuments,
+                           writes::SetLabel, Row, writes::Drop, writes::SetAside>;
 
 /// Where a show is kept. It writes what it is told and no more: it picks no number, reads no clock, drops
 /// nothing, and never looks inside a body. Failures throw `StoreError`.

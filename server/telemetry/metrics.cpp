@@ -9,9 +9,11 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <functional>
 #include <mutex>
 
 #include "camrail/document/json_words.hpp"
+#include "camrail/v1/cluster.pb.h"
 #include "camrail/v1/house.pb.h"
 #include "camrail/wire/api_error.hpp"
 
@@ -63,6 +65,9 @@ struct Metrics::Series {
   Counter& house_ignored =
       counter("camrail_house_ignored_frames_total", "Frames of it that were taken for corrupt.").Add({});
   std::mutex house_mutex;
+  /// Made anew at each scrape, since nodes come and go.
+  std::vector<prometheus::MetricFamily> cluster;
+  std::mutex cluster_mutex;
 
   /// Ticks since the last scrape. The library's histogram has a lock, which a scrape holds.
   std::array<std::atomic<std::uint64_t>, kLatenessS.size() + 1> ticks{};
@@ -134,12 +139,34 @@ void Metrics::set_house_time(const v1::HouseTime& time) {
   raise(series_->house_ignored, time.ignored_frames());
 }
 
+void Metrics::set_cluster(const v1::Cluster& cluster) {
+  prometheus::Registry registry;
+  const auto add = [&](const char* name, const char* help, const auto& value_of) {
+    auto& family = prometheus::BuildGauge().Name(name).Help(help).Register(registry);
+    for (const v1::Node& node : cluster.nodes())
+      family.Add({{"node", node.name()}}).Set(static_cast<double>(std::invoke(value_of, node)));
+  };
+  add("camrail_node_up", "1 for a node that answers, and is not cut off.",
+      [](const v1::Node& node) { return node.state() == v1::NODE_STATE_UP; });
+  add("camrail_node_leader", "1 for the node that takes changes.", &v1::Node::leader);
+  add("camrail_node_sending", "1 for the node that sends the outputs.", &v1::Node::sending);
+  add("camrail_node_quorum", "1 for a node that reaches a quorum of etcd.", &v1::Node::has_quorum);
+  add("camrail_node_lag_commits", "How many commits a node lacks.", &v1::Node::lag_commits);
+  add("camrail_node_lag_seconds", "For how long it has lacked one.", &v1::Node::lag_s);
+  add("camrail_node_clock_error_seconds", "How far its clock is from the one that it follows.",
+      [](const v1::Node& node) { return static_cast<double>(node.clock_error_ns()) / 1e9; });
+  const std::lock_guard lock(series_->cluster_mutex);
+  series_->cluster = registry.Collect();
+}
+
 std::string Metrics::text() const {
   std::vector<double> ticks;
   ticks.reserve(series_->ticks.size());
   for (auto& count : series_->ticks) ticks.push_back(static_cast<double>(count.exchange(0)));
   series_->lateness.ObserveMultiple(ticks, static_cast<double>(series_->lateness_ns.exchange(0)) / 1e9);
-  return prometheus::TextSerializer().Serialize(series_->registry.Collect());
+  const prometheus::TextSerializer serializer;
+  const std::lock_guard lock(series_->cluster_mutex);
+  return serializer.Serialize(series_->registry.Collect()) + serializer.Serialize(series_->cluster);
 }
 
 }  // namespace camrail

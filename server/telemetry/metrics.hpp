@@ -8,8 +8,9 @@
 namespace camrail {
 
 namespace v1 {
+class Cluster;
 class HouseTime;
-}
+}  // namespace v1
 
 /// What became of one tick of one feed, in frames.
 struct TickOutcome {
@@ -38,6 +39,7 @@ class Metrics {
   void set_memory_limit(std::size_t bytes);
   void set_subscribed_frames(std::size_t distinct, std::size_t sent);
   void set_house_time(const v1::HouseTime& time);
+  void set_cluster(const v1::Cluster& cluster);
 
   /// In Prometheus's text format, version 0.0.4.
   std::string text() const;

@@ -162,6 +162,7 @@ std::vector<v1::ClientMessage> costly_requests() {
            "'list_outputs': {}",
            "'remove_output': {'name': 'o'}",
            "'get_status': {}",
+           "'get_cluster': {}",
            "'backup': {}",
            "'acknowledge': {'subscription': 3}",
            "'unsubscribe': {'subscription': 3}",
@@ -204,6 +205,11 @@ TEST_F(Costs, EveryCallRunsInItsPlaceAndWithinItsMemory) {
     const bool charged =
         !used.empty() && (used.back() == ThreadKind::kReader || used.back() == ThreadKind::kLong);
     EXPECT_LT(uncharged_bytes, (charged ? 0 : call.kib * 1024) + 300'000);
+  }
+  // These two are for a cluster's nodes alone.
+  for (const char* json : {"'node_beat': {}", "'watch_node': {}"}) {
+    walked.insert(find_call(request(json)));
+    EXPECT_THAT(client.call(request(json)).error().message(), HasSubstr("no node of a cluster"));
   }
   EXPECT_EQ(walked.size(), all_calls().size());
   EXPECT_EQ(bytes(Use::kWork), 0U);

@@ -119,6 +119,13 @@ PlaybackSnapshot Playback::snapshot() const {
   return {now_ns_, {first, current}, planner_.state(), pending_, last_id_};
 }
 
+void Playback::inherit(const Playback& earlier) {
+  const auto end = std::partition_point(earlier.legs_.begin(), earlier.legs_.end(), [&](const Leg& leg) {
+    return leg.start_ns < legs_.front().start_ns;
+  });
+  legs_.insert(legs_.begin(), earlier.legs_.begin(), end);
+}
+
 QueuedCommand Playback::command(Commands commands, std::optional<std::int64_t> at_ns, std::int64_t now_ns) {
   advance(now_ns);
   check_queue(commands);

@@ -73,6 +73,8 @@ class Playback {
 
   explicit Playback(PlaybackSnapshot snapshot);
   PlaybackSnapshot snapshot() const;
+  /// Takes for its own history the legs of `earlier` that start before its first.
+  void inherit(const Playback& earlier);
 
   /// They take effect after the lead, or at `at_ns` if that is later; then on the next tick, given a frame
   /// rate.

@@ -5,6 +5,7 @@
 #include <limits>
 #include <map>
 
+#include "server/cli/cluster_options.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/config_file.hpp"
 #include "server/cli/file_options.hpp"
@@ -172,13 +173,20 @@ void serve(const Arguments& arguments) {
   options.keep_stored = arguments.has(kKeepStored);
   options.read_files = [&] { return read_files(arguments.all(kFiles), arguments); };
   options.watch = watch_options(arguments);
+  options.cluster = read_cluster(arguments);
+  if (options.cluster && (!arguments.all(kFiles).empty() || arguments.has(kPlay))) {
+    throw UsageError(
+        "a node may start in mid-show, so it takes no FILE and no --play; use `camrail put` and `camrail "
+        "play`");
+  }
+  if (options.cluster && options.cluster->node_ca.empty()) options.cluster->node_ca = options.tls_certificate;
   run_daemon(options);
 }
 
 }  // namespace
 
 Command serve_command() {
-  return with_limit_options(
+  return with_limit_options(with_cluster_options(
       {"serve",
        "Run the daemon, which stores, samples and plays rails over TCP, gRPC and HTTP",
        {kFiles,         kConfig,       kListen,      kTcpPort,   kGrpcPort,      kHttpPort,
@@ -193,9 +201,10 @@ Examples:
   camrail serve canyon.json
   camrail serve --watch cutscenes/
   camrail serve --listen 0.0.0.0 --control-token-file token --tls-cert cert.pem --tls-key key.pem
+  camrail serve --cluster etcd://10.0.0.1,10.0.0.2,10.0.0.3/stage --node a --listen 10.0.0.1 --insecure
   camrail serve --osc-port 9000 --osc-feedback 127.0.0.1:9001
   camrail serve --tcp-port 0 --grpc-port 0 --http-port 0 --data ./scratch)",
-       serve});
+       serve}));
 }
 
 }  // namespace camrail::cli

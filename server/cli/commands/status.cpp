@@ -5,6 +5,7 @@
 #include "camrail/document/json_words.hpp"
 #include "camrail/wire/json.hpp"
 #include "server/cli/commands.hpp"
+#include "server/cli/house_text.hpp"
 #include "server/cli/options.hpp"
 #include "server/cli/output.hpp"
 #include "server/cli/output_table.hpp"
@@ -173,6 +174,11 @@ void print_everything(Client client, bool json) {
   }
   print_line(fmt::format("server time {}, up {} s\n", status.server_time_ns(),
                          seconds_between(status.started_ns(), status.server_time_ns())));
+  if (const v1::HouseTime& house = status.house_time(); status.has_house_time()) {
+    print_line(printable(fmt::format("house time {}: {}{}{}", house.timecode(), cli::describe(house),
+                                     house.warning().empty() ? "" : "; ", house.warning())) +
+               "\n");
+  }
   if (!status.save_error().empty())
     print_line("playbacks cannot be saved: " + printable(status.save_error()) + "\n");
   print_sources(rails, sequences);

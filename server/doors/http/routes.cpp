@@ -12,6 +12,7 @@ namespace {
 constexpr auto kRoutes = std::to_array<Route>({
     {"GET", "hello", "hello"},
     {"GET", "status", "get_status"},
+    {"GET", "cluster", "get_cluster"},
 
     {"GET", "rails", "list_rails"},
     {"PUT", "rails/*", "put_rail", "rail.name", "rail", "info"},

@@ -15,6 +15,8 @@ class EulerTrack {
 
   /// Radians about X, Y and Z for a unit quaternion: of all that give it, the nearest to the answer before.
   Vec3 next(const Quat& orientation) noexcept;
+  /// As if that had been the answer before.
+  void go_on_from(const Vec3& angles_rad) noexcept { last_rad_ = angles_rad; }
 
  private:
   Vec3 with_first_angle(const Quat& orientation, double first_rad) const noexcept;

@@ -1,0 +1,60 @@
+#include "server/cluster/standing.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace camrail::cluster {
+namespace {
+
+/// When etcd comes or goes, nodes notice up to this far apart.
+constexpr std::int64_t kNoticeNs = 2500 * kMs;
+/// A leader whose lease outlasts its beats by this long is alive, and only out of this node's reach.
+constexpr std::int64_t kLeaseOutlivedNs = 3500 * kMs;
+
+/// With no quorum of its own: whether others may have one.
+bool may_be_left_out(std::span<const PeerState> peers, std::int64_t now_ns) {
+  int known = 1;
+  int all = 1;
+  for (const PeerState& peer : peers) {
+    if (peer.is_up(now_ns) && peer.beat->leads() && peer.beat->quorum_for_ns() > kNoticeNs) return true;
+    if (peer.node.viewers_only()) continue;
+    ++all;
+    known += peer.is_up(now_ns) || peer.refused ? 1 : 0;
+  }
+  return 2 * known <= all;
+}
+
+bool has_lost_the_leader(const Circumstances& self, std::span<const PeerState> peers, std::int64_t now_ns) {
+  if (self.leader_run == 0 || self.leader_run == self.own.run()) return false;
+  std::int64_t heard_ns = self.leader_since_ns;
+  for (const PeerState& peer : peers) {
+    if (peer.beat && peer.beat->run() == self.leader_run) heard_ns = std::max(heard_ns, peer.heard_ns);
+  }
+  // While etcd has no leader of its own, no lease runs out.
+  return std::min(now_ns - heard_ns, self.own.quorum_for_ns()) > kLeaseOutlivedNs;
+}
+
+}  // namespace
+
+bool is_senior(const Beat& one, const Beat& other) noexcept {
+  return std::tuple(one.term(), other.started_ns(), one.run()) >
+         std::tuple(other.term(), one.started_ns(), other.run());
+}
+
+Standing judge_standing(const Circumstances& self, std::span<const PeerState> peers, std::int64_t now_ns) {
+  const bool has_quorum = self.own.quorum_for_ns() > 0;
+  Standing standing{has_quorum ? has_lost_the_leader(self, peers, now_ns) : may_be_left_out(peers, now_ns)};
+  if (standing.cut_off || !self.may_send) return standing;
+  standing.sends_from_ns = 0;
+  for (const PeerState& peer : peers) {
+    if (!peer.linked || !peer.beat || !peer.beat->sending()) continue;
+    // One that is leaving sends until it hears that another does, so the two overlap.
+    const bool comes_first =
+        peer.beat->leaving() == self.own.leaving() ? is_senior(*peer.beat, self.own) : self.own.leaving();
+    if (comes_first)
+      standing.sends_from_ns = std::max(*standing.sends_from_ns, peer.heard_ns + kSenderGoneNs);
+  }
+  return standing;
+}
+
+}  // namespace camrail::cluster
