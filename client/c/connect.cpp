@@ -12,12 +12,15 @@ camrail_follower* camrail_follower_connect(const char* address, const char* play
   if (!follower) return nullptr;
   return c::guarded(error, [&] {
     c::require(address, "address");
-    if (!std::string_view(address).starts_with("tcp://"))
-      throw Refusal::invalid("the address " + in_quotes(address) + " must be tcp://HOST:PORT", "address");
-    follower->driver = std::make_shared<FollowerThreads>(
-        follower->core, [door = Address::parse(address)](Deadline deadline, const std::stop_token& stop) {
-          return connect_tcp(door, deadline, stop);
-        });
+    const auto not_plain = [](std::string_view text) {
+      return Refusal::invalid("the address " + in_quotes(text) + " must be tcp://HOST:PORT", "address");
+    };
+    if (!std::string_view(address).starts_with("tcp://")) throw not_plain(address);
+    std::vector<Address> doors = Address::parse_list(address);
+    for (const Address& door : doors) {
+      if (door.tls || door.door != Address::Door::kTcp) throw not_plain(door.text());
+    }
+    follower->driver = std::make_shared<FollowerThreads>(follower->core, std::move(doors), connect_tcp);
     return follower.release();
   });
 }

@@ -109,6 +109,24 @@ TEST_F(ScriptedPeer, EveryWaitHasADeadline) {
               HasSubstr("timed out sending"));
 }
 
+TEST_F(ScriptedPeer, EachOfSeveralAddressesHasAShareOfTheTimeAndIsNamed) {
+  const std::string both = address("tcp") + "," + address("grpc");
+  const v1::Error error = failure_of([&] { Client(both, {.connect_timeout = 200ms}).hello(); });
+  EXPECT_EQ(error.reason(), "CONNECTION_FAILED");
+  EXPECT_THAT(error.message(), HasSubstr("no answer from " + address("tcp")));
+  EXPECT_THAT(error.message(), HasSubstr(address("grpc")));
+}
+
+TEST(Address, InAListOneWithNoSchemeTakesThatBeforeIt) {
+  std::string texts;
+  for (const Address& address : Address::parse_list("tls://a:1 , [::1]:2,grpc://c:3,d:4"))
+    texts += address.text() + " ";
+  EXPECT_EQ(texts, "tls://a:1 tls://[::1]:2 grpc://c:3 grpc://d:4 ");
+  for (const char* text : {"", "a:1,tcp://b:2", "tcp://a:1,", "tcp://a:1,,b:2", "tcp://a:1,b"}) {
+    EXPECT_EQ(failure_of([&] { Address::parse_list(text); }).field(), "address") << text;
+  }
+}
+
 TEST(Address, ReadsNamesAndBothKindsOfLiteral) {
   for (const char* text : {"tcp://127.0.0.1:7450", "grpc://stage-1.local:65535", "tcp://[fe80::1%eth0]:1"}) {
     EXPECT_EQ(Address::parse(text).text(), text);

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from camrail.v1 import camrail_pb2_grpc, rail_calls_pb2
 from tests.packages import bits
+from tests.packages.addresses import unanswered
 from tests.packages.built import PROGRAMS, RAILS, compile_c, install_c, succeed
 from tests.packages.in_step import numbers
 from tests.support.daemon import BUILD, ROOT, Daemon, run
@@ -90,6 +91,14 @@ class Examples(unittest.TestCase):
             printed = succeed(PREFIX / "build/follow", "dolly", daemon.url("tcp"), "3")
             self.assertEqual(printed.count("00:00:05:00"), 3)
             self.assertIn('"gone"', run(PREFIX / "build/follow", "gone", daemon.url("tcp"), "3").stderr)
+
+    def test_the_follower_takes_several_addresses_if_all_are_plain_tcp(self):
+        with Daemon(*RAILS) as daemon, unanswered() as dead:
+            both = f"tcp://{dead}, {daemon.addresses['tcp']}"
+            printed = succeed(PREFIX / "build/follow", "dolly", both, "3")
+            self.assertEqual(printed.count("00:00:00:00"), 3)
+            refused = run(PREFIX / "build/follow", "dolly", f"{daemon.url('tcp')},tls://{dead}", "3")
+            self.assertIn(f'"tls://{dead}" must be tcp://', refused.stderr)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ import unittest
 
 from camrail.v1 import camrail_pb2_grpc, playback_calls_pb2
 from tests.packages import bits
+from tests.packages.addresses import unanswered
 from tests.packages.built import PROGRAMS, RAILS, compile_csharp, succeed
 from tests.support.credentials import Credentials
 from tests.support.daemon import BUILD, ROOT, TIMEOUT_S, Daemon, run
@@ -213,6 +214,13 @@ class CSharpPackage(unittest.TestCase):
             self.assertEqual(calls(address, other.control, keys.certificate), ["refused BAD_TOKEN"])
             self.assertEqual(calls(address, keys.control, other.certificate), ["unreachable"])
             self.assertEqual(calls(address, keys.control), ["unreachable"])
+
+    def test_the_client_and_a_follower_pass_over_addresses_that_do_not_answer(self):
+        with Daemon() as daemon, unanswered() as dead, unanswered(silent=True) as silent:
+            for several in (f"tcp://{dead} , {silent},{daemon.addresses['tcp']}",
+                            f"ws://{dead},{daemon.addresses['http']}"):
+                self.assertIn("followed 00:00:02:12", succeed(*CHECKS, "calls", several, "", "", *RAILS))
+            self.assertEqual(succeed(*CHECKS, "calls", f"tcp://{dead},ws://{dead}", "", ""), "unreachable\n")
 
     def test_the_unity_component_eases_in_and_reports_markers_and_cuts(self):
         scene = compile_csharp(FOLDER, PROGRAMS / "UnityScene.cs", ROOT / "client/csharp/Unity/RailCamera.cs")

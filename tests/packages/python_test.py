@@ -1,9 +1,12 @@
 """The Python package, installed outside the checkout, and the examples that use it."""
 
+import contextlib
 import json
 import os
 import pickle
 import re
+import signal
+import subprocess
 import sys
 import tempfile
 import time
@@ -15,7 +18,9 @@ import numpy
 
 from tests.examples.secured import Secured
 from tests.packages import bits
+from tests.packages.addresses import unanswered
 from tests.packages.built import PROGRAMS, RAILS, install_python, succeed
+from tests.support.credentials import Credentials
 from tests.support.daemon import BUILD, ROOT, TIMEOUT_S, Daemon, run
 
 # x is twice the time, for 1,000 s.
@@ -40,6 +45,33 @@ def eventually(get):
         assert time.monotonic() < deadline
         time.sleep(0.01)
     return value
+
+
+@contextlib.contextmanager
+def lone_etcd():
+    """Gives its address."""
+    with unanswered() as client, unanswered() as peer:
+        flags = {"listen-client-urls": client, "advertise-client-urls": client, "listen-peer-urls": peer,
+                 "initial-advertise-peer-urls": peer}
+    command = ["etcd", f"--initial-cluster=default=http://{peer}"]
+    command += (f"--{flag}=http://{address}" for flag, address in flags.items())
+    with (tempfile.TemporaryDirectory() as data,
+          subprocess.Popen(command, cwd=data, stderr=subprocess.DEVNULL) as etcd):
+        try:
+            yield f"etcd://{client}"
+        finally:
+            etcd.kill()
+
+
+@contextlib.contextmanager
+def doomed(daemon):
+    """For one that the test kills, and which so does not stop cleanly."""
+    daemon.__enter__()
+    try:
+        yield daemon
+    finally:
+        with contextlib.suppress(AssertionError):
+            daemon.__exit__()
 
 
 class Moves(unittest.TestCase):
@@ -159,6 +191,60 @@ class WithADaemon(unittest.TestCase):
                 result = run(*example(name), *arguments)
                 self.assertEqual((result.returncode, result.stdout), (1, ""))
                 self.assertRegex(result.stderr, f"^error: .*{words}")
+
+
+class WithSeveralAddresses(unittest.TestCase):
+    def setUp(self):
+        self.dead, self.silent = self.enterContext(unanswered()), self.enterContext(unanswered(silent=True))
+
+    def test_a_client_takes_the_first_that_answers_or_names_each(self):
+        with Daemon(*RAILS) as daemon:
+            three = f"tcp://{self.dead} , {self.silent},{daemon.addresses['tcp']}"
+            with camrail.Client(three, timeout_s=4) as client:
+                self.assertEqual(len(client.list_rails()["rails"]), 3)
+            listed = succeed(BUILD / "camrail", "list", env={**os.environ, "CAMRAIL_SERVER": three})
+            self.assertIn("dolly", listed)
+        with self.assertRaisesRegex(camrail.Error, f"{self.dead}.*; .*{self.silent}"):
+            camrail.Client(f"tcp://{self.dead},{self.silent}", timeout_s=0.2)
+        self.assertRaisesRegex(camrail.Error, "must be tcp://", camrail.Client, f"tcp://{self.dead},")
+
+    def test_with_tls_a_follower_moves_on_and_a_wrong_token_ends_the_search(self):
+        with Credentials() as keys, Daemon(*RAILS, *keys.token_options, *keys.tls_options) as daemon:
+            three = f"tls://{self.dead},{daemon.addresses['tcp']},{self.silent}"
+            with camrail.Follower(three, "dolly", token=keys.view, ca_file=keys.certificate) as follower:
+                eventually(follower.frame_at)
+            with self.assertRaises(camrail.Error) as caught:
+                camrail.Client(three, token="x" * 32, ca_file=keys.certificate)
+            self.assertEqual(caught.exception.reason, "BAD_TOKEN")
+
+    def test_a_follower_plays_through_the_death_of_its_node(self):
+        etcd = self.enterContext(lone_etcd())
+        first = self.enterContext(doomed(Daemon("--cluster", f"{etcd}/test", "--node", "a")))
+        second = self.enterContext(Daemon("--cluster", f"{etcd}/test", "--node", "b"))
+        both = f"{first.url('tcp')},{second.url('tcp')}"
+        with camrail.Client(both) as client:
+            eventually(lambda: client.get_cluster()["leader"] != "")
+            client.put_rail(rail=LINE)
+            start_ns = client.play("line")["effective_ns"]
+        follower = self.enterContext(camrail.Follower(both, "line", name="wall"))
+        eventually(lambda: follower.frame_at() is not None and not follower.status.loading)
+        cut = follower.frame_at()["cut"]
+        os.kill(first.pid, signal.SIGKILL)
+        client = self.enterContext(camrail.Client(second.url("tcp")))
+
+        def has_moved():
+            frame = follower.frame_at()
+            self.assertEqual((frame["cut"], frame["restarts"]), (cut, 0))
+            self.assertAlmostEqual(frame["position"][0], 2 * (frame["server_time_ns"] - start_ns) / 1e9)
+            status = client.get_status()
+            return status["cluster"]["leader"] == "b" and any("follower" in one for one in status["clients"])
+
+        eventually(has_moved)
+        self.assertRegex(second.camrail("status"), r"\na +down +- .*\nb +up +leader ")
+        with camrail.Client(both) as again:
+            again.pause("line")
+        eventually(lambda: follower.state["mode"] == "paused")
+        self.assertEqual((follower.status.link, follower.status.restarts), ("connected", 0))
 
 
 class WithTokensAndTls(Secured):

@@ -1,7 +1,9 @@
 // Given a daemon with tokens and TLS: its address, a control token and its certificate's file.
 import { CamrailError, connect, follow, load, timecodeAt, timeOf } from "camrail";
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -66,6 +68,28 @@ test("the client stores a bundle, and a follower has the daemon's frame", async 
   assert.equal(pushed.subscription, subscription);
   const own = follower.frameAtTick(Number(pushed.frame.tick));
   assert.deepEqual([own.orientation, own.timecode], [pushed.frame.orientation, pushed.frame.timecode]);
+});
+
+test("of several addresses, those that hang up or say nothing are passed over", async (t) => {
+  const servers = [(socket) => socket.destroy(), (socket) => socket.resume()].map((greet) =>
+    createServer(greet).listen(0, "127.0.0.1"),
+  );
+  t.after(() => servers.forEach((server) => server.close()));
+  await Promise.all(servers.map((server) => once(server, "listening")));
+  const [dead, silent] = servers.map((server) => `127.0.0.1:${server.address().port}`);
+  const all = `tls://${dead} , ${silent},${address}`;
+  const client = await connect(all, { ...secured, timeout_s: 4 });
+  const follower = await follow(all, "showreel", secured);
+  t.after(() => [client, follower].forEach((each) => each.close()));
+  await client.put(bundle);
+  await eventually(() => follower.frameAt());
+  await assert.rejects(
+    connect(`tcp://${dead},${silent}`, { timeout_s: 0.4 }),
+    new RegExp(`${dead}.*; .*${silent}`),
+  );
+  await assert.rejects(connect(`${address},${dead}`, { ...secured, token: "x".repeat(32) }), {
+    reason: "BAD_TOKEN",
+  });
 });
 
 test("a wrong token, certificate or address is named", async () => {

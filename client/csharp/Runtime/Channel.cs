@@ -24,7 +24,21 @@ namespace Camrail
 
         public abstract void Dispose();
 
-        public static Uri Parse(string address)
+        /// <summary>One or more, with commas between. One that has no scheme takes that of the one before.</summary>
+        public static Uri[] ParseList(string addresses)
+        {
+            string[] parts = (addresses ?? "").Split(',');
+            var servers = new Uri[parts.Length];
+            for (int i = 0; i < parts.Length; i++)
+            {
+                string part = parts[i].Trim();
+                bool inherits = i > 0 && part != "" && !part.Contains("://");
+                servers[i] = Parse(inherits ? $"{servers[i - 1].Scheme}://{part}" : part);
+            }
+            return servers;
+        }
+
+        static Uri Parse(string address)
         {
             Uri uri;
             if (Uri.TryCreate(address, UriKind.Absolute, out uri) && uri.Port > 0

@@ -18,11 +18,14 @@ namespace Camrail
     public sealed class Client : Calls, IDisposable
     {
         const int LongestAnswerBytes = 1 << 28;
+        static readonly TimeSpan ConnectTimeout = TimeSpan.FromSeconds(10);
+        /// <summary>With these, another address would fare no better.</summary>
+        static readonly string[] CallersFaults = { "INVALID_FIELD", "TOKEN_REQUIRED", "BAD_TOKEN" };
 
-        readonly Uri server;
-        readonly Channel channel;
+        Uri server;
+        Channel channel;
         /// <summary>Bounded, so that a subscriber that does not read is slow to the daemon, which skips frames.</summary>
-        readonly BlockingCollection<byte[]> arrived = new BlockingCollection<byte[]>(256);
+        BlockingCollection<byte[]> arrived;
         readonly Queue<ServerMessage> kept = new Queue<ServerMessage>();
         Exception end;
         ulong lastId;
@@ -30,22 +33,32 @@ namespace Camrail
         /// <summary>For each call.</summary>
         public TimeSpan Timeout = TimeSpan.FromSeconds(60);
 
-        /// <summary><c>server</c> and <c>trusted</c> are as for a <see cref="Follower"/>.</summary>
+        /// <summary>
+        /// <c>server</c> and <c>trusted</c> are as for a <see cref="Follower"/>. Of several addresses, it takes the
+        /// first that answers.
+        /// </summary>
         public Client(string server = "tcp://127.0.0.1:7450", string token = null, X509Certificate2 trusted = null,
             string name = "C#")
         {
-            this.server = Channel.Parse(server);
-            channel = Connected(() => Channel.Open(this.server, trusted, TimeSpan.FromSeconds(10)));
-            new Thread(KeepReading) { Name = "camrail client", IsBackground = true }.Start();
-            try
+            Uri[] servers = Channel.ParseList(server);
+            TimeSpan usual = Timeout, share = TimeSpan.FromMilliseconds((int)ConnectTimeout.TotalMilliseconds / servers.Length);
+            // The system takes connections for a daemon that hangs, so the hello has only a share too.
+            if (servers.Length > 1) Timeout = share;
+            var causes = new List<string>();
+            foreach (Uri each in servers)
             {
-                Hello(new HelloRequest { ClientName = name, Token = token });
+                try
+                {
+                    Open(each, trusted, share, new HelloRequest { ClientName = name, Token = token });
+                    Timeout = usual;
+                    return;
+                }
+                catch (Exception error) when (servers.Length > 1 && MayPass(error))
+                {
+                    causes.Add(error.Message.Contains(each.Authority) ? error.Message : $"{each.Authority}: {error.Message}");
+                }
             }
-            catch
-            {
-                Dispose();
-                throw;
-            }
+            throw new IOException("no address answered: " + string.Join("; ", causes));
         }
 
         /// <summary>Stores the bytes of rail files, sequence files and bundles, all or none. Each has a name.</summary>
@@ -122,6 +135,30 @@ namespace Camrail
             return stream.ToArray();
         }
 
+        static bool MayPass(Exception error) => error is RefusedException
+            ? !CallersFaults.Contains(((RefusedException)error).Reason)
+            : error is IOException || error is TimeoutException;
+
+        void Open(Uri address, X509Certificate2 trusted, TimeSpan patience, HelloRequest hello)
+        {
+            server = address;
+            kept.Clear();
+            channel = Connected(() => Channel.Open(server, trusted, patience));
+            Channel opened = channel;
+            end = null;
+            var queue = arrived = new BlockingCollection<byte[]>(256);
+            new Thread(() => KeepReading(opened, queue)) { Name = "camrail client", IsBackground = true }.Start();
+            try
+            {
+                Hello(hello);
+            }
+            catch
+            {
+                Dispose();
+                throw;
+            }
+        }
+
         CommandResponse Run(string playback, Command command) =>
             Command(new CommandRequest { Playback = playback, Commands = new[] { command } });
 
@@ -145,7 +182,7 @@ namespace Camrail
             return null;
         }
 
-        void KeepReading()
+        void KeepReading(Channel opened, BlockingCollection<byte[]> queue)
         {
             var buffer = new byte[65536];
             var input = new List<byte>();
@@ -153,24 +190,25 @@ namespace Camrail
             {
                 while (true)
                 {
-                    int count = channel.Read(ref buffer);
+                    int count = opened.Read(ref buffer);
                     var piece = new ArraySegment<byte>(buffer, 0, count);
-                    if (channel.IsStream) input.AddRange(piece);
-                    else arrived.Add(piece.ToArray());
+                    if (opened.IsStream) input.AddRange(piece);
+                    else queue.Add(piece.ToArray());
                     while (input.Count >= 4)
                     {
                         long size = input.Take(4).Aggregate(0L, (high, low) => high << 8 | low);
                         if (size > LongestAnswerBytes) throw new IOException("what answers there is not a camrail TCP door");
                         if (input.Count < 4 + size) break;
-                        arrived.Add(input.GetRange(4, (int)size).ToArray());
+                        queue.Add(input.GetRange(4, (int)size).ToArray());
                         input.RemoveRange(0, 4 + (int)size);
                     }
                 }
             }
             catch (Exception error)
             {
-                end = error;
-                arrived.CompleteAdding();
+                // One that is complete was disposed of, and another may have taken its place.
+                if (!queue.IsAddingCompleted) end = error;
+                queue.CompleteAdding();
             }
         }
     }

@@ -49,7 +49,10 @@ namespace Camrail
         long firstCut;
         double tickS;
 
-        /// <param name="server">"tcp://HOST:PORT" or "tls://"; or the HTTP door, "ws://HOST:PORT" or "wss://".</param>
+        /// <param name="server">
+        /// "tcp://HOST:PORT" or "tls://"; or the HTTP door, "ws://HOST:PORT" or "wss://". Of several, with commas
+        /// between, it moves to the next whenever it loses one.
+        /// </param>
         /// <param name="playback">A playback, or a rail or a sequence for its own playback.</param>
         /// <param name="options">Null for the defaults.</param>
         public Follower(string server, string playback, FollowerOptions options = null)
@@ -60,7 +63,7 @@ namespace Camrail
 
         Follower(FollowerOptions options, string server, string playback)
         {
-            Uri uri = Channel.Parse(server);
+            Uri[] servers = Channel.ParseList(server);
             var error = new byte[Native.ErrorBytes];
             var raw = new RawOptions
             {
@@ -74,16 +77,17 @@ namespace Camrail
                 Rate = Marshal.StringToCoTaskMemUTF8(options.Rate),
             };
             // The library's own threads keep time through a garbage collection.
-            bool plain = uri.Scheme == "tcp";
+            bool plain = Array.TrueForAll(servers, uri => uri.Scheme == "tcp");
+            string addresses = string.Join(",", Array.ConvertAll(servers, uri => uri.OriginalString));
             handle = plain
-                ? Native.camrail_follower_connect(Native.Utf8(server), Native.Utf8(playback), ref raw, error)
+                ? Native.camrail_follower_connect(Native.Utf8(addresses), Native.Utf8(playback), ref raw, error)
                 : Native.camrail_follower_new(Native.Utf8(playback), ref raw, error);
             foreach (var text in new[] { raw.Name, raw.Token, raw.Rate }) Marshal.FreeCoTaskMem(text);
             if (handle.IsInvalid) problem = Native.Refusal(error);
             var patience = TimeSpan.FromSeconds(Math.Max(options.SilenceTimeoutS, 3));
             owner = plain || handle.IsInvalid
                 ? handle
-                : (IDisposable)new FollowerLink(handle, uri, options.Trusted, patience);
+                : (IDisposable)new FollowerLink(handle, servers, options.Trusted, patience);
         }
 
         /// <summary>Of these, only a bad server throws; any other mistake is its <see cref="Problem"/>.</summary>

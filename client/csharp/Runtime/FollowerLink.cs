@@ -10,20 +10,20 @@ namespace Camrail
     sealed class FollowerLink : IDisposable
     {
         readonly FollowerHandle follower;
-        readonly Uri server;
+        readonly Uri[] servers;
         readonly X509Certificate2 trusted;
         readonly TimeSpan patience;
         /// <summary>Guards the follower's connection and the fields below, and is pulsed when they change.</summary>
         readonly object turn = new object();
         Channel channel;
         Exception lost;
-        bool stopped;
+        bool stopped, everOpened;
 
         /// <summary>It disposes of <c>follower</c> once it has stopped.</summary>
-        public FollowerLink(FollowerHandle follower, Uri server, X509Certificate2 trusted, TimeSpan patience)
+        public FollowerLink(FollowerHandle follower, Uri[] servers, X509Certificate2 trusted, TimeSpan patience)
         {
             this.follower = follower;
-            this.server = server;
+            this.servers = servers;
             this.trusted = trusted;
             this.patience = patience;
             new Thread(KeepLinked) { Name = "camrail link", IsBackground = true }.Start();
@@ -40,22 +40,33 @@ namespace Camrail
         {
             while (!Volatile.Read(ref stopped))
             {
-                string cause = null;
-                try
-                {
-                    using (var opened = Channel.Open(server, trusted, patience)) Carry(opened);
-                }
-                catch (Exception error)
-                {
-                    cause = Channel.Failure(server, error).Message;
-                }
+                // The least of a round's pauses is long only if no address served.
+                long pauseNs = long.MaxValue;
+                for (int i = 0; i < servers.Length && !Volatile.Read(ref stopped); i++)
+                    pauseNs = Math.Min(pauseNs, Follow(servers[i], i == servers.Length - 1));
                 lock (turn)
                 {
-                    long pauseNs = Native.camrail_follower_closed(follower, Native.Utf8(cause));
                     if (!stopped) Monitor.Wait(turn, (int)(pauseNs / 1000000));
                 }
             }
             follower.Dispose();
+        }
+
+        /// <summary>Until the connection ends. Returns the pause that the follower then asks for.</summary>
+        long Follow(Uri server, bool last)
+        {
+            string cause = null;
+            try
+            {
+                using (var opened = Channel.Open(server, trusted, patience)) Carry(opened);
+            }
+            catch (Exception error)
+            {
+                // Callers may give up at an error before the first frame, so the first round counts as one attempt.
+                if (!last && !everOpened) return long.MaxValue;
+                cause = Channel.Failure(server, error).Message;
+            }
+            lock (turn) return Native.camrail_follower_closed(follower, Native.Utf8(cause));
         }
 
         void Carry(Channel opened)
@@ -65,6 +76,7 @@ namespace Camrail
             {
                 channel = opened;
                 lost = null;
+                everOpened = true;
                 Native.camrail_follower_opened(follower, opened.IsStream ? 0 : 1, Native.camrail_now_ns());
                 new Thread(() => KeepReading(opened)) { Name = "camrail reader", IsBackground = true }.Start();
                 try

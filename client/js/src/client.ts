@@ -1,6 +1,6 @@
 // The daemon's calls.
 
-import { door } from "./door.js";
+import { type Door, doors } from "./door.js";
 import type * as api from "./messages.gen.js";
 import { fileBytes, type FileSource } from "./move.js";
 import { CamrailError, type Native, start, toJson } from "./native.js";
@@ -28,6 +28,11 @@ export interface ClientOptions extends Trust {
 type Answered = Promise<api.CommandResponse>;
 
 const LONGEST_ANSWER_BYTES = 2 ** 28;
+const USUAL_TIMEOUT_S = 60;
+/** For all of several addresses together. */
+const LONGEST_CONNECT_S = 10;
+/** With these, another address would fare no better. */
+const CALLERS_FAULTS = ["INVALID_FIELD", "TOKEN_REQUIRED", "BAD_TOKEN"];
 
 /** One connection. A refusal rejects with a `CamrailError`, and leaves it open. */
 export class Client {
@@ -47,13 +52,10 @@ export class Client {
   #part = { bytes: new Uint8Array(4), filled: 0, isLength: true };
 
   /** Use `connect`. */
-  constructor(native: Native, address: string, options: ClientOptions) {
+  constructor(native: Native, door: Door, options: ClientOptions) {
     this.#native = native;
-    this.#timeout_s = options.timeout_s ?? 60;
-    this.#channel = door(
-      address,
-      options,
-    )({
+    this.#timeout_s = options.timeout_s ?? USUAL_TIMEOUT_S;
+    this.#channel = door.open({
       opened: () => this.#waiting.get("open")?.({} as api.ServerMessage),
       received: (bytes) => (this.#channel.stream ? this.#takePiece(bytes) : this.#take(bytes)),
       closed: (cause) => this.#end(new CamrailError(cause, "CONNECTION_FAILED")),
@@ -178,14 +180,43 @@ export class Client {
   }
 }
 
-/** `address` is as for `follow`. */
-export async function connect(address: string, options: ClientOptions = {}): Promise<Client> {
-  const client = new Client(await start(), address, options);
+/** `within_s` is for the connection and the hello together, as the system takes connections for a daemon that hangs. */
+async function greeted(client: Client, options: ClientOptions, within_s?: number): Promise<Client> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const late = new Promise<never>((_, reject) => {
+    if (within_s === undefined) return;
+    const cause = new CamrailError(`no answer within ${within_s.toFixed(1)} s`, "TIMED_OUT");
+    timer = setTimeout(() => reject(cause), within_s * 1000);
+  });
   try {
-    await client.call("hello", { client_name: options.name ?? "javascript", token: options.token });
+    await Promise.race([
+      client.call("hello", { client_name: options.name ?? "javascript", token: options.token }),
+      late,
+    ]);
     return client;
   } catch (error) {
     client.close();
     throw error;
+  } finally {
+    clearTimeout(timer);
   }
+}
+
+/** `address` is as for `follow`. Of several, it takes the first that answers. */
+export async function connect(address: string, options: ClientOptions = {}): Promise<Client> {
+  const native = await start();
+  const all = doors(address, options);
+  const end_s = performance.now() / 1000 + Math.min(options.timeout_s ?? USUAL_TIMEOUT_S, LONGEST_CONNECT_S);
+  const causes = [];
+  for (const [tried, door] of all.entries()) {
+    const share_s = Math.max(end_s - performance.now() / 1000, 0) / (all.length - tried);
+    try {
+      return await greeted(new Client(native, door, options), options, all.length > 1 ? share_s : undefined);
+    } catch (error) {
+      if (all.length === 1 || !(error instanceof CamrailError) || CALLERS_FAULTS.includes(error.reason))
+        throw error;
+      causes.push(error.message.includes(door.address) ? error.message : `${door.address}: ${error.message}`);
+    }
+  }
+  throw new CamrailError(`no address answered: ${causes.join("; ")}`, "CONNECTION_FAILED");
 }

@@ -1,8 +1,23 @@
 import { CamrailError } from "./native.js";
 import { type Channel, type Listener, platform, type Trust } from "./platform.js";
 
-/** Checks an address at once, and returns what connects to it. */
-export function door(address: string, trust: Trust): (listener: Listener) => Channel {
+export interface Door {
+  readonly address: string;
+  open(listener: Listener): Channel;
+}
+
+/** Checks addresses, with commas between. One that has no scheme takes that of the one before. */
+export function doors(addresses: string, trust: Trust): Door[] {
+  let scheme = "";
+  return addresses.split(",").map((part) => {
+    const address = part.trim();
+    const own = /^.*?:\/\//.exec(address)?.[0];
+    scheme = own ?? scheme;
+    return door(own || !address ? address : scheme + address, trust);
+  });
+}
+
+function door(address: string, trust: Trust): Door {
   const open = platform.openers.get(address.slice(0, address.indexOf("/")));
   if (
     !open ||
@@ -17,10 +32,13 @@ export function door(address: string, trust: Trust): (listener: Listener) => Cha
     );
   }
   const url = new URL(address);
-  return (listener) =>
-    open(
-      url,
-      { ...listener, closed: (cause) => listener.closed(`no connection to ${address}: ${cause}`) },
-      trust,
-    );
+  return {
+    address,
+    open: (listener) =>
+      open(
+        url,
+        { ...listener, closed: (cause) => listener.closed(`no connection to ${address}: ${cause}`) },
+        trust,
+      ),
+  };
 }

@@ -1,10 +1,10 @@
 // A playback's camera at any instant, in step with every other follower.
 
-import { door } from "./door.js";
+import { type Door, doors } from "./door.js";
 import { type Frame, readFrame, type Space, spaceNumber } from "./frame.js";
 import type { PlaybackState, ServerMessage } from "./messages.gen.js";
 import { type CamrailError, type Native, start } from "./native.js";
-import type { Channel, Listener, Trust } from "./platform.js";
+import type { Channel, Trust } from "./platform.js";
 
 /** camrail.h describes each. */
 export interface FollowerOptions extends Trust {
@@ -37,8 +37,10 @@ const inNs = (ms = performance.now()) => BigInt(Math.round(ms * 1e6));
 /** Follows a playback in the background, through any outage, until it is closed. A frame is null until there is one. */
 export class Follower {
   readonly #native: Native;
-  readonly #open: (listener: Listener) => Channel;
+  readonly #doors: Door[];
   readonly #patienceMs: number;
+  /** One for each door that has been lost in this round of them. */
+  #pausesMs: number[] = [];
   #handle: number;
   #channel: Channel | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -47,7 +49,7 @@ export class Follower {
   constructor(native: Native, address: string, playback: string, options: FollowerOptions) {
     const { offset_s = 0, offset_m = 0, silence_timeout_s = 2, name = "javascript follower" } = options;
     this.#native = native;
-    this.#open = door(address, options);
+    this.#doors = doors(address, options);
     this.#patienceMs = silence_timeout_s * 1000;
     this.#handle = native.lending((lend) => {
       const words = [
@@ -134,9 +136,9 @@ export class Follower {
 
   #connect(): void {
     const native = this.#native;
-    const channel = (this.#channel = this.#open({
+    const channel = (this.#channel = this.#doors[this.#pausesMs.length]?.open({
       opened: () => {
-        native.c.camrail_follower_opened(this.#handle, channel.stream ? 0 : 1, inNs());
+        native.c.camrail_follower_opened(this.#handle, channel?.stream ? 0 : 1, inNs());
         this.#poll();
       },
       received: (bytes) => {
@@ -172,16 +174,21 @@ export class Follower {
 
   #lost(cause?: string): void {
     this.#channel?.close();
-    const waitNs = this.#native.lending((lend) =>
-      this.#native.c.camrail_follower_closed(this.#handle, lend(cause)),
-    );
-    this.#after(Number(waitNs) / 1e6, () => this.#connect());
+    const roundIsOver = this.#pausesMs.length + 1 === this.#doors.length;
+    // Callers may give up at an error before the first frame, so the first round counts as one attempt.
+    const untold = cause !== undefined && !roundIsOver && this.status.link === "connecting";
+    const waitNs = untold
+      ? Infinity
+      : this.#native.lending((lend) => this.#native.c.camrail_follower_closed(this.#handle, lend(cause)));
+    this.#pausesMs.push(Number(waitNs) / 1e6);
+    // The least of a round's pauses is long only if no address served.
+    this.#after(roundIsOver ? Math.min(...this.#pausesMs.splice(0)) : 0, () => this.#connect());
   }
 }
 
 /**
  * `address` is ws://HOST:PORT or wss:// in a browser, and tcp://HOST:PORT or tls:// in Node. It does not wait
- * for the daemon.
+ * for the daemon. Of several, with commas between, it moves to the next whenever it loses one.
  */
 export async function follow(
   address: string,

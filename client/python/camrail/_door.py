@@ -36,6 +36,16 @@ class Door:
         return Error(f"no connection to {self.address}: {error.strerror or error}", "CONNECTION_FAILED")
 
 
+def doors(addresses: str, ca_file: Optional[FilePath]) -> list[Door]:
+    """One or more, with commas between. One that has no scheme takes that of the one before."""
+    found: list[Door] = []
+    for address in (part.strip() for part in addresses.split(",")):
+        if found and address and "://" not in address:
+            address = f"{found[-1].address.partition('://')[0]}://{address}"
+        found.append(Door(address, ca_file))
+    return found
+
+
 def receive(connection: socket.socket, timeout_s: float) -> bytes:
     """What comes in that time, if anything. The connection's end is an `OSError`."""
     connection.settimeout(max(timeout_s, 0))

@@ -13,6 +13,9 @@ from .messages import (Bundle, Calls, Command, CommandResponse, PlaybackSettings
 from .move import FilePath, Move, loads, read_bundle, to_json
 
 LONGEST_ANSWER_BYTES = 1 << 28
+LONGEST_CONNECT_S = 10
+#: With these, another address would fare no better.
+CALLERS_FAULTS = "INVALID_FIELD", "TOKEN_REQUIRED", "BAD_TOKEN"
 
 
 class Client(Calls):
@@ -24,16 +27,37 @@ class Client(Calls):
 
     def __init__(self, address: str = _door.DEFAULT_ADDRESS, *, token: Optional[str] = None,
                  ca_file: Optional[FilePath] = None, name: str = "python", timeout_s: float = 60) -> None:
-        """`address` is tcp://HOST:PORT, or tls:// with the certificates of `ca_file` or of the system."""
-        self._door = _door.Door(address, ca_file)
-        self._timeout_s = timeout_s
+        """`address` is tcp://HOST:PORT, or tls:// with the certificates of `ca_file` or of the system.
+
+        Of several, with commas between, it takes the first that answers.
+        """
+        doors = _door.doors(address, ca_file)
+        deadline = time.monotonic() + min(timeout_s, LONGEST_CONNECT_S)
+        causes = []
+        for tried, door in enumerate(doors):
+            share_s = max(round((deadline - time.monotonic()) / (len(doors) - tried), 3), 0.001)
+            # The system takes connections for a daemon that hangs, so the hello has only a share too.
+            self._timeout_s = share_s if len(doors) > 1 else timeout_s
+            try:
+                self._open(door, share_s, name, token)
+            except Error as error:
+                if len(doors) == 1 or error.reason in CALLERS_FAULTS:
+                    raise
+                causes.append(str(error) if door.address in str(error) else f"{door.address}: {error}")
+            else:
+                self._timeout_s = timeout_s
+                return
+        raise Error("no address answered: " + "; ".join(causes), "CONNECTION_FAILED")
+
+    def _open(self, door: _door.Door, timeout_s: float, name: str, token: Optional[str]) -> None:
+        self._door = door
         self._input = bytearray()
         self._kept: deque[ServerMessage] = deque()
         self._last_id = 0
         try:
-            self._socket = self._door.connect(min(timeout_s, 10))
+            self._socket = door.connect(timeout_s)
         except OSError as error:
-            raise self._door.failure(error) from None
+            raise door.failure(error) from None
         try:
             self.hello(client_name=name, token=token)
         except Error:

@@ -44,6 +44,12 @@ class _Handle:
         free(self._as_parameter_)
 
 
+def _status(handle: _Handle) -> _native.RawStatus:
+    raw = _native.RawStatus()
+    quick.camrail_follower_get_status(handle, quick.camrail_now_ns(), ctypes.byref(raw))
+    return raw
+
+
 def _carry(handle: _Handle, door: _door.Door, timeout_s: float, stop: threading.Event,
            baker: ThreadPoolExecutor) -> None:
     address, size = ctypes.c_void_p(), ctypes.c_size_t()
@@ -63,15 +69,24 @@ def _carry(handle: _Handle, door: _door.Door, timeout_s: float, stop: threading.
                     baker.submit(slow.camrail_follower_work, handle)
 
 
-def _keep_linked(handle: _Handle, door: _door.Door, timeout_s: float, stop: threading.Event) -> None:
+def _keep_linked(handle: _Handle, doors: list[_door.Door], timeout_s: float, stop: threading.Event) -> None:
     with ThreadPoolExecutor(1, "camrail baker") as baker:
         while not stop.is_set():
-            cause = None
-            try:
-                _carry(handle, door, timeout_s, stop, baker)
-            except OSError as error:
-                cause = door.failure(error)
-            stop.wait(quick.camrail_follower_closed(handle, _native.text(cause)) / 1e9)
+            pauses_ns = []
+            for door in doors:
+                if stop.is_set():
+                    return
+                cause = None
+                try:
+                    _carry(handle, door, timeout_s, stop, baker)
+                except OSError as error:
+                    cause = door.failure(error)
+                    # Callers may give up at an error before the first frame, so a first round is one attempt.
+                    if door is not doors[-1] and LINKS[_status(handle).link] == "connecting":
+                        continue
+                pauses_ns.append(quick.camrail_follower_closed(handle, _native.text(cause)))
+            # The least is long only if no address served.
+            stop.wait(min(pauses_ns) / 1e9)
 
 
 class Follower:
@@ -84,18 +99,23 @@ class Follower:
                  rate: Optional[Rate] = None, offset_s: float = 0, offset_m: float = 0,
                  name: str = "python follower", token: Optional[str] = None,
                  ca_file: Optional[FilePath] = None, silence_timeout_s: float = 2) -> None:
-        """`address` is as for `Client`. On tcp:// it keeps time outside the interpreter, however busy."""
+        """`address` is as for `Client`; of several, it moves to the next whenever it loses one.
+
+        On tcp:// it keeps time outside the interpreter, however busy.
+        """
         self._stop = threading.Event()
-        door = _door.Door(address, ca_file)
+        doors = _door.doors(address, ca_file)
+        tls = any(door.tls for door in doors)
+        address = ",".join(door.address for door in doors)
         options = ctypes.byref(_native.RawOptions(
             offset_s=offset_s, offset_m=offset_m, silence_timeout_s=silence_timeout_s,
             space=_native.space_number(space), name=name.encode(), token=_native.text(token),
             rate=_native.text(rate)))
         self._handle: Optional[_Handle] = _Handle(
-            _native.attempt(quick.camrail_follower_new, playback.encode(), options) if door.tls else
+            _native.attempt(quick.camrail_follower_new, playback.encode(), options) if tls else
             _native.attempt(quick.camrail_follower_connect, address.encode(), playback.encode(), options))
-        if door.tls:
-            threading.Thread(target=_keep_linked, args=(self._handle, door, silence_timeout_s, self._stop),
+        if tls:
+            threading.Thread(target=_keep_linked, args=(self._handle, doors, silence_timeout_s, self._stop),
                              name="camrail link", daemon=True).start()
 
     def close(self) -> None:
@@ -128,8 +148,7 @@ class Follower:
 
     @property
     def status(self) -> FollowerStatus:
-        raw = _native.RawStatus()
-        quick.camrail_follower_get_status(self._open(), quick.camrail_now_ns(), ctypes.byref(raw))
+        raw = _status(self._open())
         known = raw.round_trip_ns >= 0
         return FollowerStatus(
             LINKS[raw.link], raw.error.exception() if raw.error.reason else None, bool(raw.loading),

@@ -21,6 +21,21 @@ Deadline after(Duration timeout) {
   return Clock::now() + std::clamp<Duration>(timeout, Duration::zero(), kLongestWait);
 }
 
+std::chrono::milliseconds time_until(Deadline deadline) {
+  return std::chrono::ceil<std::chrono::milliseconds>(
+      std::max(deadline - Clock::now(), Clock::duration::zero()));
+}
+
+/// Whether another address would fare no better.
+bool is_callers_fault(const ApiError& failure) {
+  return failure.is(reason::kInvalidField) || failure.is(reason::kTokenRequired) ||
+         failure.is(reason::kBadToken);
+}
+
+std::string naming(const std::string& address, const std::string& cause) {
+  return cause.find(address) == std::string::npos ? address + ": " + cause : cause;
+}
+
 bool is_unasked_error(const v1::ServerMessage& message) { return message.id() == 0 && message.has_error(); }
 
 int answer_field(const v1::ClientMessage& request) {
@@ -33,14 +48,32 @@ int answer_field(const v1::ClientMessage& request) {
 }  // namespace
 
 Client::Client(std::string_view address, ClientOptions options)
-    : address_(address),
-      options_(std::move(options)),
-      inbox_(std::make_unique<std::deque<v1::ServerMessage>>()) {
-  transport_ = as_api_error([&] {
-    return connect_door(Address::parse(address), options_.credentials, after(options_.connect_timeout),
-                        options_.stop);
-  });
-  playheads_per_request_ = std::max(hello().limits().playheads_per_request(), 1U);
+    : options_(std::move(options)), inbox_(std::make_unique<std::deque<v1::ServerMessage>>()) {
+  const std::vector<Address> doors = as_api_error([&] { return Address::parse_list(address); });
+  const std::chrono::milliseconds call_timeout = options_.call_timeout;
+  const Deadline last_deadline = after(options_.connect_timeout);
+  auto untried = std::ssize(doors);
+  std::string causes;
+  for (const Address& door : doors) {
+    const Deadline deadline = after((last_deadline - Clock::now()) / untried--);
+    address_ = door.text();
+    try {
+      transport_ =
+          as_api_error([&] { return connect_door(door, options_.credentials, deadline, options_.stop); });
+      // The system takes connections for a daemon that hangs, so the hello is part of each one's share.
+      if (doors.size() > 1) options_.call_timeout = std::min(call_timeout, time_until(deadline));
+      playheads_per_request_ = std::max(hello().limits().playheads_per_request(), 1U);
+      options_.call_timeout = call_timeout;
+      return;
+    } catch (const ApiError& failure) {
+      if (doors.size() == 1 || is_callers_fault(failure) || options_.stop.stop_requested()) throw;
+      causes += (causes.empty() ? "" : "; ") + naming(address_, failure.what());
+      transport_.reset();
+      cause_.reset();
+      inbox_->clear();
+    }
+  }
+  throw ApiError(reason::kConnectionFailed, "no address answered: " + causes);
 }
 
 Client::Client(Client&& other) noexcept = default;

@@ -40,10 +40,11 @@ std::optional<FollowedFrame> to_followed(const std::optional<FollowedCamera>& ca
 }  // namespace
 
 struct Follower::Parts {
-  Parts(const Address& address, std::string playback, const FollowerOptions& options)
+  Parts(std::vector<Address> addresses, std::string playback, const FollowerOptions& options)
       : core(settings_of(std::move(playback), options)),
-        threads(core,
-                [address, credentials = options.credentials](Deadline deadline, const std::stop_token& stop) {
+        threads(core, std::move(addresses),
+                [credentials = options.credentials](const Address& address, Deadline deadline,
+                                                    const std::stop_token& stop) {
                   return connect_door(address, credentials, deadline, stop);
                 }) {}
 
@@ -57,7 +58,7 @@ struct Follower::Parts {
 
 Follower::Follower(std::string_view address, std::string playback, FollowerOptions options)
     : parts_(as_api_error([&, own = std::move(options)] {
-        return std::make_unique<Parts>(Address::parse(address), std::move(playback), own);
+        return std::make_unique<Parts>(Address::parse_list(address), std::move(playback), own);
       })) {}
 
 Follower::~Follower() = default;

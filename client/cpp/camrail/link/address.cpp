@@ -22,6 +22,12 @@ constexpr std::array<Scheme, 4> kSchemes{{{"tcp://", Address::Door::kTcp, false}
                                           {"grpc://", Address::Door::kGrpc, false},
                                           {"grpcs://", Address::Door::kGrpc, true}}};
 
+std::string_view without_spaces(std::string_view text) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  return text;
+}
+
 }  // namespace
 
 Address Address::parse(std::string_view text) try {
@@ -32,6 +38,21 @@ Address Address::parse(std::string_view text) try {
   throw InvalidInput("", "must be tcp://HOST:PORT or grpc://HOST:PORT; for TLS, tls:// or grpcs://");
 } catch (const InvalidInput& rule) {
   throw Refusal::invalid(fmt::format("the address {} {}", in_quotes(text), rule.what()), "address");
+}
+
+std::vector<Address> Address::parse_list(std::string_view text) {
+  std::vector<Address> addresses;
+  std::string_view scheme;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(',', start), text.size());
+    const std::string_view one = without_spaces(text.substr(start, end - start));
+    const std::size_t mark = one.find("://");
+    if (mark != std::string_view::npos) scheme = one.substr(0, mark + 3);
+    const bool inherits = mark == std::string_view::npos && !one.empty();
+    addresses.push_back(parse(fmt::format("{}{}", inherits ? scheme : std::string_view(), one)));
+    start = end + 1;
+  }
+  return addresses;
 }
 
 std::string Address::text() const {

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "camrail/link/host_port.hpp"
 
@@ -16,6 +17,9 @@ struct Address : HostPort {
 
   /// Reads `tcp://HOST:PORT` or `grpc://HOST:PORT`, or for TLS `tls://` or `grpcs://`. Throws `Refusal`.
   static Address parse(std::string_view text);
+
+  /// Reads one or more, with commas between. One that has no scheme takes that of the one before.
+  static std::vector<Address> parse_list(std::string_view text);
 
   /// The form that `parse` reads.
   std::string text() const;

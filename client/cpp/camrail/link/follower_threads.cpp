@@ -9,13 +9,24 @@ void FollowerThreads::keep_linked(const std::stop_token& stop) {
   const auto patience = std::chrono::duration_cast<nanoseconds>(
       std::chrono::duration<double>(core_.settings().silence_timeout_s));
   while (!stop.stop_requested()) {
-    try {
-      carry(*connect_(std::chrono::steady_clock::now() + patience, stop));
-    } catch (const std::exception& failure) {
-      const nanoseconds pause(core_.closed(fault_of(failure)));
-      std::unique_lock lock(mutex_);
-      fetched_.wait_for(lock, stop, pause, [] { return false; });
+    // The least of a round's pauses is long only if no address served.
+    nanoseconds pause = nanoseconds::max();
+    for (const Address& address : addresses_) {
+      if (stop.stop_requested()) return;
+      try {
+        carry(*connect_(address, std::chrono::steady_clock::now() + patience, stop));
+      } catch (const std::exception& failure) {
+        const Fault cause = fault_of(failure);
+        // Many callers give up at an error before the first frame, so the first round counts as one attempt.
+        const bool absent = cause.code == Fault::kUnavailable || cause.code == Fault::kDeadline;
+        if (absent && &address != &addresses_.back() &&
+            core_.status(local_ns()).link == CAMRAIL_LINK_CONNECTING)
+          continue;
+        pause = std::min(pause, nanoseconds(core_.closed(cause)));
+      }
     }
+    std::unique_lock lock(mutex_);
+    fetched_.wait_for(lock, stop, pause, [] { return false; });
   }
 }
 

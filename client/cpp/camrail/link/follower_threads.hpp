@@ -8,6 +8,7 @@
 #include <mutex>
 #include <stop_token>
 #include <thread>
+#include <vector>
 
 #include "camrail/follow/follower_core.hpp"
 #include "camrail/link/transport.hpp"
@@ -23,9 +24,11 @@ inline std::int64_t local_ns(
 /// Runs a follower for as long as this lives: one thread keeps its connection, and one bakes.
 class FollowerThreads {
  public:
-  using Connect = std::function<std::unique_ptr<Transport>(Deadline, const std::stop_token&)>;
+  using Connect = std::function<std::unique_ptr<Transport>(const Address&, Deadline, const std::stop_token&)>;
 
-  FollowerThreads(FollowerCore& core, Connect connect) : core_(core), connect_(std::move(connect)) {}
+  /// It takes `addresses`, of which there is at least one, in turn.
+  FollowerThreads(FollowerCore& core, std::vector<Address> addresses, Connect connect)
+      : core_(core), addresses_(std::move(addresses)), connect_(std::move(connect)) {}
   ~FollowerThreads() { core_.abandon_work(); }
 
  private:
@@ -35,6 +38,7 @@ class FollowerThreads {
   void keep_baked(const std::stop_token& stop);
 
   FollowerCore& core_;
+  std::vector<Address> addresses_;
   Connect connect_;
   std::mutex mutex_;
   std::condition_variable_any fetched_;
