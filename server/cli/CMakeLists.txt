@@ -12,6 +12,7 @@ camrail_library(cli COLD
     interrupt.cpp
     lens_options.cpp
     limit_options.cpp
+    node_table.cpp
     open_rail.cpp
     options.cpp
     output.cpp

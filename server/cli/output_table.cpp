@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace camrail::cli {
 namespace {
 
@@ -15,6 +17,9 @@ std::string delay_of(const v1::Output& output) {
 Table output_table(const std::vector<v1::OutputStatus>& outputs) {
   Table table{{"OUTPUT", "PLAYBACK", "DESTINATION", "FPS", "CAMERA", "DELAY", "SENT", "MISSED", "CLAMPED",
                "TIMECODE"}};
+  const bool with_senders =
+      std::ranges::any_of(outputs, [](const v1::OutputStatus& status) { return !status.sender().empty(); });
+  if (with_senders) table.back().emplace_back("SENDER");
   for (const v1::OutputStatus& status : outputs) {
     const v1::Output& output = status.output();
     table.push_back({output.name(), output.playback(), output.destination(), rate_text(output.rate()),
@@ -22,6 +27,7 @@ Table output_table(const std::vector<v1::OutputStatus>& outputs) {
                      std::to_string(status.sent_frames()), std::to_string(status.missed_frames()),
                      std::to_string(status.clamped_frames()),
                      output.timecode() == v1::OUTPUT_TIMECODE_HOUSE ? "house" : "playback"});
+    if (with_senders) table.back().push_back(status.sender().empty() ? "-" : status.sender());
   }
   return table;
 }
