@@ -34,9 +34,6 @@ constexpr std::uint32_t kHeaderBytes = 8192;
 
 constexpr std::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
 constexpr std::string_view kMetricsType = "text/plain; version=0.0.4; charset=utf-8";
-constexpr std::string_view kContentPolicy =
-    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; worker-src blob:; "
-    "img-src 'self' blob: data:; connect-src 'self' blob: data:; frame-ancestors 'none'";
 
 /// One request at a time: read, answer, and again.
 class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
@@ -195,10 +192,11 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
       throw ApiError(reason::kMalformedMessage,
                      "this is not valid HTTP: a request has exactly one Host header");
     }
+    const auto cluster = [this] { return service_.cluster_status(); };
     // No browser leaves it out, so no page gains by that.
-    if (hosts == 1) policy_.check_host(request[http::field::host], own_host);
+    if (hosts == 1) policy_.check_host(request[http::field::host], own_host, cluster);
     if (request.count(http::field::origin) == 0) return;
-    policy_.check_origin(request[http::field::origin], own_host);
+    policy_.check_origin(request[http::field::origin], own_host, cluster);
     origin_ = request[http::field::origin];
   }
 
@@ -235,7 +233,9 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
                   fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(std::time(nullptr))));
     response_.set(http::field::cache_control, "no-store");
     response_.set("X-Content-Type-Options", "nosniff");
-    response_.set("Content-Security-Policy", kContentPolicy);
+    const bool is_page = answer_.content_type.starts_with("text/html");
+    response_.set("Content-Security-Policy",
+                  content_policy(is_page ? service_.cluster_status() : v1::Cluster()));
     if (!answer_.allow.empty()) response_.set(http::field::allow, answer_.allow);
     if (answer_.status == 401) response_.set(http::field::www_authenticate, "Bearer");
     if (!origin_.empty()) {
