@@ -166,16 +166,22 @@ function launchBrowser(trustedKey) {
 /**
  * Runs `body` with a daemon that holds `rails`, and a way to open pages on it. It fails if any page throws,
  * breaks its content security policy, shows a dialog or asks anything of another host. With `tokens`, a page is
- * handed over as soon as it has loaded. With `tls`, `daemon.call` does not work.
+ * handed over as soon as it has loaded. With `tls`, `daemon.call` does not work. `options` are the daemon's, and
+ * a page may also call the `peers`, which are other `Daemon`s.
  */
-export async function withDaemon(rails, body, { tokens = false, tls = false } = {}) {
+export async function withDaemon(
+  rails,
+  body,
+  { tokens = false, tls = false, options = [], peers = [] } = {},
+) {
   const daemon = new Daemon();
+  daemon.options.push(...options);
   if (tokens) daemon.issueTokens();
   const browser = await launchBrowser(tls && daemon.issueCertificate());
   const faults = [];
-  const open = async (hash = "", { port = daemon.port, panel, ...options } = {}) => {
+  const open = async (hash = "", { port = daemon.port, panel, ...settings } = {}) => {
     // Few pixels, as they are drawn in software.
-    const context = await browser.newContext({ viewport: { width: 1200, height: 620 }, ...options });
+    const context = await browser.newContext({ viewport: { width: 1200, height: 620 }, ...settings });
     context.setDefaultTimeout(TIMEOUT_MS);
     const page = await context.newPage();
     const origin = `${tls ? "https" : "http"}://127.0.0.1:${port}`;
@@ -189,6 +195,7 @@ export async function withDaemon(rails, body, { tokens = false, tls = false } = 
       "request",
       (request) =>
         new URL(request.url()).origin === origin ||
+        peers.some((peer) => request.url().startsWith(`http://127.0.0.1:${peer.port}/`)) ||
         request.url().startsWith("data:") ||
         faults.push(request.url()),
     );

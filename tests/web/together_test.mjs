@@ -29,7 +29,7 @@ const ROUNDS = 60;
 const START = Array.from({ length: 6 }, (_, i) => ({ position: [100 * i, 0, 0], marker: `start ${i}` }));
 
 function openEditor(port) {
-  const connection = new Connection(`ws://127.0.0.1:${port}/v1/connect`, "", signal(""));
+  const connection = new Connection(`http://127.0.0.1:${port}`, "", signal(""));
   const source = new Source(connection, new Library(connection), signal("shared"), signal(undefined));
   return new Editor(connection, source.doc, signal(true));
 }

@@ -1,10 +1,16 @@
 import { batch, computed, signal, type ReadonlySignal } from "@preact/signals";
-import type { Answer, ApiError, ClientId, Int64, Kind, Request, Role, ServerMessage } from "./types";
+import { otherOrigins } from "./nodes";
+import type { Answer, ApiError, ClientId, Cluster, Int64, Kind, Request, Role, ServerMessage } from "./types";
 
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 2000;
 /** Counted in timer ticks, not by the clock, so that a stalled or hidden tab is not taken for a dead link. */
 const SILENT_SECONDS = 10;
+/** With another node to go to, and no answer awaited that may take long. */
+const SILENT_SECONDS_IN_CLUSTER = 2;
+const QUICK_CALLS =
+  /^(hello|sync_clock|get_cluster|get_house_time|list_\w+|watch_\w+|unsubscribe|command|nudge)$/;
+const QUORUM_RETRY_MS = 300;
 const TOKEN_REFUSALS = ["TOKEN_REQUIRED", "BAD_TOKEN"];
 
 export const UNSENT = { reason: "CONNECTION_FAILED", message: "There is no connection to the daemon" };
@@ -38,7 +44,7 @@ interface Waiter {
   reject(refusal: Refusal): void;
 }
 
-/** JSON envelopes on a WebSocket that reopens by itself. Subscriptions end with the socket. */
+/** JSON envelopes on a WebSocket that reopens by itself, in a cluster to the next node. Subscriptions end with the socket. */
 export class Connection {
   /** Who the daemon says we are: a new object for each connection, and undefined between them. */
   readonly session = signal<ClientId | undefined>(undefined);
@@ -51,23 +57,34 @@ export class Connection {
   readonly waiting = signal(0);
   /** Whether the daemon wants a token, or another. Asking again cannot help, so that waits for `restart`. */
   readonly barred = signal(false);
+  /** Of the daemon that it is connected to, or is trying. */
+  readonly origin = signal("");
+  /** As of the last `askForCluster`; undefined on a lone daemon. */
+  readonly cluster = signal<Cluster | undefined>(undefined);
 
   private socket?: WebSocket;
   private retryTimer?: number;
   private lastId = 0;
   private retryMs = FIRST_RETRY_MS;
   private silentSeconds = 0;
-  private readonly waiters = new Map<string, Waiter>();
+  /** The other nodes' origins, in the order in which to try them. */
+  private others: string[] = [];
+  /** Connections that have ended since the last pause. */
+  private tried = 0;
+  /** Whether the last node to answer a subscription was cut off. Then a hello is no sign that all is well. */
+  private turnedAway = false;
+  private readonly waiters = new Map<string, Waiter & { kind: string }>();
   private readonly listeners = new Map<string, (message: ServerMessage) => void>();
 
   constructor(
-    private readonly url: string,
+    origin: string,
     private name: string,
     private readonly token: ReadonlySignal<string>,
   ) {
+    this.origin.value = origin;
     this.open();
     setInterval(() => {
-      if (this.socket && ++this.silentSeconds > SILENT_SECONDS) this.reopen();
+      if (this.socket && ++this.silentSeconds > this.patienceSeconds) this.reopen();
     }, 1000);
   }
 
@@ -85,8 +102,9 @@ export class Connection {
       try {
         return await this.request(kind, body);
       } catch (error) {
-        if (!isLost(error)) throw error;
-        await this.reconnected();
+        if (isLost(error)) await this.reconnected();
+        else if (isRefusal(error, "NO_QUORUM")) await this.awaitLeader();
+        else throw error;
       }
     }
   }
@@ -115,6 +133,12 @@ export class Connection {
     this.waiting.value--;
   }
 
+  async askForCluster(): Promise<void> {
+    const cluster = await this.request("get_cluster", {});
+    this.others = otherOrigins(cluster, this.origin.peek());
+    this.cluster.value = cluster.node ? cluster : undefined;
+  }
+
   /** Returns the function that unsubscribes. `ended` hears of a refusal, or of an end by the daemon. */
   subscribe(
     kind: "watch_rails" | "watch_playback" | "watch_frames",
@@ -124,8 +148,12 @@ export class Connection {
   ): () => void {
     let wanted = true;
     let number: Int64 = "0";
+    const end = (reason: string) => {
+      if (reason === "NO_QUORUM") void this.leaveNode();
+      if (wanted) ended(reason);
+    };
     const handle = (message: ServerMessage) => {
-      if (message.ended) ended(message.ended.reason);
+      if (message.ended) end(message.ended.reason);
       else listener(message);
     };
     const cancel = () => {
@@ -136,13 +164,12 @@ export class Connection {
     };
     this.ask(kind, body, {
       resolve: (message) => {
+        this.turnedAway = false;
         number = message.subscription;
         this.listeners.set(number, handle);
         if (!wanted) cancel();
       },
-      reject: ({ reason }) => {
-        if (wanted) ended(reason);
-      },
+      reject: ({ reason }) => end(reason),
     });
     return cancel;
   }
@@ -164,6 +191,26 @@ export class Connection {
     this.open();
   }
 
+  private get patienceSeconds(): number {
+    const hurried =
+      this.others.length > 0 && [...this.waiters.values()].every(({ kind }) => QUICK_CALLS.test(kind));
+    return hurried ? SILENT_SECONDS_IN_CLUSTER : SILENT_SECONDS;
+  }
+
+  private async awaitLeader(): Promise<void> {
+    this.waiting.value++;
+    await new Promise((resolve) => setTimeout(resolve, QUORUM_RETRY_MS));
+    this.waiting.value--;
+  }
+
+  /** From one that is cut off, which can still say where the others are. */
+  private async leaveNode(): Promise<void> {
+    const { socket } = this;
+    this.turnedAway = true;
+    await this.askForCluster().catch(() => undefined);
+    if (this.socket === socket) this.reopen();
+  }
+
   private ask(kind: string, body: unknown, waiter: Waiter): void {
     // Nothing follows the greeting until that is answered, as the daemon may be about to hang up.
     if (this.socket?.readyState !== WebSocket.OPEN || !(this.session.peek() ?? kind === "hello")) {
@@ -171,14 +218,15 @@ export class Connection {
       return;
     }
     const id = String(++this.lastId);
-    this.waiters.set(id, waiter);
+    this.waiters.set(id, { ...waiter, kind });
     this.socket.send(JSON.stringify({ id, [kind]: body }));
   }
 
   private open(): void {
-    const socket = (this.socket = new WebSocket(this.url));
+    const socket = (this.socket = new WebSocket(`${this.origin.peek().replace("http", "ws")}/v1/connect`));
     this.silentSeconds = 0;
-    socket.onclose = () => this.reopen();
+    // One that the page's policy forbids has an error, and no close.
+    socket.onclose = socket.onerror = () => this.reopen();
     socket.onmessage = (event: MessageEvent<string>) => this.receive(JSON.parse(event.data) as ServerMessage);
     socket.onopen = () => {
       this.ask(
@@ -186,7 +234,7 @@ export class Connection {
         { client_name: this.name, token: this.token.peek() },
         {
           resolve: ({ hello }) => {
-            this.retryMs = FIRST_RETRY_MS;
+            if (!this.turnedAway) [this.retryMs, this.tried] = [FIRST_RETRY_MS, 0];
             batch(() => {
               this.role.value = hello?.role ?? "view";
               this.clockId.value = hello?.clock_id;
@@ -204,7 +252,7 @@ export class Connection {
     const socket = this.socket;
     if (!socket) return;
     this.socket = undefined;
-    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.onopen = socket.onmessage = socket.onclose = socket.onerror = null;
     socket.close();
     this.listeners.clear();
     this.session.value = undefined;
@@ -215,6 +263,14 @@ export class Connection {
   private reopen(): void {
     if (!this.socket) return;
     this.close();
+    const [next = "", ...rest] = [...this.others, this.origin.peek()];
+    this.origin.value = next;
+    this.others = rest;
+    if (++this.tried <= rest.length) {
+      this.retryTimer = setTimeout(() => this.open());
+      return;
+    }
+    this.tried = 0;
     this.retryTimer = setTimeout(() => this.open(), this.retryMs * (0.5 + Math.random() / 2));
     this.retryMs = Math.min(2 * this.retryMs, LONGEST_RETRY_MS);
   }

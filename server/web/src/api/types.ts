@@ -3,10 +3,12 @@ import type * as schema from "../../../../client/js/src/messages.gen";
 
 export type {
   ClientId,
+  Cluster,
   FrameRate,
   HouseTime,
   Int64,
   Loop,
+  Node as ClusterNode,
   Note,
   Nudge,
   Point,

@@ -1,7 +1,9 @@
 import { computed, effect, untracked } from "@preact/signals";
 import { Connection } from "../api/connection";
+import { httpOrigin } from "../api/http";
 import { Follower } from "../sync/follower";
 import { watchBreaches } from "./breaches";
+import { watchCluster } from "./cluster";
 import { Control, savedName } from "./control";
 import { Drag } from "./drag";
 import { Editor } from "./editor";
@@ -27,10 +29,11 @@ export type App = ReturnType<typeof createApp>;
 
 /** Everything that the page knows, with nothing of how it looks. */
 export function createApp() {
-  const scheme = location.protocol === "https:" ? "wss" : "ws";
   const token = new Token();
-  const connection = new Connection(`${scheme}://${location.host}/v1/connect`, savedName(), token.text);
+  const connection = new Connection(location.origin, savedName(), token.text);
+  connection.origin.subscribe((origin) => (httpOrigin.value = origin));
   const layout = new Layout();
+  watchCluster(connection, layout);
   const library = new Library(connection);
   const route = new Route(library);
   const follower = new Follower(connection, route.playback);
@@ -109,7 +112,7 @@ export function createApp() {
     set: new SharedSet(connection, token, library),
     outputs: new Outputs(
       connection,
-      computed(() => layout.panel.value === "Outputs" || onStage.value),
+      computed(() => layout.panel.value === "Outputs" || layout.panel.value === "Cluster" || onStage.value),
     ),
     house: new House(connection, follower, onStage),
     takes: new Takes(connection, follower, route.playback, onStage),

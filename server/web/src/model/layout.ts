@@ -1,6 +1,6 @@
 import { effect, signal } from "@preact/signals";
 
-export type Panel = "Edit" | "Review" | "Playback" | "Outputs" | "Stage";
+export type Panel = "Edit" | "Review" | "Playback" | "Outputs" | "Stage" | "Cluster";
 
 const matches = (query: string) => matchMedia(query).matches;
 /** As in style/small.css. */

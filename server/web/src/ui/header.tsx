@@ -1,5 +1,6 @@
 import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
+import { troubleOf } from "../model/cluster";
 import { nameOf } from "../model/control";
 import { count } from "../model/format";
 import type { Panel } from "../model/layout";
@@ -9,6 +10,7 @@ import { focusView } from "./keys";
 import { Dialog } from "./parts";
 
 const PANELS: Panel[] = ["Edit", "Review", "Playback", "Outputs", "Stage"];
+const CLUSTER_PANELS: Panel[] = [...PANELS, "Cluster"];
 const ROLES = { unspecified: "", view: "View only", review: "Review only", control: "" };
 
 function TokenDialog({ onClose }: { onClose: () => void }) {
@@ -95,8 +97,12 @@ function Status() {
     const ms = follower.link.value?.uncertaintyMs;
     return ms === undefined ? "" : `clock ±${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
   });
+  const cluster = connection.cluster.value;
   return (
     <div class="status">
+      <span id="trouble" role="alert" class={cluster?.leader ? "mild" : ""}>
+        {cluster && troubleOf(cluster)}
+      </span>
       <span id="unsaved" role="alert">
         {state?.save_error && `Playback not saved: ${state.save_error}`}
       </span>
@@ -120,6 +126,9 @@ function Status() {
               ? "Reconnecting…"
               : "Connecting…"}
       </span>
+      <span id="node" title="The node that serves this page">
+        {live && cluster && `on ${cluster.node}`}
+      </span>
       <span id="clock" title="The most that this page’s clock can be wrong by">
         {uncertainty}
       </span>
@@ -130,6 +139,7 @@ function Status() {
 export function Header() {
   const { layout, connection, token } = useApp();
   const signingIn = useSignal(false);
+  const panels = useComputed(() => (connection.cluster.value ? CLUSTER_PANELS : PANELS));
   useSignalEffect(() => {
     if (connection.barred.value) signingIn.value = true;
   });
@@ -149,7 +159,7 @@ export function Header() {
           Token
         </button>
       )}
-      {PANELS.map((panel) => (
+      {panels.value.map((panel) => (
         <button
           key={panel}
           class="tab"

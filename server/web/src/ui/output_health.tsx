@@ -37,6 +37,7 @@ export function OutputCounts({ status }: { status: OutputStatus }) {
           </div>
         ))}
       </dl>
+      {status.sender && <p class="facts sender">Sent by {status.sender}</p>}
       {status.warnings.map((warning) => (
         <p key={warning} class="warning">
           {warning}

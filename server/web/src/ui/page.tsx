@@ -2,6 +2,7 @@ import { useSignalEffect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Panel } from "../model/layout";
 import { dismiss, notices, type Notice } from "../model/notices";
+import { ClusterPanel } from "./cluster_panel";
 import { useApp } from "./context";
 import { EditPanel } from "./edit_panel";
 import { Header } from "./header";
@@ -24,6 +25,7 @@ const PANELS = {
   Playback: PlaybackPanel,
   Outputs: OutputPanel,
   Stage: StagePanel,
+  Cluster: ClusterPanel,
 };
 
 function NoticeCard({ notice }: { notice: Notice }) {

@@ -45,7 +45,7 @@ function NoteRow({ note, doc }: { note: Note; doc: Doc }) {
 }
 
 function Notes({ doc }: { doc: Doc }) {
-  const { notes, frame, control, transport, route } = useApp();
+  const { notes, frame, control, transport, route, connection } = useApp();
   /** A note is for the frame at which its writer began, even if the shot plays on. */
   const begun = useSignal<Partial<Note> | undefined>(undefined);
   const here = () => ({
@@ -60,7 +60,7 @@ function Notes({ doc }: { doc: Doc }) {
   };
   const share = async () => {
     const moment = { t: transport.timeS.peek(), revision: doc.revision };
-    const link = new URL(route.link(moment), location.href).href;
+    const link = new URL(route.link(moment), connection.origin.peek()).href;
     try {
       await navigator.clipboard.writeText(link);
       tell({ title: "The link is copied", reason: link, calm: true });
