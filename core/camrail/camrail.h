@@ -216,7 +216,8 @@ typedef struct camrail_follower_options {
 } camrail_follower_options;
 
 /* Follows "tcp://HOST:PORT" on two threads of its own, through any outage. It returns at once, with NULL only
- * at a bad argument. `options` may be NULL. For TLS, see camrail_follower_new. Not in WebAssembly. */
+ * at a bad argument. `options` may be NULL. For TLS, see camrail_follower_new. Not in WebAssembly.
+ * Of several addresses, as "tcp://a:7450,b:7450", it moves to the next whenever it loses one. */
 CAMRAIL_API camrail_follower* camrail_follower_connect(const char* address, const char* playback,
                                                        const camrail_follower_options* options,
                                                        camrail_error* error);

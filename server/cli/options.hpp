@@ -12,9 +12,9 @@ namespace camrail::cli {
 
 // The options that several commands share, and their readers, which throw `UsageError`.
 
-inline constexpr Option kServer{"--server", "ADDRESS",
-                                "tcp://, tls://, grpc:// or grpcs://HOST:PORT; default tcp://127.0.0.1:7450",
-                                Option::Kind::kOptional, "CAMRAIL_SERVER"};
+inline constexpr Option kServer{
+    "--server", "ADDRESS", "tcp://, tls://, grpc:// or grpcs://HOST:PORT[,...]; default tcp://127.0.0.1:7450",
+    Option::Kind::kOptional, "CAMRAIL_SERVER"};
 inline constexpr Option kStoredName{"NAME", "", "A stored rail or sequence", Option::Kind::kRequired};
 inline constexpr Option kPlayback{"NAME", "", "A playback, or a rail or a sequence for its own playback",
                                   Option::Kind::kRequired};

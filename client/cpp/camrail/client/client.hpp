@@ -38,7 +38,8 @@ struct ClientOptions {
 class Client final : public RailReader {
  public:
   /// Connects to `tcp://HOST:PORT` or `grpc://HOST:PORT`, or with TLS to `tls://` or `grpcs://`, and says
-  /// hello. An IPv6 host goes in brackets.
+  /// hello. An IPv6 host goes in brackets. Of several addresses, with commas between, it takes the first that
+  /// answers; they share `connect_timeout`.
   explicit Client(std::string_view address = kDefaultAddress, ClientOptions options = {});
   Client(Client&& other) noexcept;
   Client& operator=(Client&& other) noexcept;
@@ -81,7 +82,8 @@ class Client final : public RailReader {
   v1::CommandResponse command(const std::string& playback, const std::vector<v1::Command>& commands,
                               std::optional<std::int64_t> at_ns = std::nullopt);
   /// The same on the edge of a house frame, such as "10:15:00:00".
-  v1::CommandResponse command_at_timecode(const std::string& playback, const std::vector<v1::Command>& commands,
+  v1::CommandResponse command_at_timecode(const std::string& playback,
+                                          const std::vector<v1::Command>& commands,
                                           const std::string& timecode);
   /// Drops the queued command `id`, or all of them for 0.
   v1::PlaybackState cancel(const std::string& playback, std::uint64_t id);

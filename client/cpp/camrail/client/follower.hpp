@@ -82,6 +82,7 @@ struct FollowerStatus {
 class Follower {
  public:
   /// Returns at once, and connects in the background. Throws `ApiError` at a bad address or option.
+  /// Of several addresses, with commas between, it moves to the next whenever it loses one.
   Follower(std::string_view address, std::string playback, FollowerOptions options = {});
   /// Does not wait for the daemon; only for a host name's look-up that is under way.
   ~Follower();
