@@ -1,0 +1,1 @@
+camrail_python_test(cluster checker_test.py faults_test.py links_test.py script_test.py show_test.py)
