@@ -16,6 +16,8 @@ constexpr std::int64_t kLeaseMarginNs = 200 * kMs;
 constexpr Etcd::Patience kBriefly{350 * kMs, 1000 * kMs};
 /// How long the others leave a vacant lead to the node whose playbacks are the show's.
 constexpr std::int64_t kDeferenceNs = 700 * kMs;
+/// One that holds the key and cannot lead, as with a full disk, gives it up after this long.
+constexpr std::int64_t kUselessNs = 2000 * kMs;
 /// History is kept for between one and two of these, unless this much is written sooner.
 constexpr std::int64_t kCompactNs = 30'000 * kMs;
 constexpr std::uint64_t kCompactBytes = 64 << 20;
@@ -25,7 +27,7 @@ constexpr std::int64_t kForgetNodeNs = 600'000 * kMs;
 
 void Election::start(v1::Node self) {
   self_ = std::move(self);
-  started_ns_ = filled_ns_ = steady_ns();
+  started_ns_ = filled_ns_ = useful_ns_ = steady_ns();
   thread_ = std::jthread([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       std::string fault;
@@ -63,12 +65,18 @@ std::string Election::fault() const {
 }
 
 void Election::step() {
-  if (steady_ns() - renewed_ns_ >= kRenewNs) keep_lease();
+  if (lease_ == 0 || steady_ns() - renewed_ns_ >= kRenewNs) keep_lease();
   const Mirror::View view = mirror_.view();
   const Overview& overview = view.overview;
   const std::uint64_t term = store_.term();
   if (std::cmp_greater_equal(overview.revision, term) && std::cmp_not_equal(overview.leader_revision, term))
     store_.end_term(term);
+  const bool blocks_others = store_.term() == 0 && overview.leader.run() == store_.run();
+  if (!blocks_others) useful_ns_ = steady_ns();
+  if (steady_ns() - useful_ns_ > kUselessNs) {
+    useful_ns_ = steady_ns();
+    return etcd_.revoke(std::exchange(lease_, 0), kBriefly);
+  }
   if (!view.in_step) return;
   enter(overview);
   if (store_.term() != 0) return tidy(overview);

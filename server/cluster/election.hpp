@@ -59,7 +59,9 @@ class Election {
   std::int64_t renewed_ns_ = 0;
   std::atomic<std::int64_t> quorum_since_ns_ = 0;
   std::atomic<std::int64_t> quorum_until_ns_ = 0;
+  /// When the leader's key last had a holder; and when this node last led, or did not hold it.
   std::int64_t filled_ns_ = 0;
+  std::int64_t useful_ns_ = 0;
   /// The last leader that it took for dead. A firewall may refuse as a dead node's machine does, so once is
   /// enough.
   std::uint64_t ousted_run_ = 0;

@@ -26,11 +26,12 @@ void name_relay_thread() { ::pthread_setname_np(::pthread_self(), "camrail-relay
 
 }  // namespace
 
-Node::Parts::Parts(SqliteStore& cache, const ClusterOptions& options, std::function<std::string()> token)
+Node::Parts::Parts(cluster::Etcd& etcd, cluster::ClusterStore& store, const ClusterOptions& options,
+                   std::function<std::string()> token)
     : options_(options),
       token_(std::move(token)),
-      etcd_(options),
-      store_(cache, etcd_, options),
+      etcd_(etcd),
+      store_(store),
       first_client_((store_.run() % 900'000 + 100'000) * Connections::kNumbersPerNode),
       peers_([this](const auto& address, const auto& stop) { return dial(address, stop); },
              {[this](const cluster::Beat* whole) { on_peer_change(whole); },
@@ -201,11 +202,13 @@ void Node::Parts::stop() {
 }
 
 Node::Node(SqliteStore& cache, const ClusterOptions& options, std::function<std::string()> token)
-    : parts_(std::make_unique<Parts>(cache, options, std::move(token))) {}
+    : etcd_(std::make_unique<cluster::Etcd>(options)),
+      store_(std::make_unique<cluster::ClusterStore>(cache, *etcd_, options)),
+      parts_(std::make_unique<Parts>(*etcd_, *store_, options, std::move(token))) {}
 
 Node::~Node() = default;
 
-Store& Node::store() { return parts_->store(); }
+Store& Node::store() { return *store_; }
 
 void Node::start(Service& service, const Doors& doors, const std::optional<Timecode>& house) {
   parts_->start(service, doors, house);
@@ -214,5 +217,7 @@ void Node::start(Service& service, const Doors& doors, const std::optional<Timec
 void Node::hand_over() { parts_->hand_over(); }
 
 void Node::stop() { parts_->stop(); }
+
+void Node::detach() { parts_.reset(); }
 
 }  // namespace camrail

@@ -10,6 +10,11 @@
 
 namespace camrail {
 
+namespace cluster {
+class ClusterStore;
+class Etcd;
+}  // namespace cluster
+
 class Service;
 class SqliteStore;
 class Store;
@@ -39,9 +44,13 @@ class Node {
   void hand_over();
   /// Before the service's threads stop.
   void stop();
+  /// Once they have, and before the service goes.
+  void detach();
 
  private:
   class Parts;
+  std::unique_ptr<cluster::Etcd> etcd_;
+  std::unique_ptr<cluster::ClusterStore> store_;
   std::unique_ptr<Parts> parts_;
 };
 

@@ -19,9 +19,9 @@ namespace camrail {
 class Node::Parts final : public ClusterNode {
  public:
   // Starting and stopping, in node.cpp.
-  Parts(SqliteStore& cache, const ClusterOptions& options, std::function<std::string()> token);
+  Parts(cluster::Etcd& etcd, cluster::ClusterStore& store, const ClusterOptions& options,
+        std::function<std::string()> token);
   ~Parts() { stop(); }
-  Store& store() { return store_; }
   void start(Service& service, const Doors& doors, const std::optional<Timecode>& house);
   void hand_over();
   void stop();
@@ -60,8 +60,8 @@ class Node::Parts final : public ClusterNode {
 
   const ClusterOptions options_;
   const std::function<std::string()> token_;
-  cluster::Etcd etcd_;
-  cluster::ClusterStore store_;
+  cluster::Etcd& etcd_;
+  cluster::ClusterStore& store_;
   /// Its clients are numbered from this, so that no two in the cluster are likely to share a number.
   const std::uint64_t first_client_;
   Service* service_ = nullptr;

@@ -187,6 +187,8 @@ void run_daemon(const DaemonOptions& options) {
   Service service(
       node ? node->store() : store, host, workers.executors(), node ? open_cluster_output : open_udp_output,
       {limits, options.retention, tokens, options.resume, core_count(), options.house, node.has_value()});
+  const std::unique_ptr<Node, void (*)(Node*)> detached(node ? &*node : nullptr,
+                                                        [](Node* ended) { ended->detach(); });
   GrpcDoor grpc_door(service, identity);
   HttpDoor http_door(service, std::move(sites));
 
@@ -238,8 +240,8 @@ void run_daemon(const DaemonOptions& options) {
   };
   hang_ups.async_wait(on_hang_up);
 
-  const auto stop_node = [](Node* running) { running->stop(); };
-  const std::unique_ptr<Node, decltype(stop_node)> however_it_ends(node ? &*node : nullptr, stop_node);
+  const std::unique_ptr<Node, void (*)(Node*)> stopped(detached.get(),
+                                                       [](Node* running) { running->stop(); });
   node
       ? node->start(service, doors_of(*options.cluster, identity.has_value(), tcp, grpc, http), options.house)
       : std::move(files).store(service, options.keep_stored);

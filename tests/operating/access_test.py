@@ -24,7 +24,8 @@ WRONG = "not-the-token-0123456789"
 NEED_CONTROL = {"put_rail", "edit_rail", "delete_rail", "preview_rail", "put_set", "label_revision", "revert",
                 "put_sequence", "delete_sequence", "create_playback", "delete_playback", "command", "cancel",
                 "drive", "take_control", "release_control", "add_output", "remove_output", "backup",
-                "put_all", "process_rail", "select", "add_note", "remove_note", "import_file"}
+                "put_all", "process_rail", "select", "add_note", "remove_note", "import_file", "nudge",
+                "report_timecode", "circle_take", "remove_take", "set_output", "node_beat", "watch_node"}
 
 
 class Tokens(unittest.TestCase):

@@ -26,6 +26,10 @@ class JsonSocket:
     def send(self, request, /, **fields):
         self._peer.send(json.dumps({"id": 1, request: fields}))
 
+    def call(self, request, /, **fields):
+        self.send(request, **fields)
+        return self.receive(request)
+
     def receive(self, kind):
         """The next answer or push of this kind, such as "frame". Raises `Refused` at an error."""
         while kind not in (message := json.loads(self._peer.recv())):

@@ -49,9 +49,13 @@ class RoundTrip(unittest.TestCase):
         times = [point["time_s"] for point in json.loads(daemon.camrail("get", "take"))["points"]]
         keys = rows_of(daemon.camrail("sample", "take", "--time=" + ",".join(map(str, times))))
         self.assertEqual(len(keys), 100)
-        return [(key, min(frames, key=lambda one: math.dist(position(one), position(key)))) for key in keys]
+        pairs = [(key, min(frames, key=lambda one: math.dist(position(one), position(key)))) for key in keys]
+        # On a busy machine the subscriber may miss a tick that the output did not.
+        ticks = {frame["tick"] for frame in frames}
+        return [(key, frame) for key, frame in pairs if {frame["tick"] - 1, frame["tick"] + 1} <= ticks]
 
     def assert_within(self, pairs, metres, degrees, lens):
+        self.assertGreater(len(pairs), 30)
         apart = max(math.dist(position(key), position(frame)) for key, frame in pairs)
         turned = max(angle_deg(orientation(key), orientation(frame)) for key, frame in pairs)
         print(f"worst: {apart:.2g} m, {turned:.2g} degrees")
@@ -69,7 +73,7 @@ class RoundTrip(unittest.TestCase):
         pairs = self.send_and_record("opentrackio")
         self.assert_within(pairs, 1e-9, 1e-9, 1e-9)
         for key, frame in pairs:
-            self.assertAlmostEqual(key["time_s"], (frame["tick"] - pairs[0][1]["tick"]) / FPS)
+            self.assertAlmostEqual(key["time_s"] - pairs[0][0]["time_s"], (frame["tick"] - pairs[0][1]["tick"]) / FPS)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@
 #include "camrail/wire/json.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/house_text.hpp"
+#include "server/cli/node_table.hpp"
 #include "server/cli/options.hpp"
 #include "server/cli/output.hpp"
 #include "server/cli/output_table.hpp"
@@ -182,6 +183,7 @@ void print_everything(Client client, bool json) {
   if (!status.save_error().empty())
     print_line("playbacks cannot be saved: " + printable(status.save_error()) + "\n");
   print_sources(rails, sequences);
+  print_cluster(status.cluster());
   print_section(playback_table(playbacks));
   print_section(queue_table(playbacks));
   print_section(stage_table(playbacks));
