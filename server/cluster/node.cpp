@@ -178,12 +178,14 @@ void Node::Parts::hand_over() {
     });
   }
   judge();
-  const auto is_relieved = [this] {
-    const std::vector<cluster::PeerState> peers = peers_.states();
-    const auto could = [](const cluster::PeerState& peer) {
-      return peer.is_up(cluster::steady_ns()) && !peer.node.viewers_only();
-    };
-    return !is_sending() || std::ranges::none_of(peers, could);
+  const auto is_relieved = [this, since_ns = cluster::steady_ns()] {
+    bool another_could = false;
+    for (const cluster::PeerState& peer : peers_.states()) {
+      if (!peer.is_up(cluster::steady_ns()) || peer.node.viewers_only() || peer.beat->leaving()) continue;
+      if (peer.beat->sending() && peer.beat->sent_ns() > since_ns) return true;
+      another_could = true;
+    }
+    return !another_could;
   };
   await_true(500 * kMs, is_relieved);
   election_->resign();

@@ -48,10 +48,8 @@ Standing judge_standing(const Circumstances& self, std::span<const PeerState> pe
   standing.sends_from_ns = 0;
   for (const PeerState& peer : peers) {
     if (!peer.linked || !peer.beat || !peer.beat->sending()) continue;
-    // One that is leaving sends until it hears that another does, so the two overlap.
-    const bool comes_first =
-        peer.beat->leaving() == self.own.leaving() ? is_senior(*peer.beat, self.own) : self.own.leaving();
-    if (comes_first)
+    // One that is leaving goes on sending, so that the two overlap.
+    if (!peer.beat->leaving() && is_senior(*peer.beat, self.own))
       standing.sends_from_ns = std::max(*standing.sends_from_ns, peer.heard_ns + kSenderGoneNs);
   }
   return standing;

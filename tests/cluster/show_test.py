@@ -90,7 +90,7 @@ class Show(unittest.TestCase):
         first.camrail("put", *RAILS)
         first.camrail("output add", "loop", f"--to={receiver.url}", "--timecode=house")
         # So fast that its pan winds on by whole turns, which a node that starts later must be told.
-        first.camrail("play", "loop", "--slate=1A", "--loop=loop", "--rate=6")
+        first.camrail("play", "loop", "--slate=1A", "--loop=loop", "--rate=18")
         samples = []
         for turn in range(4):
             leader = cluster.await_leader()

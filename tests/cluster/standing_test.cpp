@@ -51,12 +51,13 @@ TEST(Standing, OfTwoThatSendJustOneGoesOn) {
   }
 }
 
-TEST(Standing, OneThatLeavesSendsUntilItHearsAnother) {
+TEST(Standing, OneThatLeavesOverlapsWithTheNext) {
   Beat leaving = beat_of(1, 7, true);
   leaving.set_leaving(true);
   EXPECT_TRUE(sends(judged(leaving, {heard(beat_of(2, 0, false))})));
   EXPECT_TRUE(sends(judged(beat_of(2, 0, false), {heard(leaving)})));
-  EXPECT_FALSE(sends(judged(leaving, {heard(beat_of(2, 0, true))})));
+  EXPECT_TRUE(sends(judged(leaving, {heard(beat_of(2, 0, true))})));
+  EXPECT_FALSE(sends(judged(leaving, {heard(beat_of(2, 8, true))})));
 }
 
 TEST(Standing, WithNoQuorumItSendsOnlyIfMostNodesAreKnownToHaveNoneEither) {
