@@ -84,6 +84,7 @@ class Node::Parts final : public ClusterNode {
   std::mutex judge_mutex_;
   std::uint64_t leader_run_ = 0;
   std::int64_t leader_since_ns_ = 0;
+  std::int64_t unopposed_ns_ = 0;
   /// What a whole beat adds, as of the last round.
   mutable std::mutex self_mutex_;
   cluster::Beat whole_;

@@ -11,6 +11,7 @@ namespace {
 
 /// A judgement holds for this long, so a node that was frozen sends nothing until it has made another.
 constexpr std::int64_t kJudgementNs = 1000 * cluster::kMs;
+constexpr std::int64_t kOverlapNs = 30 * cluster::kMs;
 /// A client's control outlasts its node's silence by this long.
 constexpr std::int64_t kNodeGoneNs = 3000 * cluster::kMs;
 
@@ -51,8 +52,12 @@ void Node::Parts::judge() {
   const std::lock_guard lock(judge_mutex_);
   const std::int64_t now_ns = cluster::steady_ns();
   const bool may_send = ready_ && !options_.viewers_only && service_->sequencer().fault().empty();
-  const cluster::Standing standing =
+  cluster::Standing standing =
       cluster::judge_standing({own_beat(), may_send, leader_run_, leader_since_ns_}, peers_.states(), now_ns);
+  // The other may have begun just after a tick that this node has yet to send.
+  const bool yields = is_sending() && standing.sends_from_ns > now_ns && service_->sequencer().term() == 0;
+  if (!yields) unopposed_ns_ = now_ns;
+  if (yields && now_ns - unopposed_ns_ < kOverlapNs) standing.sends_from_ns = 0;
   cut_off_ = standing.cut_off && ready_;
   sends_from_ns_ = standing.sends_from_ns.value_or(kNever);
   const std::int64_t server_ns = service_->show().clock.now_ns();

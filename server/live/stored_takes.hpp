@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "camrail/playback/leg.hpp"
 #include "camrail/v1/takes.pb.h"
 #include "server/documents/revision_loader.hpp"
 #include "server/live/beats.hpp"

@@ -96,16 +96,8 @@ Sequencer::Sequencer(Store& store, Show& show, Start start)
   for (const Row& row : playbacks) {
     restore_playback(row, is_among(damaged, Table::kPlaybacks, row.name), resume, alive_ns);
   }
-  for (const Row& row : store.rows(Table::kOutputs)) {
-    const auto fault = fault_of([&] {
-      v1::Output settings;
-      if (is_among(damaged, Table::kOutputs, row.name)) throw InvalidInput("", kDamaged);
-      if (!settings.ParseFromString(row.body) || settings.name() != row.name)
-        throw InvalidInput("", "it does not parse");
-      show.outputs.start(show.outputs.reopen(std::move(settings)));
-    });
-    if (fault) set_aside({Table::kOutputs, row.name}, *fault);
-  }
+  for (const Row& row : store.rows(Table::kOutputs))
+    restore_output(row, is_among(damaged, Table::kOutputs, row.name));
   if (standby_) {
     owed_.clear();
     for (const v1::SetAside& row : set_aside_) faults_[row.kind() + " " + row.name()] = row.cause();
@@ -199,6 +191,17 @@ void Sequencer::restore_playback(const Row& row, bool damaged, bool resume,
   RestingPlace place;
   if (!damaged) fault_of([&] { place = salvage(row); });
   show_.playbacks.add({row.name, Playback(document->source, place, now_ns).snapshot()}, /*saved=*/false);
+}
+
+void Sequencer::restore_output(const Row& row, bool damaged) {
+  const auto fault = fault_of([&] {
+    v1::Output settings;
+    if (damaged) throw InvalidInput("", kDamaged);
+    if (!settings.ParseFromString(row.body) || settings.name() != row.name)
+      throw InvalidInput("", "it does not parse");
+    show_.outputs.start(show_.outputs.reopen(std::move(settings)));
+  });
+  if (fault) set_aside({Table::kOutputs, row.name}, *fault);
 }
 
 void Sequencer::set_aside(const RowKey& key, const std::string& cause, bool keep_row) {

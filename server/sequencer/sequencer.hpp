@@ -119,12 +119,14 @@ class Sequencer {
   void restore_documents(const std::vector<RowKey>& damaged);
   void restore_labels(const std::vector<RevisionId>& sequences, const std::vector<RowKey>& damaged);
   void restore_playback(const Row& row, bool damaged, bool resume, std::optional<std::int64_t> alive_ns);
+  void restore_output(const Row& row, bool damaged);
   void set_aside(const RowKey& key, const std::string& cause, bool keep_row = false);
 
   // In standby.cpp.
   void stand_by();
   void absorb_history(std::span<const Write> writes);
   void absorb_documents(std::span<const Write> writes);
+  void absorb_latest(const RevisionId& id);
   void absorb_asset(const Row& row, std::uint64_t term);
   void adopt_playback(std::uint64_t term, const Row& row, bool committed);
   void adopt_house(std::uint64_t term, const std::string& saved);

@@ -144,33 +144,32 @@ void Sequencer::absorb_documents(std::span<const Write> writes) {
   });
   for (const auto& [key, revision] : latest) {
     const std::string& name = key.second;
-    const RevisionId id{name, revision};
-    DocumentPtr document;
-    attempt("revision " + name, [&] {
-      if (id.revision == 0) return;
-      const auto loaded =
-          std::make_shared<Document>(*show_.revisions.load(id, show_.revisions.rail_finder()));
-      loaded->editing = read_editing(store_, *loaded);
-      document = loaded;
-    });
-    if (id.revision != 0 && !document) continue;
-    if (const DocumentPtr old = show_.catalog.find(name); old && document && old->kind() != document->kind())
-      show_.catalog.publish(name, nullptr);
-    show_.catalog.publish(name, document);
-    show_.history.set_latest(name, id.revision);
-    holds_.set_sequence(name, document && document->sequence ? document->source : nullptr);
-    show_.changes.announce(to_change(name, document));
-    if (!document) {
-      for (const std::string& playback : show_.playbacks.names_on(name)) remove_playback(playback, name);
-      continue;
-    }
-    show_.playbacks.follow(document->source);
+    attempt("revision " + name, [this, id = RevisionId{name, revision}] { absorb_latest(id); });
     for (const DocumentPtr& user : show_.catalog.sequences_using(name)) {
       if (user->follows(name) && !latest.contains({false, user->name()}))
         latest.try_emplace({true, user->name()}, user->revision());
     }
   }
   show_.revisions.drop_recent();
+}
+
+/// Revision 0 is a delete.
+void Sequencer::absorb_latest(const RevisionId& id) {
+  const std::string& name = id.name;
+  std::shared_ptr<Document> document;
+  if (id.revision != 0) {
+    document = std::make_shared<Document>(*show_.revisions.load(id, show_.revisions.rail_finder()));
+    document->editing = read_editing(store_, *document);
+    // A node that catches up may not have seen the delete between two kinds.
+    if (const DocumentPtr old = show_.catalog.find(name); old && old->kind() != document->kind())
+      show_.catalog.publish(name, nullptr);
+  }
+  show_.catalog.publish(name, document);
+  show_.history.set_latest(name, id.revision);
+  holds_.set_sequence(name, document && document->sequence ? document->source : nullptr);
+  show_.changes.announce(to_change(name, document));
+  if (document) return show_.playbacks.follow(document->source);
+  for (const std::string& playback : show_.playbacks.names_on(name)) remove_playback(playback, name);
 }
 
 void Sequencer::absorb_asset(const Row& row, std::uint64_t term) {

@@ -27,11 +27,13 @@ def measure_failover(report, way, count):
             rounds = [_fail_over(cluster, feed, way) for _ in range(count)]
         stage.await_sending_leader(cluster)
         broken_takes = [node for node in cluster.nodes if not stage.rolls_its_first_take(node)]
+        late = cluster.nodes[0].call("list_outputs")["outputs"][0]["missed_frames"]
     ticks, outages_s, renderers = zip(*rounds)
     lost = [feed.lost(*span) for span in ticks]
     report.figure("frames that the output lost", ", ".join(
         f"{frames} in {times} of {count}" for frames, times in sorted(Counter(lost).items())))
     report.at_most("most frames that it lost", max(lost), 0 if way == "stop" else 2, timing=way != "stop")
+    report.figure("ticks that a sender was too late for", late)
     silence_s = max(feed.longest_silence_s(*span) for span in ticks)
     report.figure("its longest silence", f"{silence_s * 1e3:.1f} ms")
     report.figure("packets that came twice", feed.duplicates)
