@@ -38,7 +38,7 @@ Node::Parts::Parts(cluster::Etcd& etcd, cluster::ClusterStore& store, const Clus
               [this](cluster::News news) { on_news(std::move(news)); },
               [this](const cluster::Beat& theirs) {
                 const bool may_send_first = theirs.sending() || cluster::is_senior(theirs, own_beat());
-                return leaving_ || (has_outputs_ && !options_.viewers_only && may_send_first);
+                return leaving_ || (!options_.viewers_only && may_send_first);
               }}),
       relay_([this](const auto& address, const auto& stop) { return dial(address, stop); },
              {[this](const v1::ClientMessage& request) { return destination(request); },

@@ -73,7 +73,6 @@ class Node::Parts final : public ClusterNode {
   std::atomic<bool> ready_ = false;
   std::atomic<bool> leaving_ = false;
   std::atomic<bool> cut_off_ = false;
-  std::atomic<bool> has_outputs_ = false;
   std::atomic<bool> has_clock_ = false;
   std::atomic<bool> releasing_ = false;
   std::atomic<std::int64_t> sends_from_ns_ = kNever;
@@ -85,6 +84,7 @@ class Node::Parts final : public ClusterNode {
   std::uint64_t leader_run_ = 0;
   std::int64_t leader_since_ns_ = 0;
   std::int64_t unopposed_ns_ = 0;
+  std::int64_t judged_ns_ = 0;
   /// What a whole beat adds, as of the last round.
   mutable std::mutex self_mutex_;
   cluster::Beat whole_;

@@ -52,8 +52,9 @@ void Node::Parts::judge() {
   const std::lock_guard lock(judge_mutex_);
   const std::int64_t now_ns = cluster::steady_ns();
   const bool may_send = ready_ && !options_.viewers_only && service_->sequencer().fault().empty();
-  cluster::Standing standing =
-      cluster::judge_standing({own_beat(), may_send, leader_run_, leader_since_ns_}, peers_.states(), now_ns);
+  const bool was_away = now_ns - std::exchange(judged_ns_, now_ns) > kJudgementNs || cut_off_;
+  cluster::Standing standing = cluster::judge_standing(
+      {own_beat(), may_send, leader_run_, leader_since_ns_, was_away}, peers_.states(), now_ns);
   // The other may have begun just after a tick that this node has yet to send.
   const bool yields = is_sending() && standing.sends_from_ns > now_ns && service_->sequencer().term() == 0;
   if (!yields) unopposed_ns_ = now_ns;
@@ -121,7 +122,6 @@ void Node::Parts::describe_self(const cluster::Mirror::View& view,
     output.set_clamped(progress.clamped);
     for (int axis = 0; axis < 3; ++axis) output.add_angles_rad(progress.angles_rad[axis]);
   }
-  has_outputs_ = !whole.outputs().empty();
   const std::lock_guard lock(self_mutex_);
   whole_ = std::move(whole);
 }

@@ -34,6 +34,14 @@ bool has_lost_the_leader(const Circumstances& self, std::span<const PeerState> p
   return std::min(now_ns - heard_ns, self.own.quorum_for_ns()) > kLeaseOutlivedNs;
 }
 
+/// Its lease may be back before the changes that it has missed.
+bool has_caught_up(const Beat& own, std::span<const PeerState> peers, std::int64_t now_ns) {
+  return own.leads() ||
+         (own.term() == 0 && std::ranges::any_of(peers, [&](const PeerState& peer) {
+            return peer.is_up(now_ns) && peer.beat->leads() && peer.beat->commit() <= own.commit();
+          }));
+}
+
 }  // namespace
 
 bool is_senior(const Beat& one, const Beat& other) noexcept {
@@ -44,6 +52,7 @@ bool is_senior(const Beat& one, const Beat& other) noexcept {
 Standing judge_standing(const Circumstances& self, std::span<const PeerState> peers, std::int64_t now_ns) {
   const bool has_quorum = self.own.quorum_for_ns() > 0;
   Standing standing{has_quorum ? has_lost_the_leader(self, peers, now_ns) : may_be_left_out(peers, now_ns)};
+  if (has_quorum && self.was_away && !has_caught_up(self.own, peers, now_ns)) standing.cut_off = true;
   if (standing.cut_off || !self.may_send) return standing;
   standing.sends_from_ns = 0;
   for (const PeerState& peer : peers) {

@@ -50,6 +50,8 @@ struct Circumstances {
   /// The run of the node that holds the leader's key, or 0; and since when.
   std::uint64_t leader_run = 0;
   std::int64_t leader_since_ns = 0;
+  /// It was cut off, or frozen, at the last judgement.
+  bool was_away = false;
 };
 
 Standing judge_standing(const Circumstances& self, std::span<const PeerState> peers, std::int64_t now_ns);

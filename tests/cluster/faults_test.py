@@ -1,9 +1,13 @@
-"""A short fault run. scripts/test-cluster has the long one."""
+"""A short fault run, and partitions one at a time. scripts/test-cluster has the long run."""
 
 import unittest
 
+from tests.cluster import stage
 from tests.cluster.fault_run import run_faults
+from tests.cluster.feed import Feed
 from tests.cluster.report import Report
+from tests.support.cluster import Cluster, Refused, await_true
+from tests.support.json_socket import JsonSocket
 from tests.support.network import enter_private_network
 
 
@@ -14,6 +18,37 @@ class FaultRun(unittest.TestCase):
         report = Report()
         run_faults(report, seconds=15, seed=1, partitions=self.partitions, at_once=(3, 4), longest_s=3.5)
         self.assertEqual(report.failures, [])
+
+    def test_a_node_that_is_cut_off_falls_silent_and_sends_its_viewers_away(self):
+        if not self.partitions:
+            self.skipTest("this system allows no network namespaces")
+        cluster = self.enterContext(Cluster(namespaces=True))
+        feed = self.enterContext(Feed(cluster.own_address))
+        stage.roll(cluster.nodes[0], feed)
+        cluster.nodes[0].camrail("set", stage.STAGE, "--lead=0.3")
+        feed.await_more()
+        feed.conflicts.clear()
+        # From everything, and then from etcd alone. It still reaches the receiver.
+        for parted_from, commands in (None, [{"pause": {}}]), (cluster.etcd, [{"play": {}}]):
+            old = stage.await_sending_leader(cluster)
+            others = [node for node in cluster.nodes if node is not old]
+            with JsonSocket(old) as viewer:
+                viewer.send("watch_playback", playback=stage.STAGE)
+                viewer.receive("state")
+                cluster.partition([old], parted_from)
+                cluster.await_leader(others)
+                await_true(lambda: others[0].call("command", playback=stage.STAGE, commands=commands))
+                with self.assertRaisesRegex(Refused, "NO_QUORUM.*cut off"):
+                    viewer.receive("marker")
+            [own] = [node for node in old.call("get_cluster")["nodes"] if node["name"] == old.name]
+            self.assertEqual((own["state"], own["sending"], own["leader"]), ("cut_off", False, False))
+            feed.await_more()
+            cluster.heal()
+            stage.await_sending_leader(cluster)
+            await_true(lambda: len({node.call("get_playback", playback=stage.STAGE)["mode"]
+                                    for node in cluster.nodes}) == 1)
+            if parted_from is None:
+                self.assertEqual(feed.conflicts, [])
 
 
 if __name__ == "__main__":

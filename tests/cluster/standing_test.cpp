@@ -71,6 +71,17 @@ TEST(Standing, WithNoQuorumItSendsOnlyIfMostNodesAreKnownToHaveNoneEither) {
   EXPECT_FALSE(judged(own, {heard(beat_of(2, 8, false, 300 * kMs)), silent}).cut_off);
 }
 
+TEST(Standing, OneThatWasAwayStaysSilentUntilItHasTheLeadersCommits) {
+  Circumstances back{.own = beat_of(2, 0, false, kMs), .may_send = true, .was_away = true};
+  Beat leader = beat_of(1, 7, true);
+  leader.set_commit(9);
+  const std::vector<PeerState> peers{heard(leader)};
+  EXPECT_TRUE(judge_standing(back, {}, kNowNs).cut_off);
+  EXPECT_TRUE(judge_standing(back, peers, kNowNs).cut_off);
+  back.own.set_commit(9);
+  EXPECT_FALSE(judge_standing(back, peers, kNowNs).cut_off);
+}
+
 TEST(Standing, OneThatCannotReachALeaderWhoseLeaseHoldsFallsSilent) {
   const Beat own = beat_of(2, 0, true);
   EXPECT_TRUE(sends(judged(own, {heard(beat_of(1, 7, true), 2000 * kMs)}, 1)));

@@ -119,5 +119,20 @@ class Format3(Upgraded):
         self.assertEqual((wall["mode"], wall["time_s"], wall["duration_s"]), ("paused", 1, 4))
 
 
+class Format3Takes(Upgraded):
+    def test_a_nudged_take_gives_the_frames_that_it_did(self):
+        self.open("format3_takes.sql")
+        [take] = json.loads(self.get("playbacks/push/takes"))["takes"]
+        self.assertEqual((take["slate"], take["circled"], take["state"]), ("12A", True, "complete"))
+        frames = json.loads(self.get("playbacks/push/take?number=1"))["frames"]
+        rows = list(csv.reader((HERE / "format3_takes.csv").read_text().splitlines()))[1:]
+        for frame, (label, *before) in zip(frames, rows, strict=True):
+            self.assertEqual(frame["timecode"], label)
+            now = [*frame["position"], *frame["orientation"], frame["focal_length_mm"]]
+            for was, value in zip(before, now, strict=True):
+                self.assertAlmostEqual(value, float(was), delta=1e-6)
+        self.assertEqual(self.playback("push")["nudge"], {"pan_deg": 9, "zoom": 2})
+
+
 if __name__ == "__main__":
     unittest.main()
