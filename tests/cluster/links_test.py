@@ -16,7 +16,8 @@ class Links(unittest.TestCase):
         [etcd] = self.cluster.etcd
         etcd.stop()
         etcd.url = lambda: f"https://{etcd.address}"
-        etcd.start(f"--cert-file={self.keys.certificate}", f"--key-file={self.keys.key}", "--client-cert-auth",
+        etcd.start(f"--cert-file={self.keys.certificate}", f"--key-file={self.keys.key}",
+                   "--client-cert-auth",
                    f"--trusted-ca-file={self.keys.certificate}")
         self.cluster.url = self.cluster.url.replace("etcd://", "etcds://")
         self.trust = f"--etcd-ca-file={self.keys.certificate}"
@@ -32,7 +33,8 @@ class Links(unittest.TestCase):
                    f"--ca-file={self.keys.certificate}")
 
     def seen_by(self, node, token_file=None):
-        return json.loads(self.camrail(node, token_file or self.keys.view_file, "status", "--format=json").stdout)["cluster"]
+        status = self.camrail(node, token_file or self.keys.view_file, "status", "--format=json")
+        return json.loads(status.stdout)["cluster"]
 
     def test_a_viewer_gains_nothing_through_another_node(self):
         second = self.add("b", *self.keys.token_options, *self.identity)
@@ -42,7 +44,8 @@ class Links(unittest.TestCase):
         for node in self.leader, second:
             with Tcp(node, self.keys.certificate) as viewer:
                 viewer.reason(hello={"token": self.keys.view})
-                for request in ({"delete_rail": {"name": "dolly"}, "on_behalf": {"number": 1}}, {"watch_node": {}},
+                for request in ({"delete_rail": {"name": "dolly"}, "on_behalf": {"number": 1}},
+                                {"watch_node": {}},
                                 {"node_beat": {}}, {"nudge": {"playback": "dolly"}}):
                     self.assertEqual(viewer.reason(**request), "VIEW_ONLY")
         self.assertEqual([node["tcp"][:6] for node in self.seen_by(second)["nodes"]], ["tls://"] * 2)

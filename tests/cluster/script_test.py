@@ -53,7 +53,8 @@ class Script(unittest.TestCase):
             try:
                 yield process
                 process.wait(TIMEOUT_S)
-                self.assertEqual(session_of(process), [])
+                # A sanitizer's own helpers take a moment longer.
+                await_true(lambda: not session_of(process))
             finally:
                 for pid in session_of(process):
                     with suppress(ProcessLookupError):

@@ -27,7 +27,8 @@ def shown(node):
     names = [source["name"] for source in status["rails"] + status["sequences"]]
     return {"sources": status["rails"] + status["sequences"],
             "playbacks": [(one["name"], one["settings"], one["mode"], one.get("nudge"), one["take"],
-                           [queued["effective_ns"] for queued in one["queue"]]) for one in status["playbacks"]],
+                           [queued["effective_ns"] for queued in one["queue"]])
+                          for one in status["playbacks"]],
             "outputs": [one["output"] for one in status["outputs"]],
             "histories": [node.camrail("history", name) + node.camrail("notes", name) for name in names[:6]],
             "samples": [node.camrail("sample", name, "--fraction=0.3,0.8") for name in names[:6]]}
@@ -76,10 +77,12 @@ class Show(unittest.TestCase):
                          leader.camrail("sample", "showreel", "--revision=1", "--time=3"))
         self.assertEqual(len({node.call("hello")["clock_id"] for node in cluster.nodes}), 1)
         self.assertEqual(third.call("list_outputs")["outputs"][0]["sender"], leader.name)
-        self.assertIn(f'camrail_node_leader{{node="{leader.name}"}} 1', third.fetch("GET", "/metrics").decode())
+        metrics = third.fetch("GET", "/metrics").decode()
+        self.assertIn(f'camrail_node_leader{{node="{leader.name}"}} 1', metrics)
 
         now_ns = int(third.call("sync_clock")["server_send_ns"])
-        third.call("report_timecode", source="mtc", timecode="07:00:00:00", rate=25, at_ns=now_ns, stopped=True)
+        third.call("report_timecode", source="mtc", timecode="07:00:00:00", rate=25, at_ns=now_ns,
+                   stopped=True)
         for node in cluster.nodes:
             await_true(lambda: node.call("get_house_time")["timecode"] == "07:00:00:00")
 
@@ -196,7 +199,8 @@ class Show(unittest.TestCase):
         elsewhere = [str(word).replace("/show", "/another") for word in moved.command()]
         twin = cluster.add_node(empty.name, data=cluster.folder / "twin", start=False)
         held = rows(stranger.data), rows(moved.data)
-        for command, cause in ((stranger.command(), "not a copy of it"), (elsewhere, 'belongs to the show "show"'),
+        for command, cause in ((stranger.command(), "not a copy of it"),
+                               (elsewhere, 'belongs to the show "show"'),
                                (twin.command(), "another --node")):
             refused = run(*command)
             self.assertEqual(refused.returncode, 1)
@@ -258,7 +262,8 @@ class Show(unittest.TestCase):
         self.assertFalse(viewers.call("get_cluster")["nodes"][0]["sending"])
 
     def test_mistakes_in_the_options_are_named(self):
-        for options, cause in (("--cluster=127.0.0.1:1 --node=a", "must be etcd://"), ("--node=a", "needs --cluster"),
+        for options, cause in (("--cluster=127.0.0.1:1 --node=a", "must be etcd://"),
+                               ("--node=a", "needs --cluster"),
                                ("--cluster=etcd://127.0.0.1:1/s", "needs --node"),
                                ("--cluster=etcd://127.0.0.1:1/s --node=a --play=b", "camrail play")):
             refused = run(BUILD / "camrail", "serve", *options.split())

@@ -144,10 +144,10 @@ TEST_F(House, ARollWaitsForItsFrameThroughDriftAndJumps) {
   set("'in_s': 5");
   ASSERT_EQ(order("{'play': {'from_start': true, 'run_up_s': 1}}", ", 'at_timecode': '10:01:00:00'"), "");
   cue_signal("24", "10:05:00:00");
-  run_signal(24 * 70);
+  run_signal(std::int64_t{24} * 70);
   EXPECT_EQ(tapes[0]->packets.back().time_s, 5);
   cue_signal("24", "10:00:40:00");
-  run_signal(24 * 21);
+  run_signal(std::int64_t{24} * 21);
   EXPECT_NEAR(packet_at("10:00:59:00").time_s, 4.5, 1e-4);
   EXPECT_NEAR(packet_at("10:01:00:00").time_s, 5, 1e-4);
 }

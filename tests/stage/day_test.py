@@ -20,7 +20,8 @@ def label_of(sample):
 class Day(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.daemon = self.enterContext(Daemon("--house-fps=25", ROOT / "client_examples/rails/flythrough.json"))
+        rail = ROOT / "client_examples/rails/flythrough.json"
+        self.daemon = self.enterContext(Daemon("--house-fps=25", rail))
         self.camrail = self.daemon.camrail
 
     def receiver(self, protocol, *options):
@@ -29,7 +30,8 @@ class Day(unittest.TestCase):
         return receiver
 
     def takes(self):
-        return [json.loads(line) for line in self.camrail("takes", "flythrough", "--format=jsonl").splitlines()]
+        lines = self.camrail("takes", "flythrough", "--format=jsonl").splitlines()
+        return [json.loads(line) for line in lines]
 
     def await_take(self, number, state):
         deadline = time.monotonic() + TIMEOUT_S
@@ -57,7 +59,8 @@ class Day(unittest.TestCase):
         text = self.export("csv", "--space=blender").read_text()
         rows, labels = rows_of(text), [row["timecode"] for row in csv.DictReader(text.splitlines())]
         [take] = self.takes()
-        self.assertEqual((len(rows), labels[0], labels[-1]), (26, take["start_timecode"], take["end_timecode"]))
+        self.assertEqual((len(rows), labels[0], labels[-1]),
+                         (26, take["start_timecode"], take["end_timecode"]))
         self.assertGreater(rows[-1]["focal_length_mm"], rows[0]["focal_length_mm"] + 1)
         # A busy machine may miss a tick, which the take still has.
         sent = [(row, samples[label]) for row, label in zip(rows, labels) if label in samples]

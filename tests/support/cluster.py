@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from tests.support.daemon import BUILD, TIMEOUT_S, run
@@ -152,6 +152,14 @@ class Etcd(Member):
                      f"--data-dir={self.data}", f"--listen-client-urls={self.url()}",
                      f"--advertise-client-urls={self.url()}", f"--listen-peer-urls={peer}",
                      f"--initial-advertise-peer-urls={peer}", *self.arguments, *more_arguments)
+
+    def stop(self):
+        """With no quorum, etcd may wait for its clients for ever."""
+        self.process.terminate()
+        self.resume()
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(5)
+        self.kill()
 
     def call(self, path, /, timeout_s=TIMEOUT_S, **fields):
         """Through its JSON gateway, such as "kv/range". Keys and values are in base64."""

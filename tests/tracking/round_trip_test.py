@@ -73,7 +73,8 @@ class RoundTrip(unittest.TestCase):
         pairs = self.send_and_record("opentrackio")
         self.assert_within(pairs, 1e-9, 1e-9, 1e-9)
         for key, frame in pairs:
-            self.assertAlmostEqual(key["time_s"] - pairs[0][0]["time_s"], (frame["tick"] - pairs[0][1]["tick"]) / FPS)
+            self.assertAlmostEqual(key["time_s"] - pairs[0][0]["time_s"],
+                                   (frame["tick"] - pairs[0][1]["tick"]) / FPS)
 
 
 if __name__ == "__main__":
