@@ -15,7 +15,8 @@ using Answer = v1::ServerMessage;
 /// The entries of all pages. The three members lead to the request, its answer, and the list in that.
 template <typename List, typename Page, typename Entry>
 std::vector<Entry> list_all(Client& client, List* (Request::*list)(), Page* (Answer::*page)(),
-                            google::protobuf::RepeatedPtrField<Entry>* (Page::*entries)(), Request request = {}) {
+                            google::protobuf::RepeatedPtrField<Entry>* (Page::*entries)(),
+                            Request request = {}) {
   std::vector<Entry> all;
   List& asked = *(request.*list)();
   do {
