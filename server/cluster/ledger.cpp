@@ -67,6 +67,13 @@ struct Assembly {
   Rows rows;
 };
 
+/// An empty body has one chunk too.
+template <typename Put>
+void put_chunks(const std::string& prefix, const std::string& body, const Put& put) {
+  for (std::size_t at = 0; at == 0 || at < body.size(); at += kChunkBytes)
+    put(fmt::format("{}{:04x}", prefix, at / kChunkBytes), body.substr(at, kChunkBytes));
+}
+
 }  // namespace
 
 Overview Ledger::look() const {
@@ -206,12 +213,13 @@ std::int64_t Ledger::commit(const RowSource& for_rows, Head& head, std::int64_t 
     for (const auto& [row, entry] : rows) {
       if (row.starts_with(kNameRows)) head.set_has_names(true);
       const std::string prefix = version_prefix(keys_, row, head.commit());
-      const std::string body = entry ? entry->SerializeAsString() : "";
-      if (!entry) put(prefix + std::string(kGone), "");
-      for (std::size_t at = 0; entry && (at == 0 || at < body.size()); at += kChunkBytes)
-        put(fmt::format("{}{:04x}", prefix, at / kChunkBytes), body.substr(at, kChunkBytes));
-      if (!entry || !is_written_once(row))
-        replaced.push_back(delete_versions(keys_, row, 0, head.commit() + (entry ? 0 : 1)));
+      if (entry) {
+        put_chunks(prefix, entry->SerializeAsString(), put);
+        if (!is_written_once(row)) replaced.push_back(delete_versions(keys_, row, 0, head.commit()));
+      } else {
+        put(prefix + std::string(kGone), "");
+        replaced.push_back(delete_versions(keys_, row, 0, head.commit() + 1));
+      }
     }
   });
   for (; !leftovers_.empty() && transaction.success_size() < kMostOperations; leftovers_.pop_front())
@@ -223,9 +231,8 @@ std::int64_t Ledger::commit(const RowSource& for_rows, Head& head, std::int64_t 
   const etcd::Outcome outcome = etcd_.run(transaction, patience_for(bytes));
   std::ranges::move(replaced, std::back_inserter(leftovers_));
   if (outcome.succeeded()) return outcome.header().revision();
-  for (const etcd::KeyValue& found : outcome.results(0).found().kvs()) {
-    if (found.value() == named) return found.mod_revision();
-  }
+  const auto& found = outcome.results(0).found().kvs();
+  if (!found.empty() && found[0].value() == named) return found[0].mod_revision();
   throw NoQuorum("this node no longer leads");
 }
 

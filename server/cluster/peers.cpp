@@ -14,6 +14,11 @@ constexpr std::int64_t kWholeBeatNs = 100 * kMs;
 /// A silent link is made again, since TCP may be slow to notice that its way is back.
 constexpr std::int64_t kSilentLinkNs = 2000 * kMs;
 
+void throw_if_ended(const v1::ServerMessage& message) {
+  if (message.has_error()) throw ApiError(message.error());
+  if (message.has_ended()) throw ApiError(message.ended());
+}
+
 }  // namespace
 
 v1::ClientMessage ask_for_beat(bool whole) {
@@ -92,8 +97,7 @@ void Peers::converse(Link& link, Client& client) {
     if (!message && now_ns - heard_ns > kSilentLinkNs)
       throw std::runtime_error("it has said nothing for 2 s");
     if (!message) continue;
-    if (message->has_error() || message->has_ended())
-      throw ApiError(message->has_error() ? message->error() : message->ended());
+    throw_if_ended(*message);
     heard_ns = steady_ns();
     if (News news; message->has_news() && news.ParseFromString(message->news().body()))
       listener_.on_news(std::move(news));

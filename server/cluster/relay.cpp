@@ -38,7 +38,8 @@ std::optional<Client> Relay::connection_to(const std::string& address) {
   }
 }
 
-v1::ServerMessage Relay::ask(Client& client, const std::string& address, const v1::ClientMessage& request) {
+v1::ServerMessage Relay::ask(Client& client, const std::string& address,
+                             const v1::ClientMessage& request) const {
   try {
     client.send(request);
     while (bearings_.is_up(address)) {

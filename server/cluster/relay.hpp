@@ -33,7 +33,7 @@ class Relay {
 
  private:
   std::optional<Client> connection_to(const std::string& address);
-  v1::ServerMessage ask(Client& client, const std::string& address, const v1::ClientMessage& request);
+  v1::ServerMessage ask(Client& client, const std::string& address, const v1::ClientMessage& request) const;
 
   Dial dial_;
   Bearings bearings_;

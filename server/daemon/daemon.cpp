@@ -144,6 +144,16 @@ Node::Doors doors_of(const ClusterOptions& cluster, bool tls, const Listener& tc
           door_url(tls ? "https" : "http", cluster.advertise, http.address())};
 }
 
+/// The line on standard output tells whoever started the daemon that it is ready, and where.
+void announce(bool tls, const Listener& tcp, const Listener& grpc, const Listener& http,
+              const std::optional<OscDoor>& osc) {
+  if (!web_assets().empty()) log_info("the preview is at {}://{}/", tls ? "https" : "http", http.address());
+  fmt::print("{{\"tcp\":\"{}\",\"grpc\":\"{}\",\"http\":\"{}\"{}{}}}\n", tcp.address(), grpc.address(),
+             http.address(), osc ? fmt::format(R"(,"osc":"{}")", osc->address()) : "",
+             tls ? R"(,"tls":true)" : "");
+  std::fflush(stdout);
+}
+
 }  // namespace
 
 void run_daemon(const DaemonOptions& options) {
@@ -242,21 +252,18 @@ void run_daemon(const DaemonOptions& options) {
 
   const std::unique_ptr<Node, void (*)(Node*)> stopped(detached.get(),
                                                        [](Node* running) { running->stop(); });
-  node
-      ? node->start(service, doors_of(*options.cluster, identity.has_value(), tcp, grpc, http), options.house)
-      : std::move(files).store(service, options.keep_stored);
+  if (options.cluster && node) {
+    node->start(service, doors_of(*options.cluster, identity.has_value(), tcp, grpc, http), options.house);
+  } else {
+    std::move(files).store(service, options.keep_stored);
+  }
   std::optional<WatchedFolder> watched;
   if (!options.watch.folder.empty()) watched.emplace(options.watch, service);
   log_info("serving {} rails from {}", service.show().catalog.count(DocumentKind::kRail),
            in_quotes(data.string()));
   if (!options.play.empty()) service.play_on_loop(options.play);
   service.start([&](std::int64_t server_ns) { alarm.set(server_ns); });
-  if (!web_assets().empty())
-    log_info("the preview is at {}://{}/", identity ? "https" : "http", http.address());
-  fmt::print("{{\"tcp\":\"{}\",\"grpc\":\"{}\",\"http\":\"{}\"{}{}}}\n", tcp.address(), grpc.address(),
-             http.address(), osc_door ? fmt::format(R"(,"osc":"{}")", osc_door->address()) : "",
-             identity ? R"(,"tls":true)" : "");
-  std::fflush(stdout);
+  announce(identity.has_value(), tcp, grpc, http, osc_door);
   threads.run();
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(750);
   log_info("stopping");
