@@ -28,7 +28,7 @@ camrail_install_component(rail core
           rail/head_angles.hpp rail/invalid_input.hpp rail/lens.hpp rail/pose.hpp rail/rail.hpp rail/space.hpp
           rail/spec.hpp rail/warning.hpp
           playback/command.hpp playback/crossings.hpp playback/cue.hpp playback/leg.hpp playback/planner.hpp
-          playback/playback.hpp playback/source.hpp)
+          playback/house_mark.hpp playback/nudge.hpp playback/playback.hpp playback/source.hpp)
 
 if(TARGET camrail_c)
   camrail_install_component(c core LIBRARIES c c_static HEADERS camrail.h)
