@@ -1,7 +1,7 @@
 // Phones and tablets, in Chromium's touch emulation.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, eventually, shows, withDaemon } from "./support.mjs";
+import { button, eventually, field, shows, withDaemon } from "./support.mjs";
 
 const SCREENS = [
   [412, 785],
@@ -17,21 +17,26 @@ const points = Array.from({ length: 6 }, (_, i) => ({
   marker: `a long name ${i}`,
 }));
 
-/** The controls that a tap on their middle would miss. */
+/** The controls that a tap on their middle would miss. They are found and tried in one step, as the page may change. */
 function covered(page, within) {
-  return page.locator(`${within} :is(button, input, select, summary, a):visible`).evaluateAll((nodes) =>
-    nodes
-      .filter((node) => {
-        node.scrollIntoView({ block: "nearest" });
-        const { x, y, width, height } = node.getBoundingClientRect();
-        return !node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-      })
-      .map((node) => node.ariaLabel ?? node.textContent),
+  return page.evaluate(
+    (selector) =>
+      [...document.querySelectorAll(selector)]
+        .filter((node) => {
+          if (!node.checkVisibility({ visibilityProperty: true })) return false;
+          node.scrollIntoView({ block: "nearest" });
+          const { x, y, width, height } = node.getBoundingClientRect();
+          return (
+            width * height > 0 && !node.contains(document.elementFromPoint(x + width / 2, y + height / 2))
+          );
+        })
+        .map((node) => node.ariaLabel ?? node.textContent),
+    `${within} :is(button, input, select, summary, a)`,
   );
 }
 
-test("the picture comes first, and every control can be tapped", (t) =>
-  withDaemon([{ name: "push", points }], async ({ open }) => {
+test("the picture comes first, and every control can be tapped", async (t) => {
+  const body = async ({ open }) => {
     const page = await open("", { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true });
     for (const [width, height] of SCREENS) {
       await t.test(`${width} by ${height}`, async () => {
@@ -54,6 +59,7 @@ test("the picture comes first, and every control can be tapped", (t) =>
           );
         for (const panel of ["Edit", "Review", "Playback", "Outputs", "Stage", "Shots"]) {
           await button(page, panel).tap();
+          if (panel === "Stage") await field(page, "At house timecode").waitFor();
           assert.deepEqual(await covered(page, ":is(aside, #transport)"), [], panel);
         }
         await page.getByRole("link", { name: "push" }).tap();
@@ -62,4 +68,6 @@ test("the picture comes first, and every control can be tapped", (t) =>
     }
     await button(page, "Play").tap();
     await shows(page, "#mode", "Playing");
-  }));
+  };
+  await withDaemon([{ name: "push", points }], body, { options: ["--house-fps", "25"] });
+});

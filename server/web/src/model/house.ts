@@ -1,4 +1,4 @@
-import { computed, effect, signal, type ReadonlySignal } from "@preact/signals";
+import { effect, signal, type ReadonlySignal } from "@preact/signals";
 import type { Connection } from "../api/connection";
 import { newestOnly } from "../api/pacing";
 import type { HouseTime } from "../api/types";
@@ -23,8 +23,8 @@ export class House {
   readonly time = signal<HouseTime | undefined>(undefined);
   /** As of the last `advance`. */
   readonly label = signal<string | undefined>(undefined);
-  /** Whether the daemon has said that it has none. */
-  readonly absent = computed(() => this.time.value?.source === "unspecified");
+  /** Whether there is house time, as the daemon last said. It outlasts `time`, so that no control comes and goes. */
+  readonly exists = signal<boolean | undefined>(undefined);
 
   constructor(
     connection: Connection,
@@ -34,6 +34,7 @@ export class House {
     const run = newestOnly(reportRead("House time could not be read"));
     const load = async () => {
       const time = await connection.request("get_house_time", {});
+      this.exists.value = time.source !== "unspecified";
       if (shown.peek()) this.time.value = time;
     };
     poll(connection, shown, POLL_MS, () => run(load));

@@ -36,7 +36,7 @@ export function HouseClock() {
         {label}
       </div>
       <p id="house-source">{facts?.filter(Boolean).join(" · ")}</p>
-      {house.absent.value && (
+      {house.exists.value === false && (
         <p>
           There is no house time. For the time of day, start the daemon with <code>--house-fps 25</code>. To
           lock to a signal, run <code>camrail timecode --ltc SOURCE</code>, or <code>--mtc</code>.

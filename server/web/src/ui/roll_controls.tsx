@@ -25,7 +25,7 @@ function Chase({ state }: { state?: PlaybackState }) {
     kept.value = trimmed(from);
   };
   return (
-    <fieldset class="fields" disabled={house.absent.value && !chased}>
+    <fieldset class="fields" disabled={!house.exists.value && !chased}>
       <LiveField field={CHASE} value={Boolean(chased)} store={toggle} />
       <LiveField field={{ ...CHASE_FROM, hint: start || "Now" }} value={chased ?? kept.value} store={move} />
     </fieldset>
@@ -67,7 +67,7 @@ export function RollControls() {
           />
         </div>
         <Form
-          fields={house.absent.value ? ROLL_FIELDS.slice(0, 1) : ROLL_FIELDS}
+          fields={house.exists.value ? ROLL_FIELDS : ROLL_FIELDS.slice(0, 1)}
           start={{ run_up_s: transport.runUp.value }}
           onEdit={({ run_up_s = "" }) => (transport.runUp.value = run_up_s)}
           resets
