@@ -7,14 +7,13 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <mutex>
 #include <stdexcept>
 #include <thread>
 #include <utility>
 
 #include "camrail/wire/api_error.hpp"
 #include "server/api/service.hpp"
-#include "server/cluster/node.hpp"
+#include "server/daemon/membership.hpp"
 #include "server/daemon/start_files.hpp"
 #include "server/daemon/threads.hpp"
 #include "server/doors/grpc/grpc_door.hpp"
@@ -102,48 +101,6 @@ void reload_or_keep(const char* what, const std::function<void()>& reload) {
   }
 }
 
-/// The control token that a node shows the others. Any thread.
-class NodeToken {
- public:
-  void set(const Tokens& tokens) {
-    const std::lock_guard lock(mutex_);
-    token_ = tokens.control.empty() ? "" : tokens.control.front();
-  }
-  std::string get() const {
-    const std::lock_guard lock(mutex_);
-    return token_;
-  }
-
- private:
-  mutable std::mutex mutex_;
-  std::string token_;
-};
-
-void check_cluster(const ClusterOptions& cluster, const asio::ip::address& address, const Tokens& tokens) {
-  if (address.is_unspecified() && cluster.advertise.empty())
-    throw std::runtime_error(
-        "with --listen on every address, --advertise must give the one by which others reach this node");
-  if (tokens.control.empty() && Access(tokens).needs_token())
-    throw std::runtime_error(
-        "nodes show each other their first control token, so this one needs --control-token-file too");
-}
-
-/// A door's address, as others name it.
-std::string door_url(const char* scheme, const std::string& advertised, const std::string& address) {
-  const std::size_t colon = address.rfind(':');
-  const bool bare_v6 = advertised.find(':') != std::string::npos && !advertised.starts_with('[');
-  const std::string host = bare_v6 ? "[" + advertised + "]" : advertised;
-  return fmt::format("{}://{}{}", scheme, host.empty() ? address.substr(0, colon) : host,
-                     address.substr(colon));
-}
-
-Node::Doors doors_of(const ClusterOptions& cluster, bool tls, const Listener& tcp, const Listener& grpc,
-                     const Listener& http) {
-  return {door_url(tls ? "tls" : "tcp", cluster.advertise, tcp.address()),
-          door_url(tls ? "grpcs" : "grpc", cluster.advertise, grpc.address()),
-          door_url(tls ? "https" : "http", cluster.advertise, http.address())};
-}
-
 /// The line on standard output tells whoever started the daemon that it is ready, and where.
 void announce(bool tls, const Listener& tcp, const Listener& grpc, const Listener& http,
               const std::optional<OscDoor>& osc) {
@@ -161,7 +118,7 @@ void run_daemon(const DaemonOptions& options) {
   const Tokens tokens = options.read_tokens(/*again=*/false);
   const bool has_tokens = Access(tokens).needs_token();
   if (!address.is_loopback()) check_exposure(options, has_tokens);
-  if (options.cluster) check_cluster(*options.cluster, address, tokens);
+  Membership::check(options, address.is_unspecified(), tokens);
   SitePolicy sites(options.allowed_hosts, options.allowed_origins);
   osc::Senders senders(options.osc_senders);
   std::optional<TlsIdentity> identity;
@@ -185,20 +142,14 @@ void run_daemon(const DaemonOptions& options) {
   }
   const fs::path data = options.data.empty() ? default_data_folder() : options.data;
   SqliteStore store(data);
-  NodeToken node_token;
-  node_token.set(tokens);
-  std::optional<Node> node;
-  if (options.cluster) {
-    node.emplace(store, *options.cluster, [&] { return node_token.get(); });
-    store.sync_lazily();
-  }
+  Membership membership(options, store, tokens);
+  const bool in_cluster = options.cluster.has_value();
   const HostClock host;
   Workers workers;
   Service service(
-      node ? node->store() : store, host, workers.executors(), node ? open_cluster_output : open_udp_output,
-      {limits, options.retention, tokens, options.resume, core_count(), options.house, node.has_value()});
-  const std::unique_ptr<Node, void (*)(Node*)> detached(node ? &*node : nullptr,
-                                                        [](Node* ended) { ended->detach(); });
+      membership.store(), host, workers.executors(), in_cluster ? open_cluster_output : open_udp_output,
+      {limits, options.retention, tokens, options.resume, core_count(), options.house, in_cluster});
+  const Membership::Guard attached = membership.attach();
   GrpcDoor grpc_door(service, identity);
   HttpDoor http_door(service, std::move(sites));
 
@@ -222,21 +173,14 @@ void run_daemon(const DaemonOptions& options) {
   }
   LoopAlarm alarm(loop, service.show().clock, [&] { service.attend(); });
   asio::signal_set signals(loop, SIGINT, SIGTERM);
-  // A node's frames and beats go on until another has taken over.
   std::jthread handing_over;
-  signals.async_wait([&](ErrorCode, int) {
-    if (!node) return loop.stop();
-    handing_over = std::jthread([&] {
-      node->hand_over();
-      loop.stop();
-    });
-  });
+  signals.async_wait([&](ErrorCode, int) { handing_over = membership.hand_over([&] { loop.stop(); }); });
   asio::signal_set hang_ups(loop, SIGHUP);
   const std::function<void(ErrorCode, int)> on_hang_up = [&](ErrorCode, int) {
     if (has_tokens)
       reload_or_keep("tokens", [&] {
         const Tokens renewed = options.read_tokens(/*again=*/true);
-        node_token.set(renewed);
+        membership.set_tokens(renewed);
         service.replace_tokens(renewed);
       });
     if (identity) {
@@ -250,13 +194,9 @@ void run_daemon(const DaemonOptions& options) {
   };
   hang_ups.async_wait(on_hang_up);
 
-  const std::unique_ptr<Node, void (*)(Node*)> stopped(detached.get(),
-                                                       [](Node* running) { running->stop(); });
-  if (options.cluster && node) {
-    node->start(service, doors_of(*options.cluster, identity.has_value(), tcp, grpc, http), options.house);
-  } else {
-    std::move(files).store(service, options.keep_stored);
-  }
+  Membership::Guard joined =
+      membership.join(service, identity.has_value(), {tcp.address(), grpc.address(), http.address()});
+  if (!in_cluster) std::move(files).store(service, options.keep_stored);
   std::optional<WatchedFolder> watched;
   if (!options.watch.folder.empty()) watched.emplace(options.watch, service);
   log_info("serving {} rails from {}", service.show().catalog.count(DocumentKind::kRail),
@@ -269,10 +209,8 @@ void run_daemon(const DaemonOptions& options) {
   log_info("stopping");
   service.halt();
   // All that a node has is in etcd already.
-  if (node) {
-    exit_by(deadline);
-    node->stop();
-  }
+  if (in_cluster) exit_by(deadline);
+  joined.reset();
   workers.transport.stop();
   workers.sequencer.stop();
   service.stop();

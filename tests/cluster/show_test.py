@@ -1,6 +1,7 @@
 """One show on several nodes: what they share, and what outlasts a node."""
 
 import contextlib
+import http.client
 import json
 import math
 import shutil
@@ -260,6 +261,21 @@ class Show(unittest.TestCase):
             viewers.call("put_rail", rail=line("b"))
         self.assertEqual(viewers.call("sample", rail="a", playhead={"fraction": 1})["position"], [0, 10, 0])
         self.assertFalse(viewers.call("get_cluster")["nodes"][0]["sending"])
+
+    def test_a_node_takes_calls_from_another_nodes_page_and_from_no_neighbour_of_that(self):
+        cluster = self.cluster(nodes=1)
+        first, other = cluster.nodes[0], cluster.add_node("other", "--listen=127.0.0.2")
+
+        def ask(origin):
+            with contextlib.closing(http.client.HTTPConnection(first.addresses["http"])) as connection:
+                connection.request("GET", "/v1/rails", headers={"Origin": origin})
+                response = connection.getresponse()
+                return response.status, response.getheader("Access-Control-Allow-Origin")
+
+        page = other.url("http")
+        await_true(lambda: ask(page) == (200, page))
+        for neighbour in "http://127.0.0.2:1", page.replace("http", "https"), page.replace(".2:", ".3:"):
+            self.assertEqual(ask(neighbour), (403, None), neighbour)
 
     def test_mistakes_in_the_options_are_named(self):
         for options, cause in (("--cluster=127.0.0.1:1 --node=a", "must be etcd://"),
