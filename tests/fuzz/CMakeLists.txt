@@ -1,9 +1,10 @@
 # Every build compiles the targets and tries their seeds. scripts/fuzz links them with libFuzzer.
 add_library(camrail_fuzz_targets STATIC checks.cpp datagram_targets.cpp file_targets.cpp mutate.cpp
-            runtime_targets.cpp session_targets.cpp)
+            runtime_targets.cpp session_targets.cpp timecode_targets.cpp)
 target_compile_definitions(camrail_fuzz_targets PRIVATE CAMRAIL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(camrail_fuzz_targets
-  PUBLIC camrail::outputs PRIVATE camrail::c_api camrail::export camrail::tracking nlohmann_json::nlohmann_json)
+  PUBLIC camrail::outputs
+  PRIVATE camrail::c_api camrail::export camrail::timecode camrail::tracking nlohmann_json::nlohmann_json PkgConfig::LTC)
 
 add_library(camrail_fuzz_main OBJECT main.cpp)
 target_link_libraries(camrail_fuzz_main PUBLIC camrail_fuzz_targets)

@@ -25,10 +25,12 @@ std::vector<Target> session_targets();
 std::vector<Target> file_targets();
 std::vector<Target> datagram_targets();
 std::vector<Target> runtime_targets();
+std::vector<Target> timecode_targets();
 
 inline std::vector<Target> all_targets() {
   std::vector<Target> all;
-  for (const auto& group : {session_targets(), file_targets(), datagram_targets(), runtime_targets()})
+  for (const auto& group :
+       {session_targets(), file_targets(), datagram_targets(), runtime_targets(), timecode_targets()})
     all.insert(all.end(), group.begin(), group.end());
   return all;
 }
