@@ -5,6 +5,7 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from tests.cluster import checker, stage
 from tests.cluster.faults import Faults
@@ -15,6 +16,15 @@ from tests.cluster.workload import KINDS, Workload
 from tests.support.cluster import Cluster, await_true
 
 _SETTLING_TRIES = 4
+_WORST_SHOWN = 12
+
+
+class _Toll(NamedTuple):
+    """What faults that were in force together did to the output."""
+
+    faults: list
+    lost: int
+    at_odds: int
 
 
 def run_faults(report, seconds, seed, partitions, at_once=(1, 3), longest_s=6):
@@ -25,7 +35,7 @@ def run_faults(report, seconds, seed, partitions, at_once=(1, 3), longest_s=6):
     report.title(f"Faults for {seconds:g} s with the seed {seed}")
     if not partitions:
         report.line("no partitions: network namespaces with nftables cannot be made here")
-    history = History([], {})
+    history, tolls = History([], {}), []
     with Cluster(etcd=3, node_arguments=["--keep-revisions=1000000"], namespaces=partitions) as cluster:
         passed = False
         try:
@@ -37,8 +47,11 @@ def run_faults(report, seconds, seed, partitions, at_once=(1, 3), longest_s=6):
                     faults = Faults(cluster, seed, partitions, lambda text: history.faults.append(
                         f"{time.strftime('%T')} {time.monotonic() - workload.began_s:.2f} s: {text}"))
                     while time.monotonic() < workload.began_s + seconds or not faults.dealt_every_kind:
-                        faults.strike(at_once, longest_s)
+                        from_tick, conflicts = feed.last_tick, len(feed.conflicts)
+                        names = faults.strike(at_once, longest_s)
                         _await_changes(workload)
+                        lost = feed.lost(from_tick, feed.await_more())
+                        tolls.append(_Toll(names, lost, len(feed.conflicts) - conflicts))
                     await_true(lambda: {each.kind for each in workload.acknowledged()} == KINDS)
                 last_tick = feed.await_more()
             # It has no cache, so it shows what etcd holds.
@@ -49,6 +62,7 @@ def run_faults(report, seconds, seed, partitions, at_once=(1, 3), longest_s=6):
             report.figure("changes", ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()))
             report.figure("output", f"{feed.lost(first_tick, last_tick)} of {last_tick - first_tick + 1} "
                           f"ticks lost, {feed.duplicates} packets repeated, {len(feed.conflicts)} at odds")
+            _report_tolls(report, tolls)
             for kind in checker.KINDS:
                 report.none(kind, [finding.detail for finding in findings if finding.kind == kind])
             report.none("refusals that no race explains", workload.unfair_refusals())
@@ -56,6 +70,16 @@ def run_faults(report, seconds, seed, partitions, at_once=(1, 3), longest_s=6):
         finally:
             if not passed:
                 report.line(f"the history and the logs are in {_keep(cluster, history)}")
+
+
+def _report_tolls(report, tolls):
+    single = [toll for toll in tolls if len(toll.faults) == 1]
+    report.figure(f"output, in the {len(single)} faults that came alone",
+                  f"at most {max((toll.lost for toll in single), default=0)} ticks lost, "
+                  f"{sum(toll.at_odds for toll in single)} packets at odds")
+    for toll in sorted(tolls, key=lambda toll: -toll.lost - toll.at_odds)[:_WORST_SHOWN]:
+        if toll.lost or toll.at_odds:
+            report.line(f"{toll.lost} lost and {toll.at_odds} at odds under {'; '.join(toll.faults)}")
 
 
 def _await_changes(workload):

@@ -25,9 +25,9 @@ class Faults:
         return self.dealt >= len(self._cards)
 
     def strike(self, at_once, longest_s):
-        """Brings faults that overlap, and mends them. Returns once there is a leader again."""
+        """Brings faults that overlap, and mends them. Returns their names, once there is a leader again."""
         leaders = {"nodes": self._cluster.await_leader(), "etcd": await_true(self._etcd_leader)}
-        mends = []
+        names, mends = [], []
         for _ in range(self._random.randint(*at_once)):
             way, group = self._deal()
             members = getattr(self._cluster, group)
@@ -36,7 +36,8 @@ class Faults:
             # One that is down or paused already passes the fault on.
             awake = [each for each in (victim, *members) if each.running and not each.paused]
             if awake:
-                self._note(f"{way}: {awake[0]}" + " (leader)" * (awake[0] is leaders[group]))
+                names.append(f"{way}: {awake[0]}" + " (leader)" * (awake[0] is leaders[group]))
+                self._note(names[-1])
                 mends.append(self._bring(way, awake[0]))
             time.sleep(self._random.uniform(0, 0.3))
         time.sleep(self._random.uniform(0.2, longest_s))
@@ -46,6 +47,7 @@ class Faults:
         for member in self._cluster.nodes + self._cluster.etcd:
             assert member.running, f"{member} ended by itself, with status {member.process.returncode}"
         self._cluster.await_leader()
+        return names
 
     def _deal(self):
         self._deck = self._deck or self._random.sample(self._cards, len(self._cards))
