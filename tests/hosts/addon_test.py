@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tests.hosts.blender import in_blender
 from tests.support.cameras import angle_deg, orientation, position, rows_of
+from tests.support.cluster import Cluster
 from tests.support.credentials import Credentials
 from tests.support.daemon import BUILD, ROOT, TIMEOUT_S, Daemon
 
@@ -189,6 +190,20 @@ class Addon(unittest.TestCase):
         left = self.blender("leave", playback="flythrough")
         ways = "stop", "load", "load again", "disable", "panel", "handler"
         self.assertEqual(left, dict.fromkeys(ways, False))
+
+
+class AddonOnACluster(unittest.TestCase):
+    def test_following_moves_on_as_nodes_die(self):
+        with Cluster() as cluster:
+            first, second, _ = cluster.nodes
+            first.camrail("put", RAILS / "dolly.json")
+            first.camrail("play", "dolly", "--rate=0.5")
+            said = in_blender("addon.py", job="outlive_nodes", camrail=None, playback="dolly",
+                              server=", ".join(node.addresses["http"] for node in cluster.nodes),
+                              pids=[first.pid, second.pid])
+            first.kill()
+            second.kill()
+        self.assertEqual(said, ["Playing"])
 
 
 class SecuredAddon(unittest.TestCase):

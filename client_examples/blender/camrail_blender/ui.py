@@ -72,7 +72,8 @@ class Preferences(AddonPreferences):
     # Blender reads properties from annotations; written as such, they would not be types.
     __annotations__ = {
         "server": bpy.props.StringProperty(
-            name="Server", description="HOST:PORT of the daemon's HTTP door, or https://HOST:PORT for TLS",
+            name="Server", description="HOST:PORT of the daemon's HTTP door, or https://HOST:PORT for TLS. "
+                                       "A cluster's have commas between",
             default=DEFAULT_ADDRESS),
         "token": bpy.props.StringProperty(
             name="Token", description="Kept until Blender quits, and never saved. Empty: CAMRAIL_TOKEN",

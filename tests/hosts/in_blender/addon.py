@@ -2,7 +2,9 @@
 
 import json
 import math
+import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -270,6 +272,25 @@ def outlive_the_daemon(camrail, rail_file):
                 daemon.kill()
                 daemon.wait()
     return said
+
+
+def outlive_nodes(_, playback, pids):
+    """The first word of all that the panel says, as the nodes that it follows are killed in turn."""
+    said = set()
+
+    def play_past(time_s):
+        def done(follower):
+            said.add(follower.lines[0].split()[0])
+            return follower.frame and follower.frame["time_s"] > time_s
+        return pump(done).frame["time_s"]
+
+    bpy.context.scene.camrail_playback = playback
+    bpy.ops.camrail.follow()
+    time_s = play_past(0)
+    for pid in pids:
+        os.kill(pid, signal.SIGKILL)
+        time_s = play_past(time_s + 1)
+    return sorted(said - {"Connecting"})
 
 
 def leave(_, playback):
