@@ -88,8 +88,8 @@ void Node::Parts::follow_clock(const std::vector<cluster::PeerState>& peers, std
   clock_error_ns_ = theirs ? clock.error_ns(*theirs) : 0;
   if (clock_error_ns_ == 0) return;
   const std::int64_t most_ns = std::min(now_ns - round_ns_, kFarNs) / (clock_error_ns_ > kFarNs ? 2 : 100);
-  ready_&& clock_error_ns_ > -kFarNs ? clock.steer(-std::clamp(clock_error_ns_, -most_ns, most_ns))
-                                     : clock.step(-clock_error_ns_);
+  if (!ready_ || clock_error_ns_ <= -kFarNs) return clock.step(-clock_error_ns_);
+  clock.steer(-std::clamp(clock_error_ns_, -most_ns, most_ns));
 }
 
 void Node::Parts::describe_self(const cluster::Mirror::View& view,
