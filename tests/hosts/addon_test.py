@@ -2,6 +2,7 @@
 
 import json
 import math
+import runpy
 import tempfile
 import unittest
 from contextlib import closing
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from tests.hosts.blender import in_blender
 from tests.support.cameras import angle_deg, orientation, position, rows_of
-from tests.support.cluster import Cluster
+from tests.support.cluster import Cluster, await_true
 from tests.support.credentials import Credentials
 from tests.support.daemon import BUILD, ROOT, TIMEOUT_S, Daemon
 
@@ -204,6 +205,19 @@ class AddonOnACluster(unittest.TestCase):
             first.kill()
             second.kill()
         self.assertEqual(said, ["Playing"])
+
+    def test_it_leaves_a_node_that_is_cut_off_though_that_still_answers(self):
+        addon = runpy.run_path(str(ROOT / "client_examples/blender/camrail_blender/connection.py"))
+        cluster = self.enterContext(Cluster(nodes=1, etcd=3))
+        far = cluster.add_node("far", start=False)
+        far.cluster_url = f"etcd://{cluster.etcd[0].address}/show"
+        far.start()
+        server = addon["Server"](",".join(node.addresses["http"] for node in (far, cluster.nodes[0])))
+        connection = self.enterContext(closing(addon["Connection"](server)))
+        self.assertEqual(connection.call("get_cluster")["node"], "far")
+        cluster.etcd[0].kill()
+        await_true(lambda: connection.call("get_cluster")["node"] == "node1")
+        self.assertEqual(far.call("get_cluster")["nodes"][0]["state"], "cut_off")
 
 
 class SecuredAddon(unittest.TestCase):

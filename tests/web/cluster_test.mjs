@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
+import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -63,6 +63,37 @@ async function startEtcd() {
   return { url: client.replace("http", "etcd"), ready: becomes(healthy, "true"), stop };
 }
 
+/** A way to etcd that can be cut. */
+async function startLink(etcd) {
+  const sockets = [];
+  const server = createServer((near) => {
+    const far = connect(new URL(etcd.url).port, "127.0.0.1");
+    for (const socket of [near, far]) sockets.push(socket.on("error", () => undefined));
+    near.pipe(far).pipe(near);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const cut = () => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  };
+  return { url: `etcd://127.0.0.1:${server.address().port}`, cut };
+}
+
+/** Gives etcd, and a daemon that has yet to start. Both end with the test. */
+async function prepare(t) {
+  const etcd = await startEtcd();
+  const other = new Daemon();
+  t.after(async () => {
+    if (other.process) await other.kill();
+    rmSync(other.data, { recursive: true });
+    await etcd.stop();
+  });
+  await etcd.ready;
+  return { etcd, other };
+}
+
+const joining = ({ url }, name) => ["--cluster", `${url}/test`, "--node", name];
+const clusterOf = (daemon) => daemon.call("POST", "/calls/get_cluster", {});
 const card = (name, part) => `#node-list [data-node="${name}"] ${part}`;
 
 test("a page moves only to nodes that are safe for its token, those that are up first", async () => {
@@ -82,24 +113,16 @@ test("a page moves only to nodes that are safe for its token, those that are up 
 });
 
 test("the page shows the nodes, moves on when its own dies, and says when there is no quorum", async (t) => {
-  const etcd = await startEtcd();
-  const other = new Daemon();
+  const { etcd, other } = await prepare(t);
   const feed = createSocket("udp4").bind(0, "127.0.0.1");
-  t.after(async () => {
-    feed.close();
-    if (other.process) await other.kill();
-    rmSync(other.data, { recursive: true });
-    await etcd.stop();
-  });
-  await etcd.ready;
-  const joining = (name) => ["--cluster", `${etcd.url}/test`, "--node", name];
+  t.after(() => feed.close());
 
   const body = async ({ daemon, open }) => {
-    await becomes(async () => (await daemon.call("POST", "/calls/get_cluster", {})).leader, "a");
+    await becomes(async () => (await clusterOf(daemon)).leader, "a");
     other.tokens = daemon.tokens;
     for (const [role, token] of Object.entries(other.tokens))
       writeFileSync(join(other.data, `${role}.token`), token);
-    other.options.push(...joining("b"));
+    other.options.push(...joining(etcd, "b"));
     await other.start();
     await daemon.call("PUT", "/rails/line", line);
     const output = {
@@ -109,7 +132,7 @@ test("the page shows the nodes, moves on when its own dies, and says when there 
     };
     await daemon.call("POST", "/calls/add_output", { output });
     await daemon.call("POST", "/calls/command", { playback: "line", commands: [{ play: {} }] });
-    await becomes(async () => (await daemon.call("POST", "/calls/get_cluster", {})).nodes.length, 2);
+    await becomes(async () => (await clusterOf(daemon)).nodes.length, 2);
 
     const page = await open("#rail=line");
     let loads = 0;
@@ -145,5 +168,27 @@ test("the page shows the nodes, moves on when its own dies, and says when there 
     await etcd.stop();
     await page.locator("#trouble", { hasText: "No quorum" }).waitFor();
   };
-  await withDaemon([], body, { tokens: true, options: joining("a"), peers: [other] });
+  await withDaemon([], body, { tokens: true, options: joining(etcd, "a"), peers: [other] });
+});
+
+test("the page leaves a node that is cut off, though that still answers", async (t) => {
+  const { etcd, other } = await prepare(t);
+  const link = await startLink(etcd);
+  t.after(link.cut);
+
+  const body = async ({ daemon, open }) => {
+    other.options.push(...joining(etcd, "b"));
+    await other.start();
+    await becomes(async () => (await clusterOf(daemon)).nodes.length, 2);
+    const page = await open("#rail=line");
+    await shows(page, "#node", "on a");
+
+    link.cut();
+    await shows(page, "#node", "on b");
+    await shows(page, "#trouble", "1 node out of service");
+    await other.call("POST", "/calls/command", { playback: "line", commands: [{ seek: { time_s: 7 } }] });
+    await becomes(() => timeOf(page), 7);
+    assert.equal((await clusterOf(daemon)).nodes[0].state, "cut_off");
+  };
+  await withDaemon([line], body, { options: joining(link, "a"), peers: [other] });
 });
