@@ -34,6 +34,7 @@ class Election {
 
   /// For how long its lease has held without a break; 0 if it may have run out.
   std::int64_t quorum_for_ns() const noexcept;
+  std::int64_t quorum_until_ns() const noexcept { return quorum_until_ns_; }
   /// Why it has no lease.
   std::string fault() const;
 

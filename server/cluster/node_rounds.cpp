@@ -54,7 +54,8 @@ void Node::Parts::judge() {
   const bool may_send = ready_ && !options_.viewers_only && service_->sequencer().fault().empty();
   const bool was_away = now_ns - std::exchange(judged_ns_, now_ns) > kJudgementNs || cut_off_;
   cluster::Standing standing = cluster::judge_standing(
-      {own_beat(), may_send, leader_run_, leader_since_ns_, was_away}, peers_.states(), now_ns);
+      {own_beat(), may_send, leader_run_, leader_since_ns_, was_away, election_->quorum_until_ns()},
+      peers_.states(), now_ns);
   // The other may have begun just after a tick that this node has yet to send.
   const bool yields = is_sending() && standing.sends_from_ns > now_ns && service_->sequencer().term() == 0;
   if (!yields) unopposed_ns_ = now_ns;

@@ -6,17 +6,26 @@
 namespace camrail::cluster {
 namespace {
 
-/// When etcd comes or goes, nodes notice up to this far apart.
-constexpr std::int64_t kNoticeNs = 2500 * kMs;
+/// Nodes notice up to this far apart that etcd has come back, and that it has gone.
+constexpr std::int64_t kNoticeBackNs = 2500 * kMs;
+constexpr std::int64_t kNoticeGoneNs = 1000 * kMs;
 /// A leader whose lease outlasts its beats by this long is alive, and only out of this node's reach.
 constexpr std::int64_t kLeaseOutlivedNs = 3500 * kMs;
 
+/// With no quorum of its own: whether that node has a show which went on without it.
+bool has_gone_on(const Beat& theirs, const Circumstances& self) {
+  // As etcd goes, its last commit may reach only some nodes.
+  return theirs.commit() > self.own.commit() + (self.was_away ? 0 : 1) ||
+         (theirs.leads() && theirs.quorum_for_ns() > kNoticeBackNs &&
+          theirs.sent_ns() > self.quorum_until_ns + kNoticeGoneNs);
+}
+
 /// With no quorum of its own: whether others may have one.
-bool may_be_left_out(std::span<const PeerState> peers, std::int64_t now_ns) {
+bool may_be_left_out(const Circumstances& self, std::span<const PeerState> peers, std::int64_t now_ns) {
   int known = 1;
   int all = 1;
   for (const PeerState& peer : peers) {
-    if (peer.is_up(now_ns) && peer.beat->leads() && peer.beat->quorum_for_ns() > kNoticeNs) return true;
+    if (peer.is_up(now_ns) && has_gone_on(*peer.beat, self)) return true;
     if (peer.node.viewers_only()) continue;
     ++all;
     known += peer.is_up(now_ns) || peer.refused ? 1 : 0;
@@ -51,7 +60,8 @@ bool is_senior(const Beat& one, const Beat& other) noexcept {
 
 Standing judge_standing(const Circumstances& self, std::span<const PeerState> peers, std::int64_t now_ns) {
   const bool has_quorum = self.own.quorum_for_ns() > 0;
-  Standing standing{has_quorum ? has_lost_the_leader(self, peers, now_ns) : may_be_left_out(peers, now_ns)};
+  Standing standing{has_quorum ? has_lost_the_leader(self, peers, now_ns)
+                               : may_be_left_out(self, peers, now_ns)};
   if (has_quorum && self.was_away && !has_caught_up(self.own, peers, now_ns)) standing.cut_off = true;
   if (standing.cut_off || !self.may_send) return standing;
   standing.sends_from_ns = 0;

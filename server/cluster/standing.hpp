@@ -52,6 +52,8 @@ struct Circumstances {
   std::int64_t leader_since_ns = 0;
   /// It was cut off, or frozen, at the last judgement.
   bool was_away = false;
+  /// When it counts, or counted, its own lease as gone.
+  std::int64_t quorum_until_ns = 0;
 };
 
 Standing judge_standing(const Circumstances& self, std::span<const PeerState> peers, std::int64_t now_ns);

@@ -11,6 +11,10 @@ from tests.support.json_socket import JsonSocket
 from tests.support.network import enter_private_network
 
 
+def seen(by, node):
+    return next(each for each in by.call("get_cluster")["nodes"] if each["name"] == node.name)
+
+
 class FaultRun(unittest.TestCase):
     partitions = False
 
@@ -36,11 +40,15 @@ class FaultRun(unittest.TestCase):
                 viewer.send("watch_playback", playback=stage.STAGE)
                 viewer.receive("state")
                 cluster.partition([old], parted_from)
-                cluster.await_leader(others)
+                new = cluster.await_leader(others)
                 await_true(lambda: others[0].call("command", playback=stage.STAGE, commands=commands))
                 with self.assertRaisesRegex(Refused, "NO_QUORUM.*cut off"):
                     viewer.receive("marker")
-            [own] = [node for node in old.call("get_cluster")["nodes"] if node["name"] == old.name]
+            # Its way back to the standby opens first.
+            cluster.heal()
+            cluster.partition([old], [new, *cluster.etcd])
+            await_true(lambda: all(seen(old, node)["state"] == "up" for node in others if node is not new))
+            own = seen(old, old)
             self.assertEqual((own["state"], own["sending"], own["leader"]), ("cut_off", False, False))
             feed.await_more()
             cluster.heal()

@@ -11,6 +11,11 @@ from tests.support.cluster import await_true
 _HEADER_BYTES = 16
 
 
+def _differences(first, second):
+    bodies = (packet[_HEADER_BYTES:].decode().split(",") for packet in (first, second))
+    return [pair for pair in zip(*bodies) if pair[0] != pair[1]]
+
+
 class Feed:
     """For the span of a `with`. It takes the packets of a tick as one, and notes any that differ."""
 
@@ -23,7 +28,7 @@ class Feed:
         self._thread, self._going = threading.Thread(target=self._receive), True
         self._packets, self._arrivals_s = {}, {}
         self.last_tick = self.duplicates = 0
-        # Pairs of packets.
+        # For each packet at odds with the first of its tick: the tick, and what differs.
         self.conflicts = []
 
     def __enter__(self):
@@ -63,4 +68,4 @@ class Feed:
             elif self._packets[tick] == packet:
                 self.duplicates += 1
             else:
-                self.conflicts.append((self._packets[tick], packet))
+                self.conflicts.append((tick, _differences(self._packets[tick], packet)))

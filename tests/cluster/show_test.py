@@ -168,6 +168,15 @@ class Show(unittest.TestCase):
         self.assert_same(leader, second)
         self.assertEqual(leader.call("get_playback", playback="a")["mode"], "playing")
 
+    def test_no_node_sends_its_viewers_away_when_etcd_goes_between_takes(self):
+        cluster = self.cluster(nodes=3)
+        # Until the leader's quorum no longer looks like etcd coming back.
+        time.sleep(2.5)
+        cluster.etcd[0].kill()
+        first = cluster.nodes[0]
+        await_true(lambda: not any(node["has_quorum"] for node in first.call("get_cluster")["nodes"]))
+        self.assertEqual([node for node in cluster.nodes if "is cut off" in node.log()], [])
+
     def test_a_lone_daemons_data_moves_in_and_a_backup_moves_out(self):
         cluster = self.cluster(nodes=1)
         [empty] = cluster.nodes
@@ -226,7 +235,8 @@ class Show(unittest.TestCase):
         await_true(lambda: second.call("put_rail", rail=line("a")))
 
     def test_etcd_holds_little_more_than_the_show(self):
-        cluster = self.cluster(nodes=1, etcd_arguments=[f"--quota-backend-bytes={200 << 20}"])
+        # Its file levels off near 200 MiB. With no compaction it would reach 330.
+        cluster = self.cluster(nodes=1, etcd_arguments=[f"--quota-backend-bytes={290 << 20}"])
         [node] = cluster.nodes
         size = 12 << 20
         for number in range(25):

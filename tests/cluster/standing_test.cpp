@@ -71,6 +71,28 @@ TEST(Standing, WithNoQuorumItSendsOnlyIfMostNodesAreKnownToHaveNoneEither) {
   EXPECT_FALSE(judged(own, {heard(beat_of(2, 8, false, 300 * kMs)), silent}).cut_off);
 }
 
+TEST(Standing, OneThatIsTheFirstToMissEtcdWaitsForTheLeaderToMissItToo) {
+  Circumstances self{.own = beat_of(2, 0, false, 0), .may_send = true, .quorum_until_ns = kNowNs - 300 * kMs};
+  const std::vector<PeerState> peers{heard(beat_of(1, 7, true))};
+  EXPECT_FALSE(judge_standing(self, peers, kNowNs).cut_off);
+  self.quorum_until_ns = kNowNs - 1100 * kMs;
+  EXPECT_TRUE(judge_standing(self, peers, kNowNs).cut_off);
+}
+
+TEST(Standing, WithNoQuorumItIsCutOffIfAStandbyHasCommitsThatItMissed) {
+  const auto is_cut_off = [](std::uint64_t missed, bool was_away) {
+    Beat standby = beat_of(3, 0, false);
+    standby.set_commit(missed);
+    const std::vector<PeerState> peers{heard(standby), {}};
+    const Circumstances self{.own = beat_of(1, 7, true, 0), .may_send = true, .was_away = was_away};
+    return judge_standing(self, peers, kNowNs).cut_off;
+  };
+  EXPECT_FALSE(is_cut_off(1, false));
+  EXPECT_TRUE(is_cut_off(2, false));
+  EXPECT_FALSE(is_cut_off(0, true));
+  EXPECT_TRUE(is_cut_off(1, true));
+}
+
 TEST(Standing, OneThatWasAwayStaysSilentUntilItHasTheLeadersCommits) {
   Circumstances back{.own = beat_of(2, 0, false, kMs), .may_send = true, .was_away = true};
   Beat leader = beat_of(1, 7, true);
