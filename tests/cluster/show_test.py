@@ -2,49 +2,20 @@
 
 import contextlib
 import http.client
-import json
 import math
 import shutil
 import sqlite3
 import struct
-import time
 import unittest
 
+from tests.cluster.show import RAILS, ShowCase, line, shown
 from tests.outputs.receiver import Receiver
-from tests.support.cluster import Cluster, Refused, await_true
-from tests.support.daemon import BUILD, ROOT, SANITIZED, Daemon, run
+from tests.support.cluster import Refused, await_true
+from tests.support.daemon import BUILD, SANITIZED, Daemon, run
 from tests.support.json_socket import JsonSocket
 
-RAILS = sorted((ROOT / "client_examples/rails").glob("*.json"))
 
-
-def line(name, length_m=10):
-    return {"name": name, "points": [[0, 0, 0], [0, length_m, 0]]}
-
-
-def shown(node):
-    """All of a show that does not move."""
-    status = json.loads(node.camrail("status", "--format=json"))
-    names = [source["name"] for source in status["rails"] + status["sequences"]]
-    return {"sources": status["rails"] + status["sequences"],
-            "playbacks": [(one["name"], one["settings"], one["mode"], one.get("nudge"), one["take"],
-                           [queued["effective_ns"] for queued in one["queue"]])
-                          for one in status["playbacks"]],
-            "outputs": [one["output"] for one in status["outputs"]],
-            "histories": [node.camrail("history", name) + node.camrail("notes", name) for name in names[:6]],
-            "samples": [node.camrail("sample", name, "--fraction=0.3,0.8") for name in names[:6]]}
-
-
-class Show(unittest.TestCase):
-    def cluster(self, **options):
-        return self.enterContext(Cluster(**options))
-
-    def assert_same(self, *nodes):
-        with contextlib.suppress(AssertionError):
-            await_true(lambda: all(shown(node) == shown(nodes[0]) for node in nodes[1:]))
-        for node in nodes[1:]:
-            self.assertEqual(shown(node), shown(nodes[0]))
-
+class Show(ShowCase):
     def test_everything_is_shared_and_a_late_node_catches_up(self):
         cluster = self.cluster(node_arguments=["--house-fps=25", "--keep-revisions=3"])
         leader, second, third = cluster.nodes
@@ -144,39 +115,6 @@ class Show(unittest.TestCase):
             desk.call("command", playback="a", commands=[{"stop": {}}])
         await_true(lambda: refusal() == "done")
 
-    def test_with_etcd_down_it_plays_on_and_refuses_changes_and_then_heals(self):
-        cluster = self.cluster(nodes=2)
-        leader, second = cluster.nodes
-        receiver = self.enterContext(Receiver("freed"))
-        leader.call("put_rail", rail=line("a", 120))
-        leader.camrail("output add", "a", f"--to={receiver.url}")
-        leader.camrail("play", "a", "--rate=0.1")
-        cluster.etcd[0].kill()
-        for node in cluster.nodes:
-            with self.assertRaisesRegex(Refused, "NO_QUORUM.*nothing was changed"):
-                node.call("command", playback="a", commands=[{"pause": {}}])
-        await_true(lambda: not any(node["has_quorum"] for node in second.call("get_cluster")["nodes"]))
-        second.stop()
-        second.start()
-        leader.kill()
-        receiver.drain()
-        early, *_, late = receiver.take(20)
-        self.assertGreater(late["position"][1], early["position"][1])
-        cluster.etcd[0].start()
-        await_true(lambda: second.call("put_rail", rail=line("b")))
-        leader.start()
-        self.assert_same(leader, second)
-        self.assertEqual(leader.call("get_playback", playback="a")["mode"], "playing")
-
-    def test_no_node_sends_its_viewers_away_when_etcd_goes_between_takes(self):
-        cluster = self.cluster(nodes=3)
-        # Until the leader's quorum no longer looks like etcd coming back.
-        time.sleep(2.5)
-        cluster.etcd[0].kill()
-        first = cluster.nodes[0]
-        await_true(lambda: not any(node["has_quorum"] for node in first.call("get_cluster")["nodes"]))
-        self.assertEqual([node for node in cluster.nodes if "is cut off" in node.log()], [])
-
     def test_a_lone_daemons_data_moves_in_and_a_backup_moves_out(self):
         cluster = self.cluster(nodes=1)
         [empty] = cluster.nodes
@@ -217,50 +155,6 @@ class Show(unittest.TestCase):
             self.assertIn(cause, refused.stderr)
         self.assertEqual((rows(stranger.data), rows(moved.data)), held)
         self.assertEqual([node["name"] for node in empty.call("get_cluster")["nodes"]], [empty.name])
-
-    def test_a_node_loads_its_copy_back_into_an_etcd_that_has_lost_it(self):
-        cluster = self.cluster(nodes=2)
-        first, second = cluster.nodes
-        first.camrail("put", *RAILS)
-        self.assert_same(first, second)
-        before = shown(first)
-        cluster.etcd[0].kill()
-        shutil.rmtree(cluster.etcd[0].data)
-        cluster.etcd[0].start()
-        await_true(lambda: "etcd has lost this show" in first.camrail("status"))
-        for node in cluster.nodes:
-            node.stop()
-            node.start()
-        self.assertEqual(shown(second), before)
-        await_true(lambda: second.call("put_rail", rail=line("a")))
-
-    def test_etcd_holds_little_more_than_the_show(self):
-        # Its file levels off near 200 MiB. With no compaction it would reach 330.
-        cluster = self.cluster(nodes=1, etcd_arguments=[f"--quota-backend-bytes={290 << 20}"])
-        [node] = cluster.nodes
-        size = 12 << 20
-        for number in range(25):
-            node.fetch("PUT", "/v1/set", b"glTF" + struct.pack("<III", 2, size, number) + bytes(size - 16))
-        node.call("put_rail", rail=line("a"))
-        count = cluster.etcd[0].call("kv/range", key="AA==", range_end="AA==", count_only=True)["count"]
-        self.assertLess(int(count), 40)
-
-    def test_nudges_and_drives_are_not_a_commit_each(self):
-        cluster = self.cluster(nodes=2)
-        second = cluster.nodes[1]
-        second.call("put_rail", rail=line("a"))
-
-        def commits():
-            return int(second.call("get_cluster")["nodes"][0]["commit"])
-
-        before, began = commits(), time.monotonic()
-        with JsonSocket(second) as desk:
-            for step in range(1, 101):
-                desk.call("nudge", playback="a", nudge={"pan_deg": step})
-                desk.call("drive", playback="a", playhead={"time_s": step / 20})
-        self.assertLess(commits() - before, 4 + 3 * (time.monotonic() - began))
-        await_true(lambda: second.call("get_playback", playback="a")["time_s"] == 5)
-        self.assertEqual(second.call("get_playback", playback="a")["nudge"], {"pan_deg": 100})
 
     def test_a_node_for_viewers_never_leads(self):
         cluster = self.cluster(nodes=1)
