@@ -11,6 +11,8 @@ constexpr std::int64_t kNoticeBackNs = 2500 * kMs;
 constexpr std::int64_t kNoticeGoneNs = 1000 * kMs;
 /// A leader whose lease outlasts its beats by this long is alive, and only out of this node's reach.
 constexpr std::int64_t kLeaseOutlivedNs = 3500 * kMs;
+/// Every node is heard more often than this.
+constexpr std::int64_t kUnheardNs = 150 * kMs;
 
 /// With no quorum of its own: whether that node has a show which went on without it.
 bool has_gone_on(const Beat& theirs, const Circumstances& self) {
@@ -43,6 +45,17 @@ bool has_lost_the_leader(const Circumstances& self, std::span<const PeerState> p
   return std::min(now_ns - heard_ns, self.own.quorum_for_ns()) > kLeaseOutlivedNs;
 }
 
+/// If two nodes fall silent at once and no other is heard, the likelier fault is this one's own cable.
+bool has_gone_deaf(std::span<const PeerState> peers, std::int64_t now_ns) {
+  std::int64_t last_ns = 0;
+  for (const PeerState& peer : peers)
+    last_ns = std::max(last_ns, peer.node.viewers_only() ? 0 : peer.heard_ns);
+  const auto fell_silent_then = [&](const PeerState& peer) {
+    return peer.beat && !peer.refused && !peer.node.viewers_only() && last_ns - peer.heard_ns < kUnheardNs;
+  };
+  return now_ns - last_ns > kUnheardNs && std::ranges::count_if(peers, fell_silent_then) >= 2;
+}
+
 /// Its lease may be back before the changes that it has missed.
 bool has_caught_up(const Beat& own, std::span<const PeerState> peers, std::int64_t now_ns) {
   return own.leads() ||
@@ -64,6 +77,7 @@ Standing judge_standing(const Circumstances& self, std::span<const PeerState> pe
                                : may_be_left_out(self, peers, now_ns)};
   if (has_quorum && self.was_away && !has_caught_up(self.own, peers, now_ns)) standing.cut_off = true;
   if (standing.cut_off || !self.may_send) return standing;
+  if (self.own.term() == 0 && has_gone_deaf(peers, now_ns)) return standing;
   standing.sends_from_ns = 0;
   for (const PeerState& peer : peers) {
     if (!peer.linked || !peer.beat || !peer.beat->sending()) continue;

@@ -23,15 +23,30 @@ class FaultRun(unittest.TestCase):
         run_faults(report, seconds=15, seed=1, partitions=self.partitions, at_once=(3, 4), longest_s=3.5)
         self.assertEqual(report.failures, [])
 
-    def test_a_node_that_is_cut_off_falls_silent_and_sends_its_viewers_away(self):
+    def roll(self, lead_s):
         if not self.partitions:
             self.skipTest("this system allows no network namespaces")
         cluster = self.enterContext(Cluster(namespaces=True))
         feed = self.enterContext(Feed(cluster.own_address))
         stage.roll(cluster.nodes[0], feed)
-        cluster.nodes[0].camrail("set", stage.STAGE, "--lead=0.3")
+        cluster.nodes[0].camrail("set", stage.STAGE, f"--lead={lead_s}")
         feed.await_more()
         feed.conflicts.clear()
+        return cluster, feed
+
+    def test_a_standby_that_loses_the_others_sends_no_second_camera(self):
+        cluster, feed = self.roll(lead_s=1)
+        leader = stage.await_sending_leader(cluster)
+        standby = next(node for node in cluster.nodes if node is not leader)
+        cluster.partition([standby])
+        leader.call("command", playback=stage.STAGE, commands=[{"pause": {}}])
+        await_true(lambda: seen(standby, standby)["state"] == "cut_off")
+        cluster.heal()
+        stage.await_sending_leader(cluster)
+        self.assertEqual(feed.conflicts, [])
+
+    def test_a_node_that_is_cut_off_falls_silent_and_sends_its_viewers_away(self):
+        cluster, feed = self.roll(lead_s=0.3)
         # From everything, and then from etcd alone. It still reaches the receiver.
         for parted_from, commands in (None, [{"pause": {}}]), (cluster.etcd, [{"play": {}}]):
             old = stage.await_sending_leader(cluster)

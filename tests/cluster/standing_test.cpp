@@ -40,6 +40,18 @@ TEST(Standing, AStandbySendsOnceTheSendersBeatIsMissingOrItsLinkHasClosed) {
   EXPECT_TRUE(sends(judged(own, {leader})));
 }
 
+TEST(Standing, AStandbyThatLosesTwoNodesAtOnceSendsOnlyOnceItLeads) {
+  const Beat own = beat_of(2, 0, true);
+  const PeerState leader = heard(beat_of(1, 7, true), 200 * kMs);
+  PeerState third = heard(beat_of(3, 0, false), 290 * kMs);
+  EXPECT_FALSE(sends(judged(own, {leader, third})));
+  EXPECT_TRUE(sends(judged(beat_of(2, 8, true), {leader, third})));
+  EXPECT_TRUE(sends(judged(own, {leader, heard(*third.beat, 100 * kMs)})));
+  EXPECT_TRUE(sends(judged(own, {leader, heard(*third.beat, 500 * kMs)})));
+  third.refused = true;
+  EXPECT_TRUE(sends(judged(own, {leader, third})));
+}
+
 TEST(Standing, OfTwoThatSendJustOneGoesOn) {
   const std::vector<Beat> by_seniority{beat_of(9, 8, true), beat_of(1, 7, true), beat_of(2, 0, true),
                                        beat_of(3, 0, true)};
