@@ -4,10 +4,11 @@ import { spawn } from "node:child_process";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { connect, createServer } from "node:net";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { withLink } from "./link.mjs";
 import {
   becomes,
   button,
@@ -61,22 +62,6 @@ async function startEtcd() {
   };
   const healthy = async () => (await (await fetch(`${client}/health`)).json()).health;
   return { url: client.replace("http", "etcd"), ready: becomes(healthy, "true"), stop };
-}
-
-/** A way to etcd that can be cut. */
-async function startLink(etcd) {
-  const sockets = [];
-  const server = createServer((near) => {
-    const far = connect(new URL(etcd.url).port, "127.0.0.1");
-    for (const socket of [near, far]) sockets.push(socket.on("error", () => undefined));
-    near.pipe(far).pipe(near);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const cut = () => {
-    server.close();
-    for (const socket of sockets) socket.destroy();
-  };
-  return { url: `etcd://127.0.0.1:${server.address().port}`, cut };
 }
 
 /** Gives etcd, and a daemon that has yet to start. Both end with the test. */
@@ -173,16 +158,15 @@ test("the page shows the nodes, moves on when its own dies, and says when there 
 
 test("the page leaves a node that is cut off, though that still answers", async (t) => {
   const { etcd, other } = await prepare(t);
-  const link = await startLink(etcd);
-  t.after(link.cut);
 
-  const body = async ({ daemon, open }) => {
+  const body = async ({ daemon, open }, link) => {
     other.options.push(...joining(etcd, "b"));
     await other.start();
     await becomes(async () => (await clusterOf(daemon)).nodes.length, 2);
     const page = await open("#rail=line");
     await shows(page, "#node", "on a");
 
+    link.down = true;
     link.cut();
     await shows(page, "#node", "on b");
     await shows(page, "#trouble", "1 node out of service");
@@ -190,5 +174,8 @@ test("the page leaves a node that is cut off, though that still answers", async 
     await becomes(() => timeOf(page), 7);
     assert.equal((await clusterOf(daemon)).nodes[0].state, "cut_off");
   };
-  await withDaemon([line], body, { options: joining(link, "a"), peers: [other] });
+  await withLink(new URL(etcd.url).port, (link) => {
+    const options = joining({ url: `etcd://127.0.0.1:${link.port}` }, "a");
+    return withDaemon([line], (show) => body(show, link), { options, peers: [other] });
+  });
 });
